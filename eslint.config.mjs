@@ -1,0 +1,47 @@
+import { defineConfig } from 'eslint/config';
+import { importX } from 'eslint-plugin-import-x';
+import { builtinModules } from 'node:module';
+import grafanaConfig from './.config/eslint.config.mjs';
+
+const tests = ['**/*.test.{ts,tsx}'];
+const grafana = {
+  regex: '^(@grafana/|@emotion/|react($|[-/])|rxjs)|/grafana/',
+  message: 'Only src/grafana imports Grafana or React.',
+};
+const node = {
+  regex: `^(node:|(${builtinModules.join('|')})$)|/(node|cli)/`,
+  message: 'Only src/node and src/cli import Node.',
+};
+const forbid = (...patterns) => ({ 'no-restricted-imports': ['error', { patterns }] });
+
+export default defineConfig([
+  { ignores: ['dist/', 'lib/', '.cache/', '.config/', 'test-results/', 'playwright-report/'] },
+  ...grafanaConfig,
+  {
+    files: tests,
+    languageOptions: { parserOptions: { project: null } },
+    rules: { '@typescript-eslint/no-deprecated': 'off' },
+  },
+  {
+    files: ['**/*.{ts,tsx}'],
+    rules: {
+      '@typescript-eslint/no-explicit-any': 'error',
+      '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true, argsIgnorePattern: '^_' }],
+    },
+  },
+  {
+    files: ['src/**/*.{ts,tsx}'],
+    ignores: tests,
+    plugins: { 'import-x': importX },
+    settings: importX.flatConfigs.typescript.settings,
+    rules: {
+      ...forbid(grafana, node),
+      'import-x/no-cycle': ['error', { ignoreExternal: true }],
+      '@typescript-eslint/no-floating-promises': 'error',
+    },
+  },
+  { files: ['src/grafana/**/*.{ts,tsx}', 'src/module.ts'], ignores: tests, rules: forbid(node) },
+  { files: ['src/{node,cli}/**/*.ts'], ignores: tests, rules: forbid(grafana) },
+  // Playwright's fixtures call a function named `use`.
+  { files: ['test/{e2e,grafana}/**'], rules: { 'react-hooks/rules-of-hooks': 'off' } },
+]);

@@ -1,0 +1,19 @@
+const MIB = 1024 * 1024;
+
+/** Input past one of these is refused. Each is well above what real results reach. */
+export const LIMITS = {
+  /** One artifact, as stored and also once decompressed. Real ones reach 32 MB. */
+  artifactBytes: 128 * MIB,
+  /** Levels of nesting in a JSON file. */
+  nesting: 64,
+  /** Rows times columns of one artifact's tables. */
+  cellsPerArtifact: 20_000_000,
+  /** Entries of one folder. */
+  folderEntries: 500_000,
+  /** Series in one metric's answer. */
+  series: 50_000,
+  /** Runs of one job in one query. */
+  runs: 10_000,
+  /** Characters of a user's pattern. */
+  patternLength: 2_000,
+} as const;

@@ -1,0 +1,36 @@
+import { compareText, type Labels } from './labels';
+
+export const RUN_RESULTS = ['success', 'failure', 'aborted', 'running', 'unknown'] as const;
+export type RunResult = (typeof RUN_RESULTS)[number];
+
+/** One execution of a job. Times are epoch milliseconds. */
+export interface Run {
+  /** The job's name in the source, never an alias. */
+  job: string;
+  /** Always text: Prow's ids do not fit a JavaScript number. */
+  id: string;
+  start: number;
+  end?: number;
+  result: RunResult;
+  commit?: string;
+  /** The repository that `commit` belongs to, as `owner/name`. */
+  repo?: string;
+  version?: string;
+  /** The run's page, where the source knows one. */
+  link?: string;
+  /** Whatever else the run records, nested keys joined by dots. */
+  metadata: Labels;
+  /** The metrics that it left artifacts for. */
+  metrics: string[];
+  /** Changes whenever the run's files do, so that anything derived from them can be cached under it. */
+  revision: string;
+}
+
+/** Orders counters as numbers (`9` before `10`) and build ids without losing digits. */
+export function compareRunIds(a: string, b: string): number {
+  return a.length - b.length || compareText(a, b);
+}
+
+export function oldestFirst(a: Run, b: Run): number {
+  return a.start - b.start || compareRunIds(a.id, b.id);
+}

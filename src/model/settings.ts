@@ -1,0 +1,105 @@
+import * as z from 'zod';
+import { filterSchema, parseFilter, text, textList } from './filter';
+import { compilePattern } from './pattern';
+import { messageOf } from './problems';
+
+/** Turns what `read` throws into an issue at the field's path. */
+function reporting<Given, Read>(read: (given: Given) => Read) {
+  return (given: Given, context: z.RefinementCtx): Read => {
+    try {
+      return read(given);
+    } catch (error) {
+      context.addIssue({ code: 'custom', message: messageOf(error).replace(/\.$/, '') });
+      return z.NEVER;
+    }
+  };
+}
+
+const pattern = z
+  .string()
+  .min(1)
+  .transform(reporting((source: string) => compilePattern(source).pattern()));
+
+/** Settings take a filter as typed on the command line, `Verb=LIST`, or in full. */
+const filter = z.preprocess(
+  reporting((given: unknown) => (typeof given === 'string' ? parseFilter(given) : given)),
+  filterSchema
+);
+
+const aliasSchema = z.strictObject({
+  name: text,
+  /** Several where the job was renamed. */
+  jobs: textList,
+});
+export type Alias = z.output<typeof aliasSchema>;
+
+const namingRuleSchema = z.strictObject({
+  name: text,
+  /** RE2. Finds the volatile part of a name. */
+  pattern,
+  /** What that part becomes; `$1` is the pattern's first group. */
+  replacement: z.string().default('*'),
+  /** Applies the rule to this label, instead of to pod and node names. */
+  label: z.string().optional(),
+  /** Says that the pattern matches a node's whole name, and names its group; `$1` works here too. */
+  nodeGroup: z.string().optional(),
+});
+export type NamingRule = z.output<typeof namingRuleSchema>;
+
+/** Picks series. An empty list means all; `jobs`, `metrics` and `stats` take `*` as a wildcard. */
+export const selectorShape = {
+  jobs: textList,
+  metrics: textList,
+  stats: textList,
+  where: z.array(filter).default([]),
+};
+export type Selector = z.output<z.ZodObject<typeof selectorShape>>;
+
+const sloSchema = z.strictObject({
+  name: text,
+  ...selectorShape,
+  limit: z.number(),
+  /** The unit of `limit`; the series' own when absent. */
+  unit: z.string().optional(),
+  /** `max` for a ceiling, `min` for a floor. */
+  bound: z.enum(['max', 'min']).default('max'),
+  /** A run over the limit is forgiven when its `SlowCount` is no more than this. */
+  allowedSlowCalls: z.int().min(0).default(0),
+});
+export type Slo = z.output<typeof sloSchema>;
+
+export const SENSITIVITIES = ['low', 'normal', 'high'] as const;
+export type Sensitivity = (typeof SENSITIVITIES)[number];
+
+export const detectionShape = {
+  sensitivity: z.enum(SENSITIVITIES).optional(),
+  /** The smallest change worth reporting, as a fraction of the level before it. */
+  minSize: z.number().min(0).optional(),
+};
+export type Detection = z.output<z.ZodObject<typeof detectionShape>>;
+
+const acceptedSchema = z.strictObject({
+  ...selectorShape,
+  /** The first run of the accepted level: the baseline starts here. */
+  run: text,
+  reason: z.string().optional(),
+});
+export type Accepted = z.output<typeof acceptedSchema>;
+
+const webAddress = z.string().regex(/^https?:\/\//, 'Expected an http:// or https:// address');
+
+/** What the data source, the command line and `serve` share, under the same keys. */
+export const settingsShape = {
+  aliases: z.array(aliasSchema).default([]),
+  namingRules: z.array(namingRuleSchema).default([]),
+  slos: z.array(sloSchema).default([]),
+  detection: z.strictObject(detectionShape).default({}),
+  excludedRuns: textList,
+  accepted: z.array(acceptedSchema).default([]),
+  /** A run's page, with `{job}` and `{run}` in it. Buckets default to Kubernetes' Prow. */
+  runUrl: webAddress.optional(),
+  /** The repository of runs' commits. Defaults to the one on GitHub that the run names. */
+  repoUrl: webAddress.optional(),
+};
+export const settingsSchema = z.object(settingsShape);
+export type Settings = z.output<typeof settingsSchema>;

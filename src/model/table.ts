@@ -1,0 +1,38 @@
+import type { Labels } from './labels';
+
+/** The way a number moves when things get better. */
+export type Direction = 'lower' | 'higher';
+
+/** What a number means. */
+export interface Quantity {
+  /** `p99`, `avg`, `max`, `Count`, `ns/op`… */
+  stat: string;
+  /** `ms`, `bytes`, `cores`, `pods/s`…; empty where the producer gives none. */
+  unit: string;
+  /** Absent where it cannot be known. */
+  better?: Direction;
+}
+
+export interface LabelColumn {
+  name: string;
+  /** The producer's raw text, one for each row; empty where a row lacks the label. */
+  values: string[];
+}
+
+export interface ValueColumn extends Quantity {
+  /** Labels of every number in this column, such as `Resource=memory`. A row's own label of that name wins. */
+  labels: Labels;
+  /** One for each row; NaN where a row has no such number. */
+  values: Float64Array;
+}
+
+/**
+ * One sample of a metric, before any naming rule: a row for each thing measured. Rows that naming puts in one series
+ * are that series' members; a repeated measurement is another table. It is columnar because one artifact can hold
+ * 70,000 containers.
+ */
+export interface Table {
+  rowCount: number;
+  labels: LabelColumn[];
+  columns: ValueColumn[];
+}

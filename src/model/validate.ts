@@ -1,0 +1,14 @@
+import type * as z from 'zod';
+import { UserError } from './problems';
+
+/** Checks outside data once, on the way in. `subject` opens the message: "The saved query". */
+export function validate<Schema extends z.ZodType>(schema: Schema, data: unknown, subject: string): z.output<Schema> {
+  const parsed = schema.safeParse(data);
+  if (parsed.success) {
+    return parsed.data;
+  }
+  const causes = parsed.error.issues
+    .slice(0, 3)
+    .map(({ path, message }) => (path.length > 0 ? `${path.join('.')}: ${message}` : message));
+  throw new UserError(`${subject} is not valid. ${causes.join('; ')}.`);
+}

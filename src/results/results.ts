@@ -1,0 +1,45 @@
+/** Results are runs and their tables, whether they come from a raw tree, an index or perf-dash. */
+import type { Warning } from '../model/problems';
+import type { Run } from '../model/run';
+import type { Fold, SeriesId } from '../model/series';
+import type { Table } from '../model/table';
+
+/** Travels with one question. */
+export interface Reading {
+  signal?: AbortSignal;
+  warn(warning: Warning): void;
+}
+
+/** Which runs are wanted: those that started within `from` and `to` and pass `accept`, or the newest `limit` of them. */
+export interface RunWindow {
+  from: number;
+  to: number;
+  limit: number;
+  accept(run: Run): boolean;
+}
+
+/** One series over some runs. */
+export interface SampledSeries {
+  id: SeriesId;
+  /** For each run in the order asked, a number for each of its tables; holes where there is none. */
+  samples: Array<number[] | undefined>;
+}
+
+/** Series that were named and folded ahead of time. */
+export interface Rollups {
+  /** False when these runs were rolled up under other naming rules. */
+  match(runs: Run[], namingFingerprint: string): boolean;
+  /** The series that have a number in any of the runs. Reads no data file. */
+  series(runs: Run[], metric: string, reading: Reading): SeriesId[];
+  samples(runs: Run[], metric: string, wanted: SeriesId[], fold: Fold, reading: Reading): Promise<SampledSeries[]>;
+}
+
+export interface Results {
+  readonly address: string;
+  jobs(reading: Reading): Promise<string[]>;
+  /** Oldest first. */
+  runs(job: string, window: RunWindow, reading: Reading): Promise<Run[]>;
+  /** A run's raw tables for one metric. An unreadable artifact is a warning, and is left out. */
+  tables(run: Run, metric: string, reading: Reading): Promise<Table[]>;
+  readonly rollups?: Rollups;
+}
