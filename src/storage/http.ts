@@ -1,0 +1,87 @@
+/** The one way to the network: a bounded number of requests at a time, each retried while its failure may pass. */
+import pLimit, { LimitFunction } from 'p-limit';
+import pRetry from 'p-retry';
+import { abortable } from './abortable';
+import { download, Download, Reply } from './download';
+import { PassingError } from './failures';
+import { StorageError, Transport } from './storage';
+
+export interface Pace {
+  /** Requests in flight at once. */
+  concurrency: number;
+  /** The least wait before the first retry. It doubles each time, and jitter adds up to as much again. */
+  backoffMs: number;
+  /** How long to wait for the headers, and then for each piece of the body. */
+  stallMs: number;
+}
+
+/** Suits Grafana, whose fetch queues requests and answers only once the whole body is there. */
+const DEFAULT_PACE: Pace = { concurrency: 8, backoffMs: 200, stallMs: 60_000 };
+
+const lanes = new WeakMap<Transport, Pace & { limit: LimitFunction }>();
+
+/** The same transport, at another pace than the default and with a queue of its own. */
+export function withPace(transport: Transport, pace: Partial<Pace>): Transport {
+  const paced: Transport = (url, init) => transport(url, init);
+  laneOf(paced, { ...DEFAULT_PACE, ...pace });
+  return paced;
+}
+
+function laneOf(transport: Transport, pace = DEFAULT_PACE) {
+  const lane = lanes.get(transport) ?? { ...pace, limit: pLimit(pace.concurrency) };
+  lanes.set(transport, lane);
+  return lane;
+}
+
+/** Rejects with a `StorageError`, or with the signal's reason. */
+export function fetchBytes(transport: Transport, url: string, signal?: AbortSignal): Promise<Uint8Array> {
+  const subject = url.replace(/\/\/[^/]*@/, '//').replace(/[?#].*/s, '');
+  return fetchFile(transport, { url, subject, signal });
+}
+
+export function fetchFile(transport: Transport, request: Download): Promise<Uint8Array> {
+  return fetchReply(transport, request, (reply) => {
+    if (isWebPage(reply) && !/\.html?$/i.test(request.subject)) {
+      throw reply.redirectedTo === `${request.url}/`
+        ? new StorageError('missing', `${request.subject} is a folder, not a file.`)
+        : new PassingError(
+            request.subject,
+            'the server sent a web page in its place, such as an error or sign-in page'
+          );
+    }
+    return reply.bytes;
+  });
+}
+
+/** `parse` gives undefined for text that is not a whole listing, which is then asked for again. */
+export function fetchListing<T>(
+  transport: Transport,
+  request: Download,
+  parse: (text: string) => T | undefined
+): Promise<T> {
+  return fetchReply(transport, request, (reply) => {
+    const listing = parse(new TextDecoder().decode(reply.bytes));
+    if (listing === undefined) {
+      const sent = isWebPage(reply) ? 'a web page that is' : 'a reply that is';
+      throw new PassingError(request.subject, `the server sent ${sent} not a complete folder listing`);
+    }
+    return listing;
+  });
+}
+
+function isWebPage({ contentType, bytes }: Reply): boolean {
+  return /^text\/html/i.test(contentType) && /^\s*</.test(new TextDecoder().decode(bytes.subarray(0, 256)));
+}
+
+function fetchReply<T>(transport: Transport, request: Download, accept: (reply: Reply) => T): Promise<T> {
+  const { limit, backoffMs, stallMs } = laneOf(transport);
+  // A signal of our own, since Node warns when many requests listen to the same one.
+  const signal = request.signal && AbortSignal.any([request.signal]);
+  const result = pRetry(() => limit(download, transport, request, stallMs).then(accept), {
+    signal,
+    minTimeout: backoffMs,
+    randomize: true,
+    shouldRetry: ({ error, attemptNumber }) => error instanceof PassingError && attemptNumber < error.tries,
+  });
+  return signal ? abortable(result, signal) : result;
+}
