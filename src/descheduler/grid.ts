@@ -1,0 +1,61 @@
+import { range } from 'd3-array';
+import { labelValue } from '../model/labels';
+import { RULE_INTERVAL_MS } from './constants';
+import type { Prometheus } from './prometheus';
+
+/** Far below Prometheus' limit of 11,000 points, near which Grafana would choose a step of its own. */
+const MAX_POINTS = 2_000;
+
+/** The times at which a query is evaluated. All are multiples of the rules' interval, as a subquery's steps are. */
+export interface Grid {
+  /** Multiples of the step, so that a refresh moves no point, and then the newest evaluation. Never empty. */
+  times: number[];
+  stepMs: number;
+}
+
+/** For each node, a value at each time of a grid; NaN where it has none. */
+export type NodeValues = Map<string, Float64Array>;
+
+/** Stops at the present, because Prometheus would repeat the newest sample five minutes into the future. */
+export function gridOver(from: number, to: number, maxPoints = MAX_POINTS): Grid {
+  const newest = Math.floor(Math.min(to, Date.now()) / RULE_INTERVAL_MS) * RULE_INTERVAL_MS;
+  const intervals = (newest - from) / RULE_INTERVAL_MS;
+  const stepMs = Math.max(1, Math.ceil(intervals / Math.min(maxPoints, MAX_POINTS))) * RULE_INTERVAL_MS;
+  return { times: [...range(Math.ceil(from / stepMs) * stepMs, newest, stepMs), newest], stepMs };
+}
+
+export function endOf({ times }: Grid): number {
+  return times[times.length - 1];
+}
+
+/** Evaluates an expression whose series name their node in `label`. */
+export async function sampleNodes(
+  prometheus: Prometheus,
+  expression: string,
+  grid: Grid,
+  label = 'instance'
+): Promise<NodeValues> {
+  const { times, stepMs } = grid;
+  const last = times.length - 1;
+  const [earlier, newest] = await Promise.all([
+    last > 0 ? prometheus.range(expression, { start: times[0], end: times[last - 1], stepMs }) : [],
+    prometheus.instant(expression, times[last]),
+  ]);
+
+  const nodes: NodeValues = new Map();
+  for (const { labels } of [...earlier, ...newest]) {
+    nodes.set(labelValue(labels, label), new Float64Array(times.length).fill(NaN));
+  }
+  for (const series of earlier) {
+    const values = nodes.get(labelValue(series.labels, label))!;
+    series.times.forEach((time, i) => (values[Math.round((time - times[0]) / stepMs)] = finite(series.values[i])));
+  }
+  for (const { labels, value } of newest) {
+    nodes.get(labelValue(labels, label))![last] = finite(value);
+  }
+  return nodes;
+}
+
+function finite(value: number): number {
+  return Number.isFinite(value) ? value : NaN;
+}

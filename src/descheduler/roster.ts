@@ -1,0 +1,40 @@
+import { labelValue } from '../model/labels';
+import { endOf, type Grid } from './grid';
+import type { Prometheus } from './prometheus';
+
+/** What Kubernetes says about the nodes. */
+export interface Roster {
+  rolesOf(node: string): string[];
+  /** Whether the descheduler looks at this node at all. */
+  isHandled(node: string): boolean;
+}
+
+const NODES =
+  'group by (node, role) (kube_node_role) or ' +
+  'group by (node, label_kubevirt_io_schedulable) (kube_node_labels{label_kubevirt_io_schedulable!=""})';
+
+/** Covers every node that exists at some time of the grid, however briefly. */
+export async function readRoster(prometheus: Prometheus, grid: Grid): Promise<Roster> {
+  const span = endOf(grid) - grid.times[0] + grid.stepMs;
+  const samples = await prometheus.instant(
+    `${NODES} or max_over_time((${NODES})[${span / 1000}s:${grid.stepMs / 1000}s])`,
+    endOf(grid)
+  );
+
+  const roles = new Map<string, string[]>();
+  const schedulable = new Set<string>();
+  for (const { labels } of samples) {
+    const node = labelValue(labels, 'node');
+    if (labelValue(labels, 'role') !== '') {
+      roles.set(node, [...(roles.get(node) ?? []), labels.role]);
+    } else if (labelValue(labels, 'label_kubevirt_io_schedulable') === 'true') {
+      schedulable.add(node);
+    }
+  }
+  const rolesOf = (node: string) => roles.get(node) ?? [];
+  // The operator selects nodes by KubeVirt's label. Where that is not exported, the workers come closest.
+  return {
+    rolesOf,
+    isHandled: (node) => (schedulable.size > 0 ? schedulable.has(node) : rolesOf(node).includes('worker')),
+  };
+}
