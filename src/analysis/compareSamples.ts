@@ -1,0 +1,45 @@
+import { range } from 'd3-array';
+import { mannWhitney } from './mannWhitney';
+import { summarizeSample, type SampleSummary } from './summarizeSample';
+
+export type { SampleSummary };
+
+/** A difference is significant when its p-value is no more than this. */
+export const SIGNIFICANCE = 0.05;
+/** The smallest equal sizes that can be significant: 3 against 3 reaches 0.1 at best, 4 against 4 reaches 0.029. */
+const FEWEST_RUNS = 4;
+
+export interface SampleComparison {
+  base: SampleSummary;
+  new: SampleSummary;
+  /** Of the medians, as a fraction of the base's magnitude. Null when the base is 0 and the new one is not. */
+  delta: number | null;
+  p: number;
+  /** Set when samples of these sizes can never be significant: how many runs a side are needed. */
+  runsNeeded?: number;
+}
+
+/** Each sample holds at least one value. */
+export function compareSamples(base: number[], next: number[]): SampleComparison {
+  const [before, after] = [summarizeSample(base), summarizeSample(next)];
+  const p = mannWhitney(base, next);
+  const tooFew = p > SIGNIFICANCE && !canBeSignificant(base.length, next.length);
+  return {
+    base: before,
+    new: after,
+    delta: relativeChange(before.center, after.center),
+    p,
+    ...(tooFew && { runsNeeded: FEWEST_RUNS }),
+  };
+}
+
+function canBeSignificant(n: number, m: number): boolean {
+  return Math.min(n, m) >= FEWEST_RUNS || mannWhitney(range(n), range(n, n + m)) <= SIGNIFICANCE;
+}
+
+function relativeChange(from: number, to: number): number | null {
+  if (from === 0) {
+    return to === 0 ? 0 : null;
+  }
+  return (to - from) / Math.abs(from);
+}

@@ -1,0 +1,32 @@
+import { minIndex, range } from 'd3-array';
+import type { Fit } from './levelFitter';
+import { MIN_RUNS, type Signal } from './signal';
+
+/** An edge stays possible while its squared error is within this many variances of the best: about 95% coverage. */
+const PLAUSIBLE = 6;
+/** No single run counts for more than this many variances, so an outlier cannot move the edge. */
+const LARGEST_MISFIT = 16;
+const SEARCH_RUNS = 20;
+
+export interface Edge {
+  first: number;
+  earliest: number;
+  latest: number;
+}
+
+/** Where a step lies among the values as measured: replacing outliers may have moved it by a run. */
+export function locateEdge({ scaled, noise }: Signal, step: Fit): Edge {
+  const variance = Math.max(step.error / (step.end - step.start - 2), noise[step.from] ** 2);
+  const misfit = (i: number, level: number) => Math.min(LARGEST_MISFIT, (scaled[i] - level) ** 2 / variance);
+  // Each step keeps to its own half of a level, so that neighbours cannot cross.
+  const lowest = Math.max(step.from - SEARCH_RUNS, Math.floor((step.start + step.from) / 2) + 1);
+  const highest = Math.min(step.from + SEARCH_RUNS, Math.floor((step.from + step.end) / 2));
+  const edges = range(lowest, highest + 1);
+  let cost = 0;
+  const costs = edges.map((edge) => (cost += misfit(edge - 1, step.before) - misfit(edge - 1, step.after)));
+  const allowed = (edge: number) => edge >= MIN_RUNS && edge <= scaled.length - MIN_RUNS;
+  // Among equally good edges, the nearest to the fitted one wins.
+  const best = minIndex(edges, (edge, i) => (allowed(edge) ? costs[i] + 1e-6 * Math.abs(edge - step.from) : Infinity));
+  const plausible = edges.filter((_, i) => costs[i] <= costs[best] + PLAUSIBLE);
+  return { first: edges[best], earliest: plausible[0], latest: plausible[plausible.length - 1] };
+}
