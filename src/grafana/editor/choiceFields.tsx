@@ -1,0 +1,52 @@
+/** Fields that suggest what the data holds, and take anything else too. */
+import { Combobox, MultiCombobox } from '@grafana/ui';
+import React from 'react';
+import { EditorField, type FieldProps } from './editorField';
+import { useChoices, type ChoiceSource } from './useChoices';
+
+interface Props<Value> extends FieldProps {
+  source: ChoiceSource;
+  value: Value;
+  placeholder?: string;
+  onChange(value: Value): void;
+}
+
+export function ChoicesField({ source, value, placeholder = 'All', onChange, ...field }: Props<string[]>) {
+  const { options, loading, error } = useChoices(source);
+  return (
+    <EditorField {...field} error={error}>
+      {(id) => (
+        <MultiCombobox
+          id={id}
+          options={options}
+          loading={loading}
+          value={value}
+          placeholder={placeholder}
+          createCustomValue
+          onChange={(chosen) => onChange(chosen.map((option) => option.value))}
+        />
+      )}
+    </EditorField>
+  );
+}
+
+export function ChoiceField({ source, value, placeholder, onChange, ...props }: Props<string> & { also?: string[] }) {
+  const { also = [], ...field } = props;
+  const { options, loading, error } = useChoices(source);
+  return (
+    <EditorField {...field} error={error}>
+      {(id) => (
+        <Combobox
+          id={id}
+          options={[...also.map((extra) => ({ value: extra })), ...options]}
+          loading={loading}
+          value={value || null}
+          placeholder={placeholder}
+          createCustomValue
+          isClearable
+          onChange={(chosen) => onChange(chosen?.value ?? '')}
+        />
+      )}
+    </EditorField>
+  );
+}

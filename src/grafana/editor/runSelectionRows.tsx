@@ -1,0 +1,48 @@
+import React, { type ReactNode } from 'react';
+import type { RunSelection } from '../../model/query';
+import type { EditorProps } from '../kinds/queryKind';
+import { ChoicesField } from './choiceFields';
+import { FilterRows } from './filterRows';
+import { NumberField } from './numberField';
+import { Row } from './row';
+
+interface Props extends Pick<EditorProps, 'consult' | 'query'> {
+  value: RunSelection;
+  onChange(patch: Partial<RunSelection>): void;
+  /** More fields for the first row. */
+  children?: ReactNode;
+}
+
+export function RunSelectionRows({ consult, query, value, onChange, children }: Props) {
+  return (
+    <>
+      <Row>
+        <NumberField
+          label="Newest runs"
+          tooltip="Only so many runs of each job, counted back from the end of the time range."
+          placeholder="All"
+          min={1}
+          whole
+          value={value.last}
+          onChange={(last) => onChange({ last })}
+        />
+        <ChoicesField
+          label="Exclude runs"
+          placeholder="None"
+          width={28}
+          source={{ consult, query, of: 'runValues', forKey: 'id' }}
+          value={value.exclude}
+          onChange={(exclude) => onChange({ exclude })}
+        />
+        {children}
+      </Row>
+      <FilterRows
+        consult={consult}
+        query={query}
+        on="runs"
+        filters={value.filters}
+        onChange={(filters) => onChange({ filters })}
+      />
+    </>
+  );
+}

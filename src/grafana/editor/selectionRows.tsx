@@ -1,0 +1,52 @@
+import React from 'react';
+import type { EditorProps } from '../kinds/queryKind';
+import { ChoicesField } from './choiceFields';
+import { FilterRows } from './filterRows';
+import { JobField } from './jobField';
+import { Row } from './row';
+
+interface Props extends EditorProps {
+  /** Takes over from saving the metrics, for kinds that cannot do without one. */
+  onMetrics?(metrics: string[]): void;
+}
+
+/** Which series a query is about. */
+export function SelectionRows({ onMetrics, ...props }: Props) {
+  const { consult, query, onChange } = props;
+  return (
+    <>
+      <Row>
+        <JobField {...props} />
+        <ChoicesField
+          label="Metric"
+          tooltip="perf-dash's Category/Name works too."
+          placeholder={onMetrics ? 'Choose a metric' : 'All'}
+          width={40}
+          source={{ consult, query, of: 'metrics' }}
+          value={query.metrics}
+          onChange={onMetrics ?? ((metrics) => onChange({ metrics }))}
+        />
+        <ChoicesField
+          label="Stats"
+          width={20}
+          source={{ consult, query, of: 'stats' }}
+          value={query.stats}
+          onChange={(stats) => onChange({ stats })}
+        />
+        <ChoicesField
+          label="Node group"
+          source={{ consult, query, of: 'nodeGroups' }}
+          value={query.nodeGroups}
+          onChange={(nodeGroups) => onChange({ nodeGroups })}
+        />
+      </Row>
+      <FilterRows
+        consult={consult}
+        query={query}
+        on="series"
+        filters={query.filters}
+        onChange={(filters) => onChange({ filters })}
+      />
+    </>
+  );
+}

@@ -1,0 +1,52 @@
+import type { DataFrame, DataQueryRequest } from '@grafana/data';
+import type { ComponentType } from 'react';
+import type { Query } from '../../model/query';
+import type { Ask, Engine } from '../../query/engine';
+import type { Options } from '../options';
+
+export interface QueryContext {
+  engine: Engine;
+  /** The panel's time range, the signal of a superseded query, and progress that the panel shows. */
+  ask: Ask;
+  request: DataQueryRequest;
+  options: Options;
+  /** This data source's, for links to its dashboards. */
+  uid: string;
+  /** Draws frames while the query is still running. */
+  show(partial: DataFrame[]): void;
+}
+
+/** Puts a question to the engine, such as `listChoices`, with variables filled in and no limit in time. */
+export type Consult = <Answer>(
+  question: (engine: Engine, query: Query, ask: Ask) => Promise<Answer>,
+  query: Query,
+  signal?: AbortSignal
+) => Promise<Answer>;
+
+export interface EditorProps {
+  /** As saved, variables and all. */
+  query: Query;
+  /** Saves these fields, and runs the query. */
+  onChange(patch: Partial<Query>): void;
+  consult: Consult;
+  options: Pick<Options, 'prometheusUid'>;
+}
+
+/** One thing that a panel can ask. Register it in `queryKinds.ts`. */
+export interface QueryKind {
+  /** The saved query's `kind`. */
+  kind: string;
+  label: string;
+  description: string;
+  /** The rows under the kind picker; `../editor` has the parts. */
+  Editor: ComponentType<EditorProps>;
+  /** What the user has yet to choose, as a sentence. While there is something, the panel shows it and nothing runs. */
+  missing?(saved: Query): string | undefined;
+  /**
+   * Gets the query migrated, with variables and ad hoc filters filled in. `withNotices` attaches warnings.
+   * The message of whatever it throws becomes this query's error.
+   */
+  run(context: QueryContext, query: Query): Promise<DataFrame[]>;
+  /** Answers in place of `run` for an annotation query, with `time`, `title`, `text` and `tags` fields. */
+  annotate?(context: QueryContext, query: Query): Promise<DataFrame[]>;
+}
