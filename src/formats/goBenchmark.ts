@@ -1,0 +1,56 @@
+/** The text that `go test -bench` prints: https://go.dev/design/14313-benchmark-format. */
+import { labelValue, normalLabels, type Labels } from '../model/labels';
+import type { Direction } from '../model/table';
+import type { Content, Report, RunFacts } from './format';
+import { scanBenchmarks, type BenchmarkResult } from './goBenchmarkLines';
+import { checkCells, tablesOf, type Item } from './items';
+import { directionOf } from './quantity';
+import { timeInName } from './timeInName';
+
+/** Gives undefined when the text holds no benchmark. */
+export function goBenchmark(text: string, report: Report): Content | undefined {
+  const { results, directions, settings, varying } = scanBenchmarks(text, report);
+  if (results.length === 0) {
+    return undefined;
+  }
+  const labelKeys = [...new Set(['pkg', ...varying])];
+  checkCells(results.length * labelKeys.length);
+  const runAtManyProcs = namesWithManyProcs(results);
+  const items = results.map((result): Item => ({
+    labels: normalLabels([
+      ...labelKeys.map((key) => [key, settings.valueAt(key, result.line)] as const),
+      ['Name', result.name],
+      ['procs', runAtManyProcs.has(result.name) ? result.procs : ''],
+    ]),
+    measures: result.values.map(({ value, unit }) => ({
+      stat: unit,
+      unit,
+      better: directions.get(unit) ?? directionOfUnit(unit),
+      value,
+    })),
+  }));
+  const shared = settings.keys().filter((key) => !varying.includes(key));
+  const run = runOf(normalLabels(shared.map((key) => [key, settings.valueAt(key, results[0].line)])));
+  return { metric: 'GoBenchmark', tables: tablesOf(items), run };
+}
+
+/** With `-cpu 1,4` one benchmark runs at several processor counts, which are not samples of each other. */
+function namesWithManyProcs(results: BenchmarkResult[]): Set<string> {
+  const lastProcs = new Map(results.map(({ name, procs }) => [name, procs]));
+  return new Set(results.filter(({ name, procs }) => procs !== lastProcs.get(name)).map(({ name }) => name));
+}
+
+/** scheduler_perf puts a stat after its unit, as in `SchedulingThroughput/Average`. */
+function directionOfUnit(unit: string): Direction | undefined {
+  const known = directionOf(unit.replace(/\/(Average|Perc\d+)$/, ''), '');
+  return known ?? (/\/s(ec)?$/.test(unit) ? 'higher' : undefined);
+}
+
+function runOf(metadata: Labels): RunFacts {
+  return {
+    start: timeInName(labelValue(metadata, 'date') || labelValue(metadata, 'runstamp'))?.time,
+    commit: labelValue(metadata, 'commit') || undefined,
+    version: labelValue(metadata, 'version') || undefined,
+    metadata,
+  };
+}

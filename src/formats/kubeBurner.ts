@@ -1,0 +1,76 @@
+/** kube-burner's summaries: lists of documents, each of which names its metric, its job and its run. */
+import { max, min } from 'd3-array';
+import type { Labels } from '../model/labels';
+import { entriesOf, field, keyIn, listOf, textOf } from './fields';
+import type { JsonFormat, Report, RunFacts } from './format';
+import { labelsOf, measuresOf, reportedNumber, tablesOf, type Item, type Measure } from './items';
+import { isSummaryStat, NANOSECONDS_PER_MS, normalStat } from './quantity';
+
+const JOB_STATS: Array<Omit<Measure, 'value'>> = [
+  { stat: 'elapsedTime', unit: 's', better: 'lower' },
+  { stat: 'achievedQps', unit: '1/s', better: 'higher' },
+];
+
+export const kubeBurnerQuantiles: JsonFormat = (json, report) => {
+  const documents = listOf(json).filter((document) => keyIn(document, 'quantileName'));
+  if (documents.length === 0) {
+    return undefined;
+  }
+  const metric = metricOf(documents[0]) || 'podLatencyQuantilesMeasurement';
+  const items = documents.map((document) => quantileItem(document, metric, report));
+  return { metric, tables: tablesOf(items), run: runOf(documents) };
+};
+
+export const kubeBurnerJobSummary: JsonFormat = (json, report) => {
+  const documents = listOf(json).filter((document) => metricOf(document) === 'jobSummary');
+  if (documents.length === 0) {
+    return undefined;
+  }
+  const items = documents.map((document) => ({
+    labels: jobOf(document),
+    measures: JOB_STATS.filter(({ stat }) => keyIn(document, stat)).map((quantity) => ({
+      ...quantity,
+      value: reportedNumber(field(document, quantity.stat), quantity.stat, report),
+    })),
+  }));
+  return { metric: 'jobSummary', tables: tablesOf(items), run: runOf(documents) };
+};
+
+function quantileItem(document: unknown, fileMetric: string, report: Report): Item {
+  const metricName = metricOf(document) || fileMetric;
+  // No unit is written: service latencies are in nanoseconds, all others in milliseconds.
+  const perMs = metricName.startsWith('svcLatency') ? NANOSECONDS_PER_MS : 1;
+  const stats = Object.fromEntries(entriesOf(document).filter(([key]) => isSummaryStat(normalStat(key))));
+  const measures = measuresOf(stats, { unit: 'ms', better: 'lower' }, report);
+  return {
+    labels: {
+      ...labelsOf(field(document, 'labels')),
+      ...jobOf(document),
+      ...(metricName !== fileMetric && { metricName }),
+      quantileName: textOf(field(document, 'quantileName')),
+    },
+    measures: measures.map((measure) => ({ ...measure, value: measure.value / perMs })),
+  };
+}
+
+function metricOf(document: unknown): string {
+  return textOf(field(document, 'metricName'));
+}
+
+function jobOf(document: unknown): Labels {
+  return { jobName: textOf(field(document, 'jobName') ?? field(field(document, 'jobConfig'), 'name')) };
+}
+
+function runOf(documents: unknown[]): RunFacts {
+  const texts = (key: string) => documents.map((document) => textOf(field(document, key))).filter(Boolean);
+  // A job that failed leaves `passed` out, and lists its errors.
+  const verdicts = [...texts('passed'), ...texts('executionErrors')];
+  return {
+    id: texts('uuid')[0],
+    start: min(texts('timestamp').map(Date.parse)),
+    end: max(texts('endTimestamp').map(Date.parse)),
+    passed: verdicts.length > 0 ? verdicts.every((verdict) => verdict === 'true') : undefined,
+    version: texts('version')[0],
+    metadata: labelsOf(field(documents[0], 'metadata')),
+  };
+}

@@ -1,0 +1,70 @@
+/** PerfData, the common shape of ClusterLoader2, scheduler_perf and the network, DNS and etcd benchmarks. */
+import { labelValue } from '../model/labels';
+import { UserError } from '../model/problems';
+import { excerpt, field, isList, isObject, keyIn, numberOf, textOf } from './fields';
+import type { JsonFormat, Report } from './format';
+import { blanked, isAllZero, labelsOf, measuresOf, tablesOf, type Item, type Measure } from './items';
+import { directionOf, isDuration, isSummaryStat } from './quantity';
+
+/** Measurements that API latency files store among their labels. */
+const COUNTS: Array<Omit<Measure, 'value'>> = [
+  { stat: 'Count', unit: 'count' },
+  { stat: 'SlowCount', unit: 'count', better: 'lower' },
+];
+
+export const perfData: JsonFormat = (json, report) => {
+  const isBareItem = isObject(field(json, 'data')) && keyIn(json, 'unit') !== undefined;
+  const dataItems = isBareItem ? [json] : field(json, 'dataItems');
+  if (dataItems === undefined) {
+    return undefined;
+  }
+  if (!isList(dataItems)) {
+    throw new UserError(`"dataItems" is ${excerpt(dataItems)}, which is not a list.`);
+  }
+  return { metric: 'PerfData', tables: tablesOf(perfDataItems(dataItems ?? [], report)) };
+};
+
+export function perfDataItems(dataItems: unknown[], report: Report): Item[] {
+  const items = dataItems.map((dataItem) => itemOf(dataItem, report));
+  const somePodStarted = items.some((item) => isPhase(item) && !isAllZero(item.measures));
+  return items.map((item) => withCounts(somePodStarted && isPhase(item) ? item : withoutEmptyLatency(item)));
+}
+
+function itemOf(dataItem: unknown, report: Report): Item {
+  const data = field(dataItem, 'data');
+  if (data !== null && !isObject(data)) {
+    report(`An item has no "data": ${excerpt(dataItem)}.`);
+  }
+  const labels = labelsOf(field(dataItem, 'labels'));
+  const subject = labelValue(labels, 'Metric');
+  // The first scheduler_perf gave its throughput the unit `s`.
+  const unit = subject === 'SchedulingThroughput' ? 'pods/s' : textOf(field(dataItem, 'unit'));
+  const measures = measuresOf(data, { unit }, report);
+  return {
+    labels,
+    measures: measures.map((measure) => ({ ...measure, better: directionOf(unit, `${subject} ${measure.stat}`) })),
+  };
+}
+
+/** Phases such as `create_to_schedule` are timed in whole seconds, so zero is a real answer once anything started. */
+function isPhase({ labels }: Item): boolean {
+  return /_to_|^pod_startup$/.test(labelValue(labels, 'Metric'));
+}
+
+function withoutEmptyLatency({ labels, measures }: Item): Item {
+  const isLatency = measures.every(({ stat, unit }) => isSummaryStat(stat) && isDuration(unit));
+  return { labels, measures: isLatency && isAllZero(measures) ? blanked(measures) : measures };
+}
+
+function withCounts(item: Item): Item {
+  const labels = new Map(Object.entries(item.labels));
+  const measures = [...item.measures];
+  for (const count of COUNTS) {
+    const key = keyIn(item.labels, count.stat);
+    if (key !== undefined) {
+      measures.push({ ...count, value: numberOf(labels.get(key)) });
+      labels.delete(key);
+    }
+  }
+  return { labels: Object.fromEntries(labels), measures };
+}

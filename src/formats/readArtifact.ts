@@ -1,0 +1,104 @@
+import { UserError } from '../model/problems';
+import { apiAvailability } from './apiAvailability';
+import { apiServerMetrics } from './apiServerMetrics';
+import { describeFile } from './artifactName';
+import { clusterOoms } from './clusterOoms';
+import { decodeText, unpack } from './decode';
+import { etcdMetrics } from './etcdMetrics';
+import type { Content, JsonFormat, Report } from './format';
+import { goBenchmark } from './goBenchmark';
+import { parseJsonText, refuseNonContent } from './jsonText';
+import { kubeBurnerJobSummary, kubeBurnerQuantiles } from './kubeBurner';
+import { perfData } from './perfData';
+import { resourceUsage } from './resourceUsage';
+import { containerRestarts, systemPodMetrics } from './restarts';
+import { schedulingLatency } from './schedulingLatency';
+import { schedulingThroughput } from './schedulingThroughput';
+
+export { decodeText };
+
+/** The first to recognise a file reads it. */
+const JSON_FORMATS: JsonFormat[] = [
+  resourceUsage,
+  perfData,
+  schedulingThroughput,
+  schedulingLatency,
+  etcdMetrics,
+  apiServerMetrics,
+  systemPodMetrics,
+  containerRestarts,
+  clusterOoms,
+  apiAvailability,
+  kubeBurnerQuantiles,
+  kubeBurnerJobSummary,
+];
+
+const PROBLEMS_SHOWN = 5;
+
+export interface Artifact extends Content {
+  /** Why rows or numbers had to be left out, as sentences. */
+  problems: string[];
+}
+
+/** The file is sound, but holds no result. */
+export class UnknownShape extends UserError {}
+
+/** Throws a `UserError` that gives the cause, and leaves naming the file to the caller. */
+export function readArtifact(bytes: Uint8Array, fileName: string): Artifact {
+  const problems: string[] = [];
+  let problemCount = 0;
+  const report: Report = (problem) => {
+    if (++problemCount <= PROBLEMS_SHOWN) {
+      problems.push(problem);
+    }
+  };
+  const content = readText(decodeText(unpack(bytes)), /\.json(\.gz)?$/i.test(fileName), report);
+  if (!content && problemCount > 0) {
+    throw new UserError(problems[0]);
+  }
+  if (!content) {
+    throw new UnknownShape('The file holds no result in a known format.');
+  }
+  if (problemCount > PROBLEMS_SHOWN) {
+    problems.push(`${problemCount - PROBLEMS_SHOWN} more were left out too.`);
+  }
+  const described = describeFile(fileName);
+  return { ...content, metric: ('metric' in described && described.metric) || content.metric, problems };
+}
+
+/** Any JSON file, under the limits and with the messages of an artifact. */
+export function parseJson(bytes: Uint8Array): unknown {
+  return parseJsonText(decodeText(unpack(bytes)));
+}
+
+function readText(text: string, isNamedJson: boolean, report: Report): Content | undefined {
+  refuseNonContent(text);
+  if (!isNamedJson && !/^\s*(\{\s*["}]|\[\s*[[\]{]|null\s*$|[[{]\s*$)/.test(text)) {
+    return goBenchmark(text, report);
+  }
+  let json: unknown;
+  try {
+    json = parseJsonText(text);
+  } catch (error) {
+    // Benchmark output can open with a line of a JSON log.
+    const benchmarks = text.includes('Benchmark') && goBenchmark(text, report);
+    if (!benchmarks) {
+      throw error;
+    }
+    return benchmarks;
+  }
+  return readJson(json, report);
+}
+
+function readJson(json: unknown, report: Report): Content | undefined {
+  if (json === null || (typeof json === 'object' && (Array.isArray(json) ? json : Object.keys(json)).length === 0)) {
+    return { metric: 'PerfData', tables: [] };
+  }
+  for (const format of JSON_FORMATS) {
+    const content = format(json, report);
+    if (content) {
+      return content;
+    }
+  }
+  return undefined;
+}

@@ -1,0 +1,35 @@
+/** Restarts of each container, which SystemPodMetrics lists by pod and ContainerRestarts lists flat. */
+import { POD_NAME } from '../model/labels';
+import type { Quantity } from '../model/table';
+import { field, isList, keyIn, listOf, textOf } from './fields';
+import type { JsonFormat, Report } from './format';
+import { reportedNumber, summed, tablesOf } from './items';
+
+export const RESTART_COUNT: Quantity = { stat: 'RestartCount', unit: 'count', better: 'lower' };
+
+export const systemPodMetrics: JsonFormat = (json, report) => {
+  const pods = field(json, 'pods');
+  if (!isList(pods) || (pods?.length && !pods.some((pod) => keyIn(pod, 'containers')))) {
+    return undefined;
+  }
+  const counts = listOf(pods).flatMap((pod) =>
+    listOf(field(pod, 'containers')).map((entry) => countOf(field(pod, 'name'), field(entry, 'name'), entry, report))
+  );
+  return { metric: 'SystemPodMetrics', tables: tablesOf(summed(counts, RESTART_COUNT)) };
+};
+
+export const containerRestarts: JsonFormat = (json, report) => {
+  const entries = listOf(json);
+  if (!entries.some((entry) => keyIn(entry, 'Container') && keyIn(entry, 'RestartCount'))) {
+    return undefined;
+  }
+  const counts = entries.map((entry) => countOf(field(entry, 'Pod'), field(entry, 'Container'), entry, report));
+  return { metric: 'ContainerRestarts', tables: tablesOf(summed(counts, RESTART_COUNT)) };
+};
+
+function countOf(pod: unknown, container: unknown, entry: unknown, report: Report) {
+  return {
+    labels: { [POD_NAME]: `${textOf(pod)}/${textOf(container)}` },
+    value: reportedNumber(field(entry, 'restartCount'), 'restartCount', report),
+  };
+}
