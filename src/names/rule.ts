@@ -1,0 +1,51 @@
+/** One naming scheme. Rules see names in which earlier rules have already put `*`. */
+export interface Rule {
+  name: string;
+  /** Each capture group is a volatile part; they may not nest. With `suffix`, it sees the name up to its last dash. */
+  pattern: RegExp;
+  /**
+   * The volatile piece after the last dash; it may hold no separator. Rules with a suffix go first and only the first
+   * that fits applies, which lets thousands of names with one stem share one answer. Then every other rule has a turn.
+   */
+  suffix?: RegExp;
+  /** Present where the scheme is one of nodes. */
+  node?: NodeScheme;
+}
+
+export interface NodeScheme {
+  /** Finds the node's name at the end of a static pod's canonical name, where the scheme fixes how it begins. */
+  start?: RegExp;
+  /** The group, in place of the name's stable words. */
+  group?: string;
+}
+
+/** The group of a node whose name tells nothing, so that its role must stand in. */
+export const BY_ROLE = '';
+
+/** A regular expression with others spliced in, each as one unit. */
+export function re(text: TemplateStringsArray, ...parts: RegExp[]): RegExp {
+  return new RegExp(String.raw(text, ...parts.map(({ source }) => `(?:${source})`)));
+}
+
+/** The end of a name, or of the host in a fully qualified one. */
+export const HOST_END = /(?=$|\.[a-z])/;
+
+/** The end of a word. Unlike `\b`, it does not fall before a `*`. */
+export const WORD_END = /(?=$|[-._])/;
+
+const WORDS_WITHOUT_VOWELS =
+  /https|httpd|pgsql|mssql|svclb|dhcpd|sshfs|gcsfs|nfsv[34]|[ns]bctl|vsctl|snmpd|smtpd|vsftp/;
+
+/** What Kubernetes appends to `generateName`. Until 2017 it also drew on 0, 1 and 3. */
+export const GENERATED = re`(?!${WORDS_WITHOUT_VOWELS})[b-df-hj-np-tv-xz\d]{5}`;
+
+/** A generated piece in the middle of a name, where chosen words such as `k8s01` and `d4sv5` are likelier. */
+export const GENERATED_INSIDE = re`(?!${WORDS_WITHOUT_VOWELS}|k8s|\d{5}|[bdf]\d[a-z]{1,2}v\d)[b-df-hj-np-tv-xz24-9]{5}`;
+
+/** A pod template's hash: a number spelt in ten safe characters, or any longer piece without vowels or in hex. */
+export const TEMPLATE_HASH = /[4-9bcdf]{6,7}|[b-df-hj-np-tv-xz\d]{8,10}|(?=[a-f]*\d)[\da-f]{8,10}/;
+
+/** Looks ahead for what chosen words seldom hold: a digit between letters, or a long run of consonants. */
+export const LOOKS_RANDOM = /(?![a-z\d]*(?:k8s|k3s|e2e|ec2))(?=[a-z\d]*(?:\d[a-z]|[b-df-hj-np-tv-xz]{5}))/;
+
+export const IPV4 = /\d{1,3}(?:\.\d{1,3}){3}/;
