@@ -4,10 +4,13 @@ import type { Prometheus } from './prometheus';
 
 /** What Kubernetes says about the nodes. */
 export interface Roster {
-  rolesOf(node: string): string[];
+  /** Empty when unknown. A node of several roles counts as control plane if it is that too. */
+  roleOf(node: string): string;
   /** Whether the descheduler looks at this node at all. */
   isHandled(node: string): boolean;
 }
+
+const CONTROL_PLANE_ROLES = ['control-plane', 'master'];
 
 const NODES =
   'group by (node, role) (kube_node_role) or ' +
@@ -34,7 +37,7 @@ export async function readRoster(prometheus: Prometheus, grid: Grid): Promise<Ro
   const rolesOf = (node: string) => roles.get(node) ?? [];
   // The operator selects nodes by KubeVirt's label. Where that is not exported, the workers come closest.
   return {
-    rolesOf,
+    roleOf: (node) => rolesOf(node).find((role) => CONTROL_PLANE_ROLES.includes(role)) ?? rolesOf(node)[0] ?? '',
     isHandled: (node) => (schedulable.size > 0 ? schedulable.has(node) : rolesOf(node).includes('worker')),
   };
 }

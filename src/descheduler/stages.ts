@@ -19,6 +19,8 @@ export interface Stage {
   /** The name that the operator records it under. */
   record: string;
   inputs: Stage[];
+  /** Shown beside it in a table, after the deviations. */
+  factors?: Stage[];
   /** `metric` makes an operand of a scraped metric's selector. */
   formula(inputs: Operand[], constants: Constants, metric: (selector: string) => Operand): string;
 }
@@ -150,6 +152,7 @@ const priority: Stage = {
   title: 'Actuation priority',
   record: 'descheduler:node:actuation_priority:p66_5m',
   inputs: [filteredScore, cooldown],
+  factors: [filteredScore, evictions, cooldown],
   formula: ([filtered, multiplier]) => `${filtered.now} * ${multiplier.now}`,
 };
 

@@ -44,9 +44,9 @@ export interface Candidate {
 
 /** The outcome of one descheduling cycle. */
 export interface Cycle {
-  /** The two lines, on the values' own scale of 0 to 1; NaN when there is no node. */
-  low: number;
-  high: number;
+  /** The two lines, on the values' own scale of 0 to 1; null when there is no node. */
+  low: number | null;
+  high: number | null;
   verdicts: Map<string, Verdict>;
 }
 
@@ -54,7 +54,7 @@ export interface Cycle {
 export function judge(candidates: Candidate[], thresholds: Thresholds): Cycle {
   const average = mean(candidates, ({ value }) => toPoints(value));
   if (average === undefined) {
-    return { low: NaN, high: NaN, verdicts: new Map() };
+    return { low: null, high: null, verdicts: new Map() };
   }
   const low = thresholds.fromMean ? Math.max(0, average - thresholds.low) : thresholds.low;
   const high = thresholds.fromMean ? Math.min(100, average + thresholds.high) : thresholds.high;
