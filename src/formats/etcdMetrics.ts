@@ -3,18 +3,15 @@ import { entriesOf, field, keyIn, listOf, numberOf } from './fields';
 import type { JsonFormat, Report } from './format';
 import { labelsOf, reportedNumber, tablesOf, type Item, type Measure } from './items';
 
-export const ETCD_HISTOGRAMS = [
-  'backendCommitDuration',
-  'snapshotSaveTotalDuration',
-  'peerRoundTripTime',
-  'walFsyncDuration',
-];
+const HISTOGRAMS = ['backendCommitDuration', 'snapshotSaveTotalDuration', 'peerRoundTripTime', 'walFsyncDuration'];
+
+export const BUCKET_SHARE = { unit: '%', better: 'higher' } as const;
 
 export const etcdMetrics: JsonFormat = (json, report) => {
-  if (!ETCD_HISTOGRAMS.some((name) => keyIn(json, name))) {
+  if (!HISTOGRAMS.some((name) => keyIn(json, name))) {
     return undefined;
   }
-  const histograms = ETCD_HISTOGRAMS.flatMap((name) =>
+  const histograms = HISTOGRAMS.flatMap((name) =>
     listOf(field(json, name)).map((histogram) => ({
       labels: { ...labelsOf(field(histogram, 'labels')), Metric: name },
       measures: percentages(field(histogram, 'buckets'), name, report),
@@ -39,8 +36,7 @@ function percentages(buckets: unknown, name: string, report: Report): Measure[] 
     .sort(([a], [b]) => Number(a) - Number(b))
     .map(([bound, count]) => ({
       stat: `<= ${bound}s`,
-      unit: '%',
-      better: 'higher',
+      ...BUCKET_SHARE,
       value: (reportedNumber(count, bound, report) / (total || NaN)) * 100,
     }));
 }

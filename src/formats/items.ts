@@ -4,7 +4,7 @@ import { UserError } from '../model/problems';
 import type { Quantity, Table, ValueColumn } from '../model/table';
 import { entriesOf, excerpt, numberOf, textOf } from './fields';
 import type { Report } from './format';
-import { normalStat } from './quantity';
+import { statName } from './statName';
 
 export interface Measure extends Quantity {
   /** NaN where there is none. */
@@ -27,7 +27,7 @@ export function labelsOf(json: unknown): Labels {
 export function measuresOf(stats: unknown, meaning: Omit<Quantity, 'stat'>, report: Report): Measure[] {
   return entriesOf(stats).map(([name, given]) => ({
     ...meaning,
-    stat: normalStat(name),
+    stat: statName(name),
     value: reportedNumber(given, name, report),
   }));
 }

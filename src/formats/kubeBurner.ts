@@ -4,7 +4,8 @@ import type { Labels } from '../model/labels';
 import { entriesOf, field, keyIn, listOf, textOf } from './fields';
 import type { JsonFormat, Report, RunFacts } from './format';
 import { labelsOf, measuresOf, reportedNumber, tablesOf, type Item, type Measure } from './items';
-import { isSummaryStat, NANOSECONDS_PER_MS, normalStat } from './quantity';
+import { NANOSECONDS_PER_MS } from './quantity';
+import { isSummaryStat, statName } from './statName';
 
 const JOB_STATS: Array<Omit<Measure, 'value'>> = [
   { stat: 'elapsedTime', unit: 's', better: 'lower' },
@@ -40,7 +41,7 @@ function quantileItem(document: unknown, fileMetric: string, report: Report): It
   const metricName = metricOf(document) || fileMetric;
   // No unit is written: service latencies are in nanoseconds, all others in milliseconds.
   const perMs = metricName.startsWith('svcLatency') ? NANOSECONDS_PER_MS : 1;
-  const stats = Object.fromEntries(entriesOf(document).filter(([key]) => isSummaryStat(normalStat(key))));
+  const stats = Object.fromEntries(entriesOf(document).filter(([key]) => isSummaryStat(statName(key))));
   const measures = measuresOf(stats, { unit: 'ms', better: 'lower' }, report);
   return {
     labels: {

@@ -4,7 +4,8 @@ import { UserError } from '../model/problems';
 import { excerpt, field, isList, isObject, keyIn, numberOf, textOf } from './fields';
 import type { JsonFormat, Report } from './format';
 import { blanked, isAllZero, labelsOf, measuresOf, tablesOf, type Item, type Measure } from './items';
-import { directionOf, isDuration, isSummaryStat } from './quantity';
+import { directionOf, isDuration } from './quantity';
+import { isSummaryStat } from './statName';
 
 /** Measurements that API latency files store among their labels. */
 const COUNTS: Array<Omit<Measure, 'value'>> = [

@@ -4,7 +4,7 @@ import type { Table, ValueColumn } from '../model/table';
 import { entriesOf, excerpt, field, isList, keyIn, listOf, type JsonObject } from './fields';
 import type { JsonFormat, Report } from './format';
 import { checkCells, reportedNumber } from './items';
-import { isPercentile, normalStat } from './quantity';
+import { isPercentile, statName } from './statName';
 
 const RESOURCES = [
   { name: 'CPU', key: 'CPU', unit: 'cores' },
@@ -19,12 +19,12 @@ interface Percentile {
 
 export const resourceUsage: JsonFormat = (json, report) => {
   const lists = entriesOf(json);
-  const isUsage = lists.length > 0 && lists.every(([key, list]) => isPercentile(normalStat(key)) && isList(list));
+  const isUsage = lists.length > 0 && lists.every(([key, list]) => isPercentile(statName(key)) && isList(list));
   if (!isUsage) {
     return undefined;
   }
   const percentiles = lists
-    .map(([key, list]) => percentileOf(normalStat(key), listOf(list), report))
+    .map(([key, list]) => percentileOf(statName(key), listOf(list), report))
     .filter(({ entries }) => entries.length > 0);
   return { metric: 'ResourceUsageSummary', tables: percentiles.length > 0 ? [tableOf(percentiles, report)] : [] };
 };
@@ -57,6 +57,7 @@ function tableOf(percentiles: Percentile[], report: Report): Table {
       return { stat, unit, better: 'lower', labels: { Resource: name }, values };
     })
   );
+  blankIdle(columns.slice(0, percentiles.length), columns.slice(percentiles.length));
   const averages = RESOURCES.map(({ name }) => `${name}_Average`);
   const labels = [
     { name: POD_NAME, values: names.concat(averages.map(() => 'all-nodes')) },
@@ -80,6 +81,16 @@ function fillAndAverage(values: Float64Array, rows: number[], entries: JsonObjec
     }
   }
   return sum / count;
+}
+
+/** A container with no memory was not running, as after an init container ends, so its zeros are no samples. */
+function blankIdle(cpu: ValueColumn[], memory: ValueColumn[]): void {
+  memory.forEach(({ values }, list) => {
+    for (let row = values.indexOf(0); row >= 0; row = values.indexOf(0, row)) {
+      values[row] = NaN;
+      cpu[list].values[row] ||= NaN;
+    }
+  });
 }
 
 /** Gives each name a row, and each repeat within a list another: pods of two namespaces can share a name. */
