@@ -4,6 +4,8 @@ export interface Warning {
   message: string;
   run?: string;
   file?: string;
+  /** Another try may succeed, so nothing that lacks this part should be kept as complete. */
+  transient?: boolean;
 }
 
 /** A failure whose message is written for the user, and says what to do where that is known. */

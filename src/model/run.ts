@@ -24,6 +24,8 @@ export interface Run {
   metrics: string[];
   /** Changes whenever the run's files do, so that anything derived from them can be cached under it. */
   revision: string;
+  /** Finished and read whole: it need never be looked at again. */
+  final?: boolean;
 }
 
 /** Orders counters as numbers (`9` before `10`) and build ids without losing digits. */

@@ -7,8 +7,16 @@ export interface SeriesId extends Quantity {
   labels: Labels;
 }
 
+// The stats of one item share its labels object, and serialising it is most of a key's cost.
+const labelKeys = new WeakMap<Labels, string>();
+
 export function seriesKey({ labels, stat, unit }: SeriesId): string {
-  return JSON.stringify([labels, stat, unit]);
+  let labelKey = labelKeys.get(labels);
+  if (labelKey === undefined) {
+    labelKey = JSON.stringify(labels);
+    labelKeys.set(labels, labelKey);
+  }
+  return `${labelKey}\0${stat}\0${unit}`;
 }
 
 /** Ways to fold the members of one series in one run into a number. */

@@ -64,7 +64,7 @@ const sloSchema = z.strictObject({
   /** `max` for a ceiling, `min` for a floor. */
   bound: z.enum(['max', 'min']).default('max'),
   /** A run over the limit is forgiven when its `SlowCount` is no more than this. */
-  allowedSlowCalls: z.int().min(0).default(0),
+  allowedSlowCalls: z.int().min(0).optional(),
 });
 export type Slo = z.output<typeof sloSchema>;
 

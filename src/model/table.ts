@@ -1,3 +1,4 @@
+import { sum } from 'd3-array';
 import type { Labels } from './labels';
 
 /** The way a number moves when things get better. */
@@ -35,4 +36,12 @@ export interface Table {
   rowCount: number;
   labels: LabelColumn[];
   columns: ValueColumn[];
+}
+
+const STRING_OVERHEAD_BYTES = 24;
+
+/** Roughly what a table takes in memory. */
+export function bytesOfTable({ labels, columns }: Table): number {
+  const textBytes = sum(labels, ({ values }) => sum(values, (value) => value.length + STRING_OVERHEAD_BYTES));
+  return textBytes + sum(columns, ({ values }) => values.byteLength);
 }

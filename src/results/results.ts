@@ -1,6 +1,6 @@
 /** Results are runs and their tables, whether they come from a raw tree, an index or perf-dash. */
 import type { Warning } from '../model/problems';
-import type { Run } from '../model/run';
+import { oldestFirst, type Run } from '../model/run';
 import type { Fold, SeriesId } from '../model/series';
 import type { Table } from '../model/table';
 
@@ -16,6 +16,16 @@ export interface RunWindow {
   to: number;
   limit: number;
   accept(run: Run): boolean;
+  /** Runs that the caller has already. A source may leave them out without opening them. */
+  known?: ReadonlySet<string>;
+}
+
+export const EVERY_RUN: RunWindow = { from: -Infinity, to: Infinity, limit: Infinity, accept: () => true };
+
+/** The runs that a window asks for, oldest first. */
+export function runsWithin(runs: Run[], { from, to, limit, accept }: RunWindow): Run[] {
+  const matching = runs.filter((run) => run.start >= from && run.start <= to && accept(run));
+  return matching.sort(oldestFirst).slice(Math.max(0, matching.length - limit));
 }
 
 /** One series over some runs. */
@@ -39,7 +49,7 @@ export interface Results {
   jobs(reading: Reading): Promise<string[]>;
   /** Oldest first. */
   runs(job: string, window: RunWindow, reading: Reading): Promise<Run[]>;
-  /** A run's raw tables for one metric. An unreadable artifact is a warning, and is left out. */
+  /** The raw tables of a run that `runs` gave. An unreadable artifact is a warning, and is left out. */
   tables(run: Run, metric: string, reading: Reading): Promise<Table[]>;
   readonly rollups?: Rollups;
 }

@@ -1,0 +1,61 @@
+import { groups, sum } from 'd3-array';
+import type { ColumnSource } from 'hyparquet-writer';
+import type { Table, ValueColumn } from '../../model/table';
+import { RAW_LAYOUT_KEY, type RawLayout } from '../../results/index/format';
+import { writeParquet } from './writeParquet';
+
+/** One run's tables of one metric, one below the other. `readRawFile` undoes it. */
+export function encodeRawFile(tables: Table[]): Uint8Array {
+  const rowCount = sum(tables, (table) => table.rowCount);
+  let nextStart = 0;
+  const placed = tables.map((table) => ({ table, start: (nextStart += table.rowCount) - table.rowCount }));
+  const uniqueName = columnNamer();
+
+  const sample = new Int32Array(rowCount);
+  placed.forEach(({ start }, index) => sample.fill(index, start));
+  const columns: ColumnSource[] = [{ name: 'sample', data: sample, type: 'INT32', nullable: false }];
+  const layout: RawLayout = { rowCounts: tables.map((table) => table.rowCount), labels: [], values: [] };
+
+  const labelParts = placed.flatMap(({ table, start }) => table.labels.map((label) => ({ ...label, start })));
+  for (const [name, parts] of groups(labelParts, (part) => part.name)) {
+    const data = new Array<string>(rowCount).fill('');
+    parts.forEach(({ values, start }) => values.forEach((value, row) => (data[start + row] = value)));
+    const column = uniqueName([name]);
+    layout.labels.push({ column, name });
+    columns.push({ name: column, data, type: 'STRING', nullable: false });
+  }
+
+  const valueParts = placed.flatMap(({ table, start }) => table.columns.map((column) => ({ ...column, start })));
+  for (const [, parts] of groups(valueParts, meaningKey)) {
+    const data = new Array<number | null>(rowCount).fill(null);
+    parts.forEach(({ values, start }) =>
+      values.forEach((value, row) => (data[start + row] = Number.isNaN(value) ? null : value))
+    );
+    const { labels, stat, unit, better } = parts[0];
+    const column = uniqueName([...Object.values(labels), stat]);
+    layout.values.push({ column, labels, stat, unit, better });
+    columns.push({ name: column, data, type: 'DOUBLE', encoding: 'PLAIN', codec: 'UNCOMPRESSED' });
+  }
+  return writeParquet(columns, { [RAW_LAYOUT_KEY]: JSON.stringify(layout) });
+}
+
+function meaningKey({ labels, stat, unit, better }: ValueColumn): string {
+  return JSON.stringify([labels, stat, unit, better]);
+}
+
+/** Names that SQL takes without quotes, and that differ even where case is ignored. */
+function columnNamer(): (words: string[]) => string {
+  const taken = new Set(['sample', 'run']);
+  return (words) => {
+    const stem = words
+      .join('_')
+      .replace(/[^A-Za-z0-9]+/g, '_')
+      .replace(/^(?=\d|$)/, '_');
+    let name = stem;
+    for (let suffix = 2; taken.has(name.toLowerCase()); suffix++) {
+      name = `${stem}_${suffix}`;
+    }
+    taken.add(name.toLowerCase());
+    return name;
+  };
+}

@@ -1,0 +1,19 @@
+import { ByteWriter, parquetWrite, type ColumnSource } from 'hyparquet-writer';
+import { gzipSync } from 'node:zlib';
+
+const ALL_AT_ONCE = 2 ** 31;
+
+/** One row group and no statistics: readers take whole files, and both cost time to write. */
+export function writeParquet(columnData: ColumnSource[], metadata: Record<string, string> = {}): Uint8Array {
+  const writer = new ByteWriter();
+  void parquetWrite({
+    writer,
+    columnData,
+    kvMetadata: Object.entries(metadata).map(([key, value]) => ({ key, value })),
+    compressors: { GZIP: (page) => gzipSync(page, { level: 1 }) },
+    statistics: false,
+    rowGroupSize: ALL_AT_ONCE,
+    pageSize: 0,
+  });
+  return writer.getBytes();
+}

@@ -1,0 +1,108 @@
+import { group } from 'd3-array';
+import { adjustPValues } from '../analysis/adjustPValues';
+import { compareSamples, type SampleComparison } from '../analysis/compareSamples';
+import { geomeanRatio } from '../analysis/geomeanRatio';
+import { seriesKey } from '../model/series';
+import { listSome } from '../model/suggest';
+import type { Reading } from '../results/results';
+import { describeSeries, refOf, type Series, type SeriesRef } from './series';
+
+const SIGNIFICANCE = 0.05;
+
+export type ComparisonVerdict = 'better' | 'worse' | 'different' | 'same' | 'too-few-runs';
+
+/** `p` is the corrected one where a correction was asked for. `job` is the new side's. */
+export interface ComparisonRow extends SeriesRef, SampleComparison {
+  verdict: ComparisonVerdict;
+}
+
+/** The typical change among rows of one metric and unit; rows of different kinds have no meaningful mean. */
+export interface Geomean {
+  metric: string;
+  unit: string;
+  rows: number;
+  /** A fraction; null where a median is zero or negative. */
+  delta: number | null;
+}
+
+export interface Comparison {
+  rows: ComparisonRow[];
+  geomeans: Geomean[];
+}
+
+export interface Pairing {
+  /** Compares each job with itself, instead of pooling a side's jobs. */
+  byJob: boolean;
+  correct: boolean;
+}
+
+/** Pairs the series of two sides. Every repetition of every run is a sample, as in benchstat. */
+export function compareSeries(
+  base: Series[],
+  next: Series[],
+  { byJob, correct }: Pairing,
+  reading: Reading
+): Comparison {
+  // Two files of one measurement often differ in name, and so in metric.
+  const byMetric = [base, next].some((side) => new Set(side.map(({ metric }) => metric)).size > 1);
+  const keyOf = (series: Series) => JSON.stringify([byJob && series.job, byMetric && series.metric, seriesKey(series)]);
+  const [before, after] = [group(base, keyOf), group(next, keyOf)];
+  warnOfUnpaired('base', before, after, reading);
+  warnOfUnpaired('new', after, before, reading);
+
+  const pooled = (side: Series[]) => side.flatMap(({ samples }) => samples.flat());
+  const compared = [...after].flatMap(([key, own]) => {
+    const other = before.get(key);
+    return other ? [{ ...refOf(own[0]), ...compareSamples(pooled(other), pooled(own)) }] : [];
+  });
+  // Rows that cannot be significant are no tests, and must not raise the bar for the others.
+  const tested = correct ? compared.filter(({ runsNeeded }) => runsNeeded === undefined) : [];
+  const adjusted = new Map(adjustPValues(tested.map(({ p }) => p)).map((p, index) => [tested[index], p]));
+  const rows = compared.map((row): ComparisonRow => {
+    const p = adjusted.get(row) ?? row.p;
+    return { ...row, p, verdict: verdictOf({ ...row, p }) };
+  });
+  return { rows, geomeans: geomeansOf(rows) };
+}
+
+function verdictOf({ runsNeeded, p, better, base, new: next }: SeriesRef & SampleComparison): ComparisonVerdict {
+  if (runsNeeded !== undefined) {
+    return 'too-few-runs';
+  }
+  if (p > SIGNIFICANCE) {
+    return 'same';
+  }
+  if (better === undefined || next.center === base.center) {
+    return 'different';
+  }
+  return next.center > base.center === (better === 'higher') ? 'better' : 'worse';
+}
+
+function geomeansOf(rows: ComparisonRow[]): Geomean[] {
+  const alike = [...group(rows, ({ metric, unit }) => JSON.stringify([metric, unit])).values()];
+  return alike
+    .filter((members) => members.length > 1)
+    .map((members) => {
+      const ratio = geomeanRatio(members.map((row) => [row.base.center, row.new.center]));
+      return {
+        metric: members[0].metric,
+        unit: members[0].unit,
+        rows: members.length,
+        delta: ratio === null ? null : ratio - 1,
+      };
+    });
+}
+
+function warnOfUnpaired(
+  side: string,
+  own: Map<string, Series[]>,
+  other: Map<string, Series[]>,
+  reading: Reading
+): void {
+  const alone = [...own].filter(([key]) => !other.has(key)).map(([, [series]]) => describeSeries(series));
+  if (alone.length > 0) {
+    reading.warn({
+      message: `${alone.length} series found only on the ${side} side cannot be compared: ${listSome(alone)}.`,
+    });
+  }
+}

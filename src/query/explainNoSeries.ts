@@ -1,0 +1,51 @@
+import { compileFilters, formatFilter, isSet } from '../model/filter';
+import { labelValue } from '../model/labels';
+import type { SeriesId } from '../model/series';
+import { listSome, suggest } from '../model/suggest';
+import type { Reading } from '../results/results';
+import type { Engine } from './engine';
+import { seriesIn } from './readMetric';
+import type { SeriesOrigin } from './series';
+import { compileStats, labelFilters, type SeriesRequest } from './seriesShape';
+
+/** Finds the first part of a query that leaves nothing, and says what there is instead. */
+export async function explainNoSeries(
+  engine: Engine,
+  request: SeriesRequest,
+  origins: SeriesOrigin[],
+  reading: Reading
+): Promise<string> {
+  const metrics = listSome([...new Set(origins.map(({ metric }) => metric))]);
+  const perMetric = origins.map(({ metric, runs, visibleFrom }) =>
+    seriesIn(engine, metric, runs.slice(visibleFrom), reading)
+  );
+  let left = (await Promise.all(perMetric)).flat();
+  if (left.length === 0) {
+    return `The selected runs hold no samples of ${metrics}.`;
+  }
+  const distinct = (pick: (id: SeriesId) => string | string[]) =>
+    [...new Set(left.flatMap(pick))].filter(Boolean).sort();
+
+  const isStat = compileStats(request.stats);
+  if (!left.some(({ stat }) => isStat(stat))) {
+    const [typed] = request.stats;
+    return `There is no stat "${typed}" in ${metrics}. ${suggest(
+      typed,
+      distinct(({ stat }) => stat)
+    )}`;
+  }
+  left = left.filter(({ stat }) => isStat(stat));
+  const labelNames = distinct(({ labels }) => Object.keys(labels));
+  for (const filter of labelFilters(request).filter(isSet)) {
+    const matches = compileFilters([filter]);
+    const kept = left.filter(({ labels }) => matches(labels));
+    if (kept.length === 0) {
+      const values = distinct(({ labels }) => labelValue(labels, filter.label));
+      return labelNames.includes(filter.label)
+        ? `No series of ${metrics} is left after ${formatFilter(filter)}. ${suggest(filter.values[0], values)}`
+        : `There is no label "${filter.label}" in ${metrics}. ${suggest(filter.label, labelNames)}`;
+    }
+    left = kept;
+  }
+  return `No series of ${metrics} matches the query.`;
+}

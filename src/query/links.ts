@@ -1,0 +1,25 @@
+import type { Run } from '../model/run';
+import type { Settings } from '../model/settings';
+
+/** A run as answers give it: with the link that the settings ask for. */
+export function linked(run: Run, { runUrl }: Settings): Run {
+  if (runUrl === undefined) {
+    return run;
+  }
+  const link = runUrl.replace(/\{(job|run)\}/g, (_, part) => encodePath(part === 'job' ? run.job : run.id));
+  return { ...run, link };
+}
+
+/** The commits after `good`, up to `bad`. Absent where a commit or the repository is unknown. */
+export function commitRangeLink(good: Run, bad: Run, { repoUrl }: Settings): string | undefined {
+  const repo = repoUrl?.replace(/\/$/, '') ?? (bad.repo && `https://github.com/${encodePath(bad.repo)}`);
+  if (!repo || !good.commit || !bad.commit) {
+    return undefined;
+  }
+  return `${repo}/compare/${encodeURIComponent(good.commit)}...${encodeURIComponent(bad.commit)}`;
+}
+
+function encodePath(path: string): string {
+  const segments = path.split('/').filter((segment) => segment !== '..');
+  return segments.map(encodeURIComponent).join('/');
+}

@@ -1,0 +1,14 @@
+import { normalLabels, type Labels } from '../model/labels';
+import type { Run } from '../model/run';
+
+/** What runs can be filtered and grouped by: their own fields, then their metadata. */
+export function runLabels(run: Run): Labels {
+  const { id, result, commit = '', version = '' } = run;
+  const own = Object.entries({ id, result, commit, version, release: releaseOf(version) });
+  return normalLabels([...Object.entries(run.metadata), ...own.filter(([, value]) => value !== '')]);
+}
+
+/** A version without the build count and commit that change with every run: `v1.36.0-alpha.1.52+f00` is `v1.36.0-alpha.1`. */
+export function releaseOf(version: string): string {
+  return version.replace(/(-[a-z]+\.\d+)[.-]\d+(?=[+-]|$).*$/, '$1').replace(/(-\d+)?\+.*$/, '');
+}

@@ -1,0 +1,55 @@
+import { compareText, formatLabels } from '../model/labels';
+import type { Run } from '../model/run';
+import type { Selectable } from '../model/selector';
+import { seriesKey, type Fold, type SeriesId } from '../model/series';
+import type { SampledSeries } from '../results/results';
+import { fold } from './fold';
+import type { Job } from './jobs';
+
+/** What an answer says of the series that it is about. `job` is the name that was asked for, an alias perhaps. */
+export interface SeriesRef extends SeriesId {
+  job: string;
+  metric: string;
+}
+
+export interface Series extends SeriesRef, Selectable {
+  /** The runs that have the metric, oldest first. `samples` and `values` line up with them. */
+  runs: Run[];
+  /** A run's repetitions; none where it lacks the series. */
+  samples: number[][];
+  /** The median of each run's repetitions. */
+  values: Array<number | null>;
+  /** Runs before this position are history from before the range that was asked for. */
+  visibleFrom: number;
+}
+
+export interface SeriesOrigin {
+  job: Job;
+  metric: string;
+  runs: Run[];
+  visibleFrom: number;
+  across: Fold;
+}
+
+/** In a fixed order, whatever order the runs arrived in. */
+export function toSeries(sampled: SampledSeries[], { job, metric, runs, visibleFrom, across }: SeriesOrigin): Series[] {
+  const ordered = sampled
+    .map((each) => ({ ...each, key: seriesKey(each.id) }))
+    .sort((a, b) => compareText(a.key, b.key));
+  return ordered.map(({ id, samples: sparse }) => {
+    const samples = runs.map((_, position) => sparse[position]?.filter(() => true) ?? []);
+    const values = samples.map((ofRun) => (ofRun.length > 1 ? fold(ofRun, 'median') : (ofRun[0] ?? null)));
+    const meaning = across === 'count' ? { unit: 'count', better: undefined } : {};
+    return { job: job.name, sourceJobs: job.sources, metric, ...id, ...meaning, runs, samples, values, visibleFrom };
+  });
+}
+
+export function refOf({ job, metric, labels, stat, unit, better }: SeriesRef): SeriesRef {
+  return { job, metric, labels, stat, unit, better };
+}
+
+/** A series in a sentence: `SchedulingThroughput_load p50 (Name=basic)`. */
+export function describeSeries({ metric, labels, stat }: Pick<SeriesRef, 'metric' | 'labels' | 'stat'>): string {
+  const details = formatLabels(labels);
+  return `${metric} ${stat}${details && ` (${details})`}`;
+}

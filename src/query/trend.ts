@@ -1,0 +1,69 @@
+import { detectShifts } from '../analysis/detectShifts';
+import { fittedLevels } from '../analysis/fittedLevels';
+import type { Query } from '../model/query';
+import { churnIn } from './churnIn';
+import { startAsking, type Answer, type Ask, type Engine, type Progress } from './engine';
+import { detectionFor, HISTORY_RUNS } from './findChanges';
+import { linked } from './links';
+import { loadSeries } from './loadSeries';
+import { groupPoints, runPoint, type Point } from './points';
+import { refOf, type Series, type SeriesRef } from './series';
+import { compileSlos, type SloLimit } from './slos';
+
+const PARTIAL_EVERY_MS = 700;
+
+export interface TrendSeries extends SeriesRef {
+  /** Oldest first: one for each run that has the metric, or for each group of runs. */
+  points: Point[];
+  /** With the `slo` overlay, where an SLO covers the series. */
+  slo?: SloLimit;
+}
+
+export interface TrendAnswer extends Answer {
+  series: TrendSeries[];
+}
+
+export interface TrendAsk extends Ask {
+  /** Called now and then while a slow answer is still arriving. */
+  onPartial?(answer: TrendAnswer, progress: Progress): void;
+}
+
+export async function trend(engine: Engine, query: Query, ask: TrendAsk): Promise<TrendAnswer> {
+  const asking = startAsking(ask);
+  const withLevels = query.overlays.includes('levels');
+  const sloOf = query.overlays.includes('slo') ? compileSlos(engine.settings.slos) : undefined;
+
+  function draw(series: Series, levels?: Array<number | null>): TrendSeries {
+    const { runs, values, samples, visibleFrom } = series;
+    const points = runs
+      .map((run, position) => ({
+        ...runPoint(linked(run, engine.settings), values[position], samples[position]),
+        level: levels?.[position],
+      }))
+      .slice(visibleFrom);
+    const grouped = query.runGrouping.by === '' ? points : groupPoints(points, query.runGrouping);
+    return { ...refOf(series), points: grouped, slo: sloOf?.(series) };
+  }
+
+  let shownAt = performance.now();
+  const loaded = await loadSeries(engine, query, asking, {
+    historyRuns: withLevels ? HISTORY_RUNS : 0,
+    onArrival(soFar, progress) {
+      if (ask.onPartial && performance.now() - shownAt > PARTIAL_EVERY_MS) {
+        ask.onPartial({ series: soFar().map((series) => draw(series)), warnings: asking.warnings() }, progress);
+        shownAt = performance.now();
+      }
+    },
+  });
+
+  for (const { label, values, metric } of churnIn(loaded)) {
+    asking.warn({
+      message: `In ${metric}, the values of ${label} (such as ${values[0]}) do not recur from run to run, which breaks their trends. A "names" query proposes a rule.`,
+    });
+  }
+  const detection = detectionFor(engine, query);
+  const series = loaded.map((each) =>
+    draw(each, withLevels ? fittedLevels(each.values, detectShifts(each.values, detection)) : undefined)
+  );
+  return { series, warnings: asking.warnings() };
+}

@@ -1,0 +1,103 @@
+import type { Run } from '../../model/run';
+import { seriesKey, type Fold, type SeriesId } from '../../model/series';
+import type { Storage } from '../../storage/storage';
+import { Cache } from '../cache';
+import type { Reading, Rollups, SampledSeries } from '../results';
+import { catalogOf, presenceOf } from './catalog';
+import { jobPaths, ROLLUP_KEYS, type MetricEntry, type Segment } from './format';
+import { readVerified } from './indexFiles';
+import { readParquet, type ParquetFile } from './readParquet';
+
+const CACHE_BYTES = 64 * 1024 * 1024;
+
+/** Where a run is in the index. */
+export interface Place {
+  segment: Segment;
+  position: number;
+}
+
+/** The wanted runs that one segment holds. */
+interface Part {
+  job: string;
+  entry: MetricEntry;
+  /** From a position in the segment to one among the wanted runs. */
+  positions: Map<number, number>;
+}
+
+export function indexRollups(storage: Storage, placeOf: (run: Run) => Place): Rollups {
+  const files = new Cache<ParquetFile>({ maxBytes: CACHE_BYTES, bytesOf: ({ bytes }) => bytes });
+  const open = (path: string, { signal }: Reading) =>
+    files.get(path, async (shared) => readParquet(await readVerified(storage, path, shared)), signal);
+
+  /** Also repeats what the indexer found wrong with these runs' artifacts. */
+  function partsOf(runs: Run[], metric: string, reading: Reading): Part[] {
+    const parts = new Map<MetricEntry, Part>();
+    runs.forEach((run, wantedAt) => {
+      const { segment, position } = placeOf(run);
+      const entry = segment.metrics.find(({ name }) => name === metric);
+      if (entry) {
+        const part = parts.get(entry) ?? { job: run.job, entry, positions: new Map<number, number>() };
+        parts.set(entry, part);
+        part.positions.set(position, wantedAt);
+        entry.warnings.filter((warning) => warning.run === run.id).forEach((warning) => reading.warn(warning));
+      }
+    });
+    return [...parts.values()];
+  }
+
+  async function fill(
+    { job, entry, positions }: Part,
+    byKey: Map<string, SampledSeries>,
+    fold: Fold,
+    reading: Reading
+  ) {
+    const targets = catalogOf(entry).map(({ key }) => byKey.get(key));
+    const units = new Set(targets.map((series) => series?.id.unit));
+    const copy = (file: ParquetFile, valueAt: (row: number) => number) => {
+      const [series, run, sample] = ROLLUP_KEYS.map((name) => file.column(name));
+      for (let row = 0; row < series.length; row++) {
+        const target = targets[series[row]];
+        const position = target && positions.get(run[row]);
+        if (target && position !== undefined) {
+          (target.samples[position] ??= [])[sample[row]] = valueAt(row);
+        }
+      }
+    };
+    const { rollup } = jobPaths(job);
+    const wanted = entry.rollups.filter(({ unit }) => units.has(unit));
+    await Promise.all(
+      wanted.map(async ({ max, folds }) => {
+        const [maxFile, foldsFile] = await Promise.all([
+          open(rollup(max), reading),
+          fold !== 'max' && folds !== undefined ? open(rollup(folds), reading) : undefined,
+        ]);
+        // A lone member is its own mean, median and sum; the `folds` file overwrites the rest.
+        const maxima = maxFile.column('max');
+        copy(maxFile, (row) => (fold === 'count' ? 1 : maxima[row]));
+        if (foldsFile) {
+          const values = foldsFile.column(fold);
+          copy(foldsFile, (row) => values[row]);
+        }
+      })
+    );
+  }
+
+  return {
+    match: (runs, naming) => runs.every((run) => placeOf(run).segment.naming === naming),
+
+    series(runs, metric, reading) {
+      const found = new Map<string, SeriesId>();
+      for (const { entry, positions } of partsOf(runs, metric, reading)) {
+        const wanted = presenceOf(positions.keys());
+        catalogOf(entry).forEach(({ id, key, presence }) => presence & wanted && found.set(key, id));
+      }
+      return [...found.values()];
+    },
+
+    async samples(runs, metric, wanted, fold, reading) {
+      const byKey = new Map(wanted.map((id): [string, SampledSeries] => [seriesKey(id), { id, samples: [] }]));
+      await Promise.all(partsOf(runs, metric, reading).map((part) => fill(part, byKey, fold, reading)));
+      return [...byKey.values()];
+    },
+  };
+}

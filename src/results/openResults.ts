@@ -1,0 +1,23 @@
+import { StorageError, type Storage } from '../storage/storage';
+import { ROOT_MANIFEST } from './index/format';
+import { indexResults } from './index/indexResults';
+import type { Results } from './results';
+import { treeResults, type TreeOptions } from './tree/treeResults';
+
+export async function isIndex(storage: Storage, signal?: AbortSignal): Promise<boolean> {
+  try {
+    await storage.read(ROOT_MANIFEST, signal);
+    return true;
+  } catch (error) {
+    // Some hosts deny what does not exist. A real denial shows again when the tree is listed.
+    if (error instanceof StorageError && (error.fault === 'missing' || error.fault === 'denied')) {
+      return false;
+    }
+    throw error;
+  }
+}
+
+/** An index where the storage has its manifest, and a raw tree otherwise. */
+export async function openResults(storage: Storage, options: TreeOptions = {}): Promise<Results> {
+  return (await isIndex(storage)) ? indexResults(storage) : treeResults(storage, options);
+}

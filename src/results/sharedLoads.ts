@@ -1,0 +1,41 @@
+interface Load<T> {
+  result: Promise<T>;
+  waiting: number;
+  controller: AbortController;
+}
+
+/** Lets panels that need the same thing share one load, which is cancelled only when the last of them gives up. */
+export class SharedLoads<T> {
+  private readonly running = new Map<string, Load<T>>();
+
+  join(key: string, start: (signal: AbortSignal) => Promise<T>, signal?: AbortSignal): Promise<T> {
+    return new Promise((resolve, reject) => {
+      signal?.throwIfAborted();
+      const load = this.running.get(key) ?? this.begin(key, start);
+      load.waiting++;
+      const leave = () => {
+        reject(signal?.reason);
+        if (--load.waiting === 0) {
+          this.forget(key, load);
+          load.controller.abort(signal?.reason);
+        }
+      };
+      signal?.addEventListener('abort', leave, { once: true });
+      load.result.finally(() => signal?.removeEventListener('abort', leave)).then(resolve, reject);
+    });
+  }
+
+  private begin(key: string, start: (signal: AbortSignal) => Promise<T>): Load<T> {
+    const controller = new AbortController();
+    const result = start(controller.signal).finally(() => this.forget(key, load));
+    const load: Load<T> = { result, waiting: 0, controller };
+    this.running.set(key, load);
+    return load;
+  }
+
+  private forget(key: string, load: Load<T>): void {
+    if (this.running.get(key) === load) {
+      this.running.delete(key);
+    }
+  }
+}

@@ -1,0 +1,70 @@
+import { parseJson } from '../../formats/readArtifact';
+import { messageOf, UserError, type Warning } from '../../model/problems';
+import { validate } from '../../model/validate';
+import { joinPath, type Listing } from '../../storage/storage';
+import { warningsAbout } from './artifactReader';
+import { prowFacts, prowFileSchema, type ProwFile } from './prowMetadata';
+import { findResultFiles, type Tree } from './resultFiles';
+import { runRecord, type RunRecord } from './runRecord';
+
+const ARTIFACTS = 'artifacts';
+const STARTED = 'started.json';
+const FINISHED = 'finished.json';
+
+/** Prow uploads `finished.json` together with the last artifacts, so it may be seen before them. */
+const UPLOAD_GRACE_MS = 15 * 60_000;
+
+export interface Build {
+  job: string;
+  id: string;
+  folder: string;
+}
+
+export function isBuild({ folders, files }: Listing): boolean {
+  return folders.includes(ARTIFACTS) || files.some(({ name }) => name === STARTED || name === FINISHED);
+}
+
+/** Lists a build and its `artifacts` folder, and nothing below: one build can hold 50,000 node logs. */
+export async function openBuild(tree: Tree, { job, id, folder }: Build, signal?: AbortSignal): Promise<RunRecord> {
+  const { folders, files } = await tree.storage.list(folder, signal);
+  const warnings: Warning[] = [];
+
+  async function readProwFile(name: string): Promise<ProwFile | undefined> {
+    if (!files.some((file) => file.name === name)) {
+      return undefined;
+    }
+    try {
+      const bytes = await tree.storage.read(joinPath(folder, name), signal);
+      return validate(prowFileSchema, parseJson(bytes) ?? {}, 'The file');
+    } catch (error) {
+      if (!(error instanceof UserError)) {
+        throw error;
+      }
+      warnings.push(...warningsAbout({ folder, name }, id, { problems: [messageOf(error)], transient: true }));
+      return undefined;
+    }
+  }
+
+  async function findArtifacts() {
+    if (!folders.includes(ARTIFACTS)) {
+      return findResultFiles(tree, folder, files, signal);
+    }
+    const artifacts = joinPath(folder, ARTIFACTS);
+    return findResultFiles(tree, artifacts, (await tree.storage.list(artifacts, signal)).files, signal);
+  }
+
+  const [started, finished, found] = await Promise.all([
+    readProwFile(STARTED),
+    readProwFile(FINISHED),
+    findArtifacts(),
+  ]);
+  const facts = prowFacts(started, finished);
+  const final = facts.end !== undefined && Date.now() - facts.end > UPLOAD_GRACE_MS;
+  return runRecord({ ...facts, job, id, final, link: prowLink(tree.storage.address, folder) }, found, warnings);
+}
+
+function prowLink(address: string, folder: string): string | undefined {
+  const [, scheme, root] = /^(gs|s3):\/\/(.+)$/.exec(address) ?? [];
+  const path = scheme && joinPath(root, folder).split('/').filter(Boolean).map(encodeURIComponent).join('/');
+  return scheme && `https://prow.k8s.io/view/${scheme}/${path}`;
+}

@@ -1,0 +1,54 @@
+import { describeFile } from '../../formats/artifactName';
+import { compareText } from '../../model/labels';
+import type { FileEntry, Storage } from '../../storage/storage';
+import { pathOf, type ArtifactReader, type Content, type ResultFile } from './artifactReader';
+
+/** What every part of reading a tree needs. */
+export interface Tree {
+  storage: Storage;
+  read: ArtifactReader;
+}
+
+/** A file that holds results, or may: one that could not be read has `problems` and no metric. */
+export interface Found extends Pick<Content, 'metric' | 'run' | 'problems' | 'transient'> {
+  file: ResultFile;
+  stem: string;
+  /** From the name. */
+  time?: number;
+  /** The name told the metric. */
+  named: boolean;
+}
+
+/** Picks the results among a folder's files. Only freely named ones are opened, since only their content can tell. */
+export async function findResultFiles(
+  tree: Tree,
+  folder: string,
+  entries: FileEntry[],
+  signal?: AbortSignal
+): Promise<Found[]> {
+  const found = await Promise.all(
+    entries.map(async ({ name, size, modified }): Promise<Found[]> => {
+      const described = describeFile(name);
+      if ('passedOver' in described) {
+        return [];
+      }
+      const file = { folder, name, size, modified };
+      if (described.metric !== undefined) {
+        return [{ ...described, file, named: true, problems: [] }];
+      }
+      if (size === 0) {
+        return [];
+      }
+      const { metric, run, problems, transient, foreign } = await tree.read(file, signal);
+      return foreign ? [] : [{ ...described, file, named: false, metric, run, problems, transient }];
+    })
+  );
+  return withoutCopies(found.flat().sort((a, b) => compareText(pathOf(a.file), pathOf(b.file))));
+}
+
+/** People keep a copy with the colons taken out of its name; counting both would double the samples. */
+function withoutCopies(found: Found[]): Found[] {
+  const identity = ({ named, metric, time, file }: Found) =>
+    named && time !== undefined ? JSON.stringify([metric, time]) : file.name;
+  return [...new Map(found.map((each) => [identity(each), each])).values()];
+}

@@ -1,0 +1,47 @@
+import { max, min } from 'd3-array';
+import * as z from 'zod';
+import { fingerprint } from '../../model/fingerprint';
+import type { Warning } from '../../model/problems';
+import type { Run } from '../../model/run';
+import { timeOfBuild } from '../buildId';
+import { runSchema, warningSchema } from '../schemas';
+import { resultFileSchema, warningsAbout } from './artifactReader';
+import type { Found } from './resultFiles';
+
+export const runRecordSchema = z.object({
+  run: runSchema,
+  artifacts: z.array(z.object({ metric: z.string(), file: resultFileSchema })),
+  warnings: z.array(warningSchema),
+});
+/** A run, and where its artifacts are. */
+export type RunRecord = z.output<typeof runRecordSchema>;
+
+/** What is recorded about a run apart from its results, as by Prow. */
+export type RunFacts = Pick<Run, 'job' | 'id'> & Partial<Omit<Run, 'metrics' | 'revision'>>;
+
+/** Facts that were recorded win; the files' names and contents fill in the rest. */
+export function runRecord(facts: RunFacts, found: Found[], warnings: Warning[] = []): RunRecord {
+  const artifacts = found.flatMap(({ metric, file }) => (metric === undefined ? [] : [{ metric, file }]));
+  const unreadable = found.filter(({ metric }) => metric === undefined);
+  const allWarnings = [...warnings, ...unreadable.flatMap((each) => warningsAbout(each.file, facts.id, each))];
+  const told = found.flatMap(({ run }) => run ?? []);
+  const verdicts = told.flatMap(({ passed }) => passed ?? []);
+  const run = {
+    ...facts,
+    start:
+      facts.start ??
+      min(found, ({ time, run }) => run?.start ?? time) ??
+      timeOfBuild(facts.id) ??
+      facts.end ??
+      min(found, ({ file }) => file.modified) ??
+      0,
+    end: facts.end ?? max(told, ({ end }) => end),
+    result: facts.result ?? (verdicts.length === 0 ? 'unknown' : verdicts.every(Boolean) ? 'success' : 'failure'),
+    commit: facts.commit ?? told.find(({ commit }) => commit)?.commit,
+    version: facts.version ?? told.find(({ version }) => version)?.version,
+    metadata: Object.fromEntries([...told, facts].flatMap(({ metadata }) => Object.entries(metadata ?? {}))),
+    metrics: [...new Set(artifacts.map(({ metric }) => metric))].sort(),
+    final: facts.final === true && !allWarnings.some(({ transient }) => transient),
+  };
+  return { run: { ...run, revision: fingerprint(artifacts) }, artifacts, warnings: allWarnings };
+}

@@ -1,0 +1,105 @@
+/** Results straight from where the tests left them: Prow's layout, or plain report folders. */
+import { messageOf } from '../../model/problems';
+import type { Run } from '../../model/run';
+import { joinPath, StorageError, type Listing, type Storage } from '../../storage/storage';
+import { Cache, FRESH_FOR_MS } from '../cache';
+import { runsWithin, type Reading, type Results, type RunWindow } from '../results';
+import type { Store } from '../store';
+import { artifactReader, READER_VERSION, warningsAbout } from './artifactReader';
+import { buildIds, findJobs } from './findJobs';
+import { openBuild, type Build } from './openBuild';
+import { openBuilds } from './openBuilds';
+import { openPlainFolder, type PlainFolder } from './openPlainFolder';
+import type { Tree } from './resultFiles';
+import { runRecordSchema, type RunRecord } from './runRecord';
+
+const MIB = 1024 * 1024;
+
+export interface TreeOptions {
+  store?: Store;
+  /** The bound on parsed artifacts in memory. */
+  cacheBytes?: number;
+}
+
+export function treeResults(source: Storage, { store, cacheBytes = 96 * MIB }: TreeOptions = {}): Results {
+  const storage = withSharedListings(source);
+  const tree: Tree = { storage, read: artifactReader(storage, cacheBytes, store) };
+  const layout = new Cache<PlainFolder[]>({ maxBytes: MIB, bytesOf: () => 1, lifeMs: FRESH_FOR_MS });
+  const builds = new Cache<RunRecord>({
+    maxBytes: cacheBytes / 4,
+    bytesOf: (record) => JSON.stringify(record).length,
+    keep: ({ run }) => run.final === true,
+    lasting: store && { store, schema: runRecordSchema },
+  });
+  const artifactsOf = new WeakMap<Run, RunRecord['artifacts']>();
+  const jobFolders = ({ signal }: Reading) => layout.get('', (shared) => findJobs(tree, shared), signal);
+
+  async function tryBuild(build: Build, reading: Reading): Promise<RunRecord | undefined> {
+    const key = JSON.stringify(['build', READER_VERSION, storage.address, build.folder]);
+    try {
+      return await builds.get(key, (shared) => openBuild(tree, build, shared), reading.signal);
+    } catch (error) {
+      if (!(error instanceof StorageError)) {
+        throw error;
+      }
+      const message = `Run ${build.id}, ${build.folder}: ${messageOf(error)}`;
+      reading.warn({ message, run: build.id, file: build.folder, transient: true });
+      return undefined;
+    }
+  }
+
+  async function openJob(place: PlainFolder, window: RunWindow, reading: Reading): Promise<RunRecord[]> {
+    const ids = buildIds(await storage.list(place.folder, reading.signal));
+    return ids.length > 0
+      ? openBuilds(ids, window, (id) => tryBuild({ job: place.job, id, folder: joinPath(place.folder, id) }, reading))
+      : openPlainFolder(tree, place, reading);
+  }
+
+  return {
+    address: storage.address,
+
+    jobs: async (reading) => (await jobFolders(reading)).map(({ job }) => job).sort(),
+
+    async runs(job, window, reading) {
+      const place = (await jobFolders(reading)).find((candidate) => candidate.job === job);
+      const records = place ? await openJob(place, window, reading) : [];
+      const runs = runsWithin(
+        records.map(({ run }) => run),
+        window
+      );
+      const chosen = new Set(runs);
+      for (const { run, artifacts, warnings } of records.filter(({ run }) => chosen.has(run))) {
+        artifactsOf.set(run, artifacts);
+        warnings.forEach((warning) => reading.warn(warning));
+      }
+      return runs;
+    },
+
+    async tables(run, metric, reading) {
+      const files = (artifactsOf.get(run) ?? []).filter((artifact) => artifact.metric === metric);
+      const perFile = await Promise.all(
+        files.map(async ({ file }) => {
+          const content = await tree.read(file, reading.signal);
+          warningsAbout(file, run.id, content).forEach((warning) => reading.warn(warning));
+          return content.tables;
+        })
+      );
+      return perFile.flat();
+    },
+  };
+}
+
+const BYTES_PER_ENTRY = 200;
+
+function withSharedListings(storage: Storage): Storage {
+  const listings = new Cache<Listing>({
+    maxBytes: 8 * MIB,
+    bytesOf: ({ folders, files }) => (folders.length + files.length) * BYTES_PER_ENTRY,
+    lifeMs: FRESH_FOR_MS,
+  });
+  return {
+    address: storage.address,
+    list: (folder, signal) => listings.get(folder, (shared) => storage.list(folder, shared), signal),
+    read: (file, signal) => storage.read(file, signal),
+  };
+}
