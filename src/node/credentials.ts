@@ -1,5 +1,5 @@
 import { messageOf } from '../model/problems';
-import { isDenial } from '../storage/failures';
+import { describeReply, isDenial } from '../storage/failures';
 import { StorageError, Transport } from '../storage/storage';
 
 /** Gives the headers that authorise a GET of this URL. */
@@ -12,6 +12,7 @@ export type Authorize = (url: string) => Promise<Headers>;
 export function anonymousFirst(address: string, findCredentials: () => Promise<Authorize>): Transport {
   let credentials: Promise<Authorize> | undefined;
   let isPrivate = false;
+  let denial = '';
 
   async function headersFor(url: string): Promise<Headers> {
     try {
@@ -24,7 +25,7 @@ export function anonymousFirst(address: string, findCredentials: () => Promise<A
         .replace(/\.$/, '');
       throw new StorageError(
         'denied',
-        `Access to ${address} was denied, and no usable credentials were found: ${cause}.`
+        `Access to ${address} was denied (${denial}), and no usable credentials were found: ${cause}.`
       );
     }
   }
@@ -35,7 +36,7 @@ export function anonymousFirst(address: string, findCredentials: () => Promise<A
       if (!isDenial(response.status)) {
         return response;
       }
-      await response.body?.cancel();
+      denial = describeReply(response.status, await response.text());
     }
     const response = await fetch(url, { signal, headers: await headersFor(url) });
     isPrivate ||= !isDenial(response.status);

@@ -3,19 +3,19 @@ import { LIMITS } from '../model/limits';
 import { messageOf } from '../model/problems';
 import { StorageError } from './storage';
 
-/** A failure that may pass, so the request is worth sending up to `tries` times in all. */
+/** A failure that may pass, so the request is worth sending again. It uses up `cost` of the request's tries. */
 export class PassingError extends StorageError {
   constructor(
     subject: string,
     cause: string,
-    readonly tries = 6
+    readonly cost = 1
   ) {
     super('unavailable', `Could not read ${subject}: ${cause}.`);
   }
 }
 
 /** For failures that are slow to show, or that seldom pass. */
-const FEW_TRIES = 3;
+const COSTLY = 2;
 
 const UNREACHABLE = new Map([
   ['ECONNREFUSED', 'the server refused the connection'],
@@ -34,11 +34,11 @@ export function connectionError(subject: string, error: unknown): StorageError {
     return new PassingError(subject, 'the connection was dropped before the reply was complete');
   }
   const reason = UNREACHABLE.get(cause?.code ?? '') ?? `the connection failed (${oneLine(messageOf(cause ?? error))})`;
-  return new PassingError(subject, reason, FEW_TRIES);
+  return new PassingError(subject, reason, COSTLY);
 }
 
 export function stallError(subject: string, stallMs: number): StorageError {
-  return new PassingError(subject, `the server sent nothing for ${stallMs / 1000} s`, FEW_TRIES);
+  return new PassingError(subject, `the server sent nothing for ${stallMs / 1000} s`, COSTLY);
 }
 
 /** 400 counts: Grafana's proxy turns an upstream 401 into it, and S3 uses it for expired or misdirected signatures. */
@@ -47,8 +47,7 @@ export function isDenial(status: number): boolean {
 }
 
 export function statusError(subject: string, status: number, body: string): StorageError {
-  const explanation = explanationIn(body);
-  const reply = `HTTP ${status}${explanation && `: ${explanation}`}`;
+  const reply = describeReply(status, body);
   if (status === 404 || status === 410) {
     return new StorageError('missing', `${subject} was not found (${reply}).`);
   }
@@ -75,10 +74,10 @@ export function checkEntryCount(subject: string, count: number): void {
   }
 }
 
-/** The message of a GCS, S3 or Grafana error, and no more: the rest of an S3 error can echo a session token. */
-function explanationIn(body: string): string {
+/** Takes the message of a GCS, S3 or Grafana error, and no more: the rest of an S3 error can echo a session token. */
+export function describeReply(status: number, body: string): string {
   const match = /<Message>([^<]+)<|"message":\s*"([^"]+)"/.exec(body);
-  return oneLine(match?.[1] ?? match?.[2] ?? '');
+  return match ? `HTTP ${status}: ${oneLine(match[1] ?? match[2])}` : `HTTP ${status}`;
 }
 
 function oneLine(text: string): string {

@@ -18,6 +18,8 @@ export interface Pace {
 /** Suits Grafana, whose fetch queues requests and answers only once the whole body is there. */
 const DEFAULT_PACE: Pace = { concurrency: 8, backoffMs: 200, stallMs: 60_000 };
 
+const MAX_TRIES = 6;
+
 const lanes = new WeakMap<Transport, Pace & { limit: LimitFunction }>();
 
 /** The same transport, at another pace than the default and with a queue of its own. */
@@ -41,13 +43,14 @@ export function fetchBytes(transport: Transport, url: string, signal?: AbortSign
 
 export function fetchFile(transport: Transport, request: Download): Promise<Uint8Array> {
   return fetchReply(transport, request, (reply) => {
+    if (reply.redirectedTo && reply.redirectedTo === new URL(`${request.url}/`, reply.redirectedTo).href) {
+      throw new StorageError('missing', `${request.subject} is a folder, not a file.`);
+    }
     if (isWebPage(reply) && !/\.html?$/i.test(request.subject)) {
-      throw reply.redirectedTo === `${request.url}/`
-        ? new StorageError('missing', `${request.subject} is a folder, not a file.`)
-        : new PassingError(
-            request.subject,
-            'the server sent a web page in its place, such as an error or sign-in page'
-          );
+      throw new PassingError(
+        request.subject,
+        'the server sent a web page in its place, such as an error or sign-in page'
+      );
     }
     return reply.bytes;
   });
@@ -77,11 +80,12 @@ function fetchReply<T>(transport: Transport, request: Download, accept: (reply: 
   const { limit, backoffMs, stallMs } = laneOf(transport);
   // A signal of our own, since Node warns when many requests listen to the same one.
   const signal = request.signal && AbortSignal.any([request.signal]);
+  let patience = MAX_TRIES;
   const result = pRetry(() => limit(download, transport, request, stallMs).then(accept), {
     signal,
     minTimeout: backoffMs,
     randomize: true,
-    shouldRetry: ({ error, attemptNumber }) => error instanceof PassingError && attemptNumber < error.tries,
+    shouldRetry: ({ error }) => error instanceof PassingError && (patience -= error.cost) > 0,
   });
   return signal ? abortable(result, signal) : result;
 }
