@@ -11,7 +11,7 @@ export interface FieldProps {
 
 interface Props extends FieldProps {
   /** Renders the input with the id that the label points at. */
-  children(id: string): ReactElement;
+  children(id: string): ReactElement<Record<string, unknown>>;
 }
 
 export function EditorField({ label, tooltip, width = 24, error, children }: Props) {

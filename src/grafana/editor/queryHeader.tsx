@@ -1,5 +1,6 @@
 import { Button } from '@grafana/ui';
 import React, { useState } from 'react';
+import { UserError } from '../../model/problems';
 import { migrateQuery } from '../../model/query';
 import { queryFromPerfDashLink } from '../../perfdash/link';
 import type { EditorProps, QueryKind } from '../kinds/queryKind';
@@ -36,15 +37,19 @@ export function QueryHeader({ kinds, ...props }: EditorProps & { kinds: QueryKin
   );
 }
 
-function PerfDashLink({ onChange, onDone }: EditorProps & { onDone(): void }) {
+function PerfDashLink({ consult, query, onChange, onDone }: EditorProps & { onDone(): void }) {
   return (
     <PasteBox
       label="perf-dash link"
       description="Replaces this query with the one that draws the linked graph."
       placeholder="https://perf-dash.k8s.io/#/?jobname=aws-5000Nodes&metriccategoryname=E2E&metricname=LoadResources"
       action="Use this link"
-      onSubmit={(link) => {
-        onChange(migrateQuery(queryFromPerfDashLink(link)));
+      onSubmit={async (link) => {
+        const linked = await consult(async ({ namer }) => queryFromPerfDashLink(link, namer), query);
+        if (!linked) {
+          throw new UserError('This is not a perf-dash link: it has no jobname.');
+        }
+        onChange(migrateQuery(linked));
         onDone();
       }}
     />

@@ -5,6 +5,7 @@ import { messageOf } from '../../model/problems';
 import { migrateQuery, type Choice, type Query } from '../../model/query';
 import { listChoices } from '../../query/listChoices';
 import type { Consult } from '../kinds/queryKind';
+import { suggestionQuery } from '../suggestions';
 
 /** Where a field's suggestions come from. */
 export interface ChoiceSource {
@@ -23,8 +24,10 @@ interface Reply {
 
 /** Suggestions from the data, then the dashboard's variables. A reply to an earlier question is never shown. */
 export function useChoices(source: ChoiceSource): { options: ComboboxOption[]; loading: boolean; error?: string } {
-  const { consult } = source;
-  const question = questionFor(source);
+  const { consult, query, of, forKey } = source;
+  const asked = suggestionQuery(query, of, forKey);
+  // As text, so that an edit elsewhere in the query asks nothing again.
+  const question = asked && JSON.stringify(asked);
   const [latest, setLatest] = useState<Reply>();
 
   useEffect(() => {
@@ -48,15 +51,4 @@ export function useChoices(source: ChoiceSource): { options: ComboboxOption[]; l
     return [...(reply?.values ?? []), ...variables.map(({ name }) => `$${name}`)].map((value) => ({ value }));
   }, [reply]);
   return { options, loading: question !== undefined && !reply, error: reply?.error };
-}
-
-/**
- * The least of the query that the choices depend on, or undefined while that is not chosen yet. Filters are left out
- * so that one choice never hides the way to another.
- */
-function questionFor({ query, of, forKey = '' }: ChoiceSource): string | undefined {
-  const needsMetric = ['nodeGroups', 'stats', 'labels', 'labelValues'].includes(of);
-  const needs = { ...(of !== 'jobs' && { jobs: query.jobs }), ...(needsMetric && { metrics: query.metrics }) };
-  const ready = Object.values(needs).every((chosen) => chosen.length > 0) && (forKey !== '' || !of.endsWith('Values'));
-  return ready ? JSON.stringify({ ...needs, choices: { of, key: forKey } }) : undefined;
 }

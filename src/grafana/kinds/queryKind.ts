@@ -3,12 +3,13 @@ import type { ComponentType } from 'react';
 import type { Query } from '../../model/query';
 import type { Ask, Engine } from '../../query/engine';
 import type { Options } from '../options';
+import type { SavedQuery } from '../savedQuery';
 
 export interface QueryContext {
   engine: Engine;
   /** The panel's time range, the signal of a superseded query, and progress that the panel shows. */
   ask: Ask;
-  request: DataQueryRequest;
+  request: DataQueryRequest<SavedQuery>;
   options: Options;
   /** This data source's, for links to its dashboards. */
   uid: string;

@@ -1,0 +1,57 @@
+import { ConfigSection } from '@grafana/plugin-ui';
+import { DataSourcePicker } from '@grafana/runtime';
+import { Stack } from '@grafana/ui';
+import React from 'react';
+import { EditorField } from '../editor/editorField';
+import { TextField } from '../editor/textField';
+import { saveOptions, type ConfigProps } from './configProps';
+import { settingOf } from './setting';
+
+const ADDRESSES = [
+  {
+    name: 'runUrl',
+    label: 'Run page',
+    tooltip: "With {job} and {run} in it. Runs in a bucket link to Kubernetes' Prow by default.",
+    placeholder: 'https://ci.example.org/{job}/{run}',
+  },
+  {
+    name: 'repoUrl',
+    label: 'Repository',
+    tooltip: 'For links to commits. By default, the repository on GitHub that the run names.',
+    placeholder: 'https://github.com/kubernetes/kubernetes',
+  },
+] as const;
+
+export function LinkSection(props: ConfigProps) {
+  return (
+    <ConfigSection title="Links">
+      <Stack direction="column" gap={2}>
+        {ADDRESSES.map(({ name, ...field }) => {
+          const { value = '', problem, set } = settingOf(props, name);
+          return (
+            <TextField
+              key={name}
+              {...field}
+              width={60}
+              value={String(value)}
+              error={problem}
+              onChange={(typed) => set(typed.trim() || undefined)}
+            />
+          );
+        })}
+        <EditorField label="Prometheus" tooltip="For the descheduler's live metrics, and for alert rules." width={40}>
+          {(id) => (
+            <DataSourcePicker
+              inputId={id}
+              type="prometheus"
+              noDefault
+              current={props.options.jsonData.prometheusUid || null}
+              onChange={({ uid }) => saveOptions(props, { prometheusUid: uid })}
+              onClear={() => saveOptions(props, { prometheusUid: undefined })}
+            />
+          )}
+        </EditorField>
+      </Stack>
+    </ConfigSection>
+  );
+}

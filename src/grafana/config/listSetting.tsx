@@ -1,0 +1,51 @@
+import { Button, FieldValidationMessage, IconButton, Stack } from '@grafana/ui';
+import React, { type ReactNode } from 'react';
+import * as z from 'zod';
+import { Row, RowAction } from '../editor/row';
+import type { SettingKey } from '../options';
+import type { ConfigProps } from './configProps';
+import { settingOf } from './setting';
+import { YamlSetting } from './yamlSetting';
+
+interface Props<Item> extends ConfigProps {
+  name: SettingKey;
+  /** What one item is called. */
+  noun: string;
+  /** The shape of an item that may be only half filled in. It gives an empty object its defaults. */
+  draftSchema: z.ZodType<Item>;
+  fields(item: Item, update: (patch: Partial<Item>) => void): ReactNode;
+  /** Drawn under the rows. */
+  children(items: Item[], save: (items: Item[]) => void): ReactNode;
+}
+
+/** A setting that is a list, as a row of fields for each item. What does not fit the rows is shown as YAML. */
+export function ListSetting<Item>({ name, noun, draftSchema, fields, children, ...config }: Props<Item>) {
+  const { value = [], problem, set } = settingOf(config, name);
+  const items = z.array(draftSchema).safeParse(value).data;
+  if (!items) {
+    return <YamlSetting {...config} name={name} label={`The ${noun} list, as YAML`} />;
+  }
+  return (
+    <Stack direction="column" gap={2}>
+      {items.map((item, index) => (
+        <Row key={index}>
+          {fields(item, (patch) => set(items.with(index, { ...item, ...patch })))}
+          <RowAction>
+            <IconButton
+              name="trash-alt"
+              tooltip={`Remove ${noun} ${index + 1}`}
+              onClick={() => set(items.toSpliced(index, 1))}
+            />
+          </RowAction>
+        </Row>
+      ))}
+      {problem && <FieldValidationMessage>{problem}</FieldValidationMessage>}
+      <div>
+        <Button icon="plus" size="sm" variant="secondary" onClick={() => set([...items, draftSchema.parse({})])}>
+          Add {noun}
+        </Button>
+      </div>
+      {children(items, set)}
+    </Stack>
+  );
+}

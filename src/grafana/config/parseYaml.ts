@@ -1,0 +1,13 @@
+import { parse } from 'yaml';
+import { messageOf, UserError } from '../../model/problems';
+
+/** Undefined for no content. Integers too long for a number, such as build ids, become text with every digit. */
+export function parseYaml(text: string): unknown {
+  const revive = (_key: unknown, value: unknown) =>
+    typeof value !== 'bigint' ? value : Number.isSafeInteger(Number(value)) ? Number(value) : String(value);
+  try {
+    return parse(text, revive, { intAsBigInt: true }) ?? undefined;
+  } catch (error) {
+    throw new UserError(`This is not valid YAML. ${messageOf(error).split(':\n')[0]}.`);
+  }
+}

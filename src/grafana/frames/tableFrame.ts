@@ -1,0 +1,102 @@
+import {
+  FieldType,
+  formattedValueToString,
+  getValueFormat,
+  type DataFrame,
+  type DataLink,
+  type Field,
+  type FieldConfig,
+} from '@grafana/data';
+import { grafanaUnit } from './grafanaUnit';
+
+/** A link that differs from row to row. */
+export interface RowLink<Row> {
+  title: string;
+  /** Names the hidden field that holds each row's address. */
+  field: string;
+  /** What every address starts with. Grafana adds its own sub-path only to a path that it can see here. */
+  prefix?: string;
+  url(row: Row): string | undefined;
+}
+
+export interface Column<Row> {
+  name: string;
+  /** Text, unless it says otherwise. */
+  type?: FieldType;
+  value(row: Row): string | number | null | undefined;
+  config?: FieldConfig;
+  links?: Array<RowLink<Row>>;
+  /** In pixels. Columns without one share what is left. */
+  width?: number;
+  /** Left out when no row has a value. */
+  optional?: boolean;
+}
+
+/** Grafana's table has read both of these, in different releases. */
+const HIDDEN = { hidden: true, hideFrom: { viz: true, tooltip: true, legend: true } };
+
+export function tableFrame<Row>(name: string, rows: Row[], columns: Array<Column<Row>>): DataFrame {
+  const shown = columns.filter(({ optional, value }) => !optional || rows.some((row) => (value(row) ?? '') !== ''));
+  const links = [...new Set(shown.flatMap((column) => column.links ?? []))].filter(({ url }) => rows.some(url));
+  const fields = shown.map((column) =>
+    columnField(
+      rows,
+      column,
+      column.links?.filter((link) => links.includes(link))
+    )
+  );
+  return {
+    name,
+    length: rows.length,
+    fields: [...fields, ...links.map((link) => linkField(rows, link))],
+    meta: { preferredVisualisationType: 'table' },
+  };
+}
+
+export function columnField<Row>(rows: Row[], column: Column<Row>, links: Array<RowLink<Row>> = []): Field {
+  const { name, type = FieldType.string, value, width } = column;
+  // Without this unit, a panel's own would turn a 19-digit run id into a rounded number.
+  const config: FieldConfig = { ...(type === FieldType.string && { unit: 'string' }), ...column.config };
+  if (width) {
+    config.custom = { ...config.custom, width };
+  }
+  if (links.length > 0) {
+    config.links = links.map(dataLink);
+  }
+  const values = rows.map(value).map((cell) => (cell === undefined || Number.isNaN(cell) ? null : cell));
+  return { name, type, config, values };
+}
+
+/** Points at the field that `linkField` makes, which must be in the same frame. */
+export function dataLink({ title, field, prefix }: Omit<RowLink<unknown>, 'url'>): DataLink {
+  return { title, url: `${prefix ?? ''}\${__data.fields.${field}:raw}`, targetBlank: prefix === undefined };
+}
+
+export function linkField<Row>(rows: Row[], { field, prefix, url }: RowLink<Row>): Field {
+  // An address may come from a result file, which must not be able to plant a script.
+  const safe = (address = '') => (prefix !== undefined || /^https?:\/\//i.test(address) ? address : '');
+  return columnField(rows, { name: field, value: (row) => safe(url(row)), config: { custom: HIDDEN } });
+}
+
+/** A measured number. A field has one unit, so where the rows' units differ the numbers become text. */
+export function quantityColumn<Row extends { unit: string }>(
+  name: string,
+  rows: Row[],
+  value: (row: Row) => number | undefined
+): Column<Row> {
+  const [unit = '', ...others] = new Set(rows.map((row) => row.unit));
+  return others.length === 0
+    ? { name, type: FieldType.number, value, config: { unit: grafanaUnit(unit) }, width: 110 }
+    : {
+        name,
+        value: (row) => formatQuantity(value(row), row.unit),
+        config: { custom: { align: 'right' } },
+        width: 110,
+      };
+}
+
+export function formatQuantity(value: number | undefined, unit: string): string | undefined {
+  return value === undefined || Number.isNaN(value)
+    ? undefined
+    : formattedValueToString(getValueFormat(grafanaUnit(unit))(value));
+}

@@ -1,0 +1,127 @@
+/** Trends in the data plane's `timeseries-multi` form: a frame for each line, with one number field in each. */
+import { classicColors, DataFrameType, FieldType, type DataFrame, type Field, type FieldConfig } from '@grafana/data';
+import type { Labels } from '../../model/labels';
+import type { Point } from '../../query/points';
+import type { TrendSeries } from '../../query/trend';
+import { shortCommit } from './columns';
+import { grafanaUnit } from './grafanaUnit';
+import { fieldLabels, legends } from './legends';
+import { columnField, dataLink, linkField, type Column, type RowLink } from './tableFrame';
+
+const NO_LEGEND = { legend: true, tooltip: false, viz: false };
+const GUIDE = { drawStyle: 'line', showPoints: 'never', fillOpacity: 0, lineWidth: 1 };
+const BAND_EDGE = { ...GUIDE, lineWidth: 0, hideFrom: NO_LEGEND };
+const LEVEL = {
+  ...GUIDE,
+  lineInterpolation: 'stepAfter',
+  lineStyle: { fill: 'dash', dash: [4, 4] },
+  hideFrom: NO_LEGEND,
+};
+const LIMIT = { ...GUIDE, lineStyle: { fill: 'dash', dash: [10, 6] } };
+
+const RUN_FACTS: Array<Column<Point>> = [
+  { name: 'run', value: ({ run }) => run.id },
+  { name: 'commit', value: ({ run }) => shortCommit(run) ?? 'unknown' },
+  { name: 'result', value: ({ run }) => run.result },
+];
+const RUN_LINK: RowLink<Point> = {
+  title: 'Run ${__data.fields.run}: ${__data.fields.result}, commit ${__data.fields.commit}',
+  field: 'runLink',
+  url: ({ run }) => run.link,
+};
+// Text, because the data plane allows a frame one number field.
+const COUNT: Column<Point> = { name: 'count', value: ({ count }) => String(count) };
+const GROUP_FACTS: Array<Column<Point>> = [{ name: 'group', value: ({ group }) => group }, COUNT, ...RUN_FACTS];
+const GROUP_LINK = { ...RUN_LINK, title: 'First of ${__data.fields.count} runs in ${__data.fields.group}' };
+
+export interface TrendStyle {
+  legend: string;
+  /** Labels that every default legend shows. */
+  alwaysNamed: string[];
+  /** The ends of SLO lines. */
+  range: [from: number, to: number];
+}
+
+export function trendFrames(all: TrendSeries[], { legend, alwaysNamed, range }: TrendStyle): DataFrame[] {
+  const labels = all.map(fieldLabels);
+  const names = legends(labels, legend, alwaysNamed);
+  const hasCompanions = all.some(({ points }) => points.some(({ low, level }) => (low ?? level ?? null) !== null));
+  const lines = all.map((series, index) => {
+    // The panel would give a band or a level a colour of its own.
+    const color = { mode: 'fixed', fixedColor: classicColors[index % classicColors.length] };
+    const config = { unit: grafanaUnit(series.unit), displayNameFromDS: names[index], ...(hasCompanions && { color }) };
+    return { points: series.points, times: strictlyAscending(series.points), labels: labels[index], config };
+  });
+  return [...lines.map(valueFrame), ...lines.flatMap(companionFrames), ...limitFrames(all, range)];
+}
+
+interface Line {
+  points: Point[];
+  times: number[];
+  labels: Labels;
+  config: FieldConfig;
+}
+
+/** Runs that started at the same moment are set a millisecond apart. */
+function strictlyAscending(points: Point[]): number[] {
+  let previous = -Infinity;
+  return points.map(({ time }) => (previous = Math.max(time, previous + 1)));
+}
+
+function valueFrame({ points, times, labels, config }: Line): DataFrame {
+  const grouped = points.some(({ group }) => group !== undefined);
+  const repeated = points.some(({ count }) => count > 1);
+  const facts = grouped ? GROUP_FACTS : repeated ? [...RUN_FACTS, COUNT] : RUN_FACTS;
+  const links = points.some(RUN_LINK.url) ? [grouped ? GROUP_LINK : RUN_LINK] : [];
+  const values = points.map(({ value }) => value);
+  return seriesFrame(times, { name: 'value', labels, values, config: { ...config, links: links.map(dataLink) } }, [
+    ...facts.map((fact) => columnField(points, fact)),
+    ...links.map((link) => linkField(points, link)),
+  ]);
+}
+
+function companionFrames({ points, times, labels, config }: Line): DataFrame[] {
+  const nameOf = (part: string) => `${config.displayNameFromDS} (${part})`;
+  const companion = (name: 'low' | 'high' | 'level', custom: object) => {
+    const values = points.map((point) => point[name] ?? (name === 'level' ? null : point.value));
+    return seriesFrame(times, { name, labels, values, config: { ...config, displayNameFromDS: nameOf(name), custom } });
+  };
+  const band = () => [
+    companion('high', { ...BAND_EDGE, fillBelowTo: nameOf('low'), fillOpacity: 15 }),
+    companion('low', BAND_EDGE),
+  ];
+  return [
+    ...(points.some(({ low }) => low !== undefined) ? band() : []),
+    ...(points.some(({ level }) => typeof level === 'number') ? [companion('level', LEVEL)] : []),
+  ];
+}
+
+/** A line for each limit, however many series it covers. */
+function limitFrames(all: TrendSeries[], range: TrendStyle['range']): DataFrame[] {
+  const limits = all.flatMap(({ slo, unit }) => (slo ? [{ name: slo.name, limit: slo.limit, unit }] : []));
+  return [...new Map(limits.map((each) => [JSON.stringify(each), each])).values()].map(({ name, limit, unit }) =>
+    seriesFrame(range, {
+      name: 'limit',
+      labels: { slo: name, limit: `${limit} ${unit}`.trim() },
+      values: [limit, limit],
+      config: {
+        unit: grafanaUnit(unit),
+        displayNameFromDS: `SLO: ${name}`,
+        color: { mode: 'fixed', fixedColor: 'red' },
+        custom: LIMIT,
+      },
+    })
+  );
+}
+
+function seriesFrame(times: number[], value: Omit<Field, 'type'>, facts: Field[] = []): DataFrame {
+  return {
+    length: times.length,
+    fields: [
+      { name: 'time', type: FieldType.time, config: {}, values: [...times] },
+      { ...value, type: FieldType.number },
+      ...facts,
+    ],
+    meta: { type: DataFrameType.TimeSeriesMulti, typeVersion: [0, 1] },
+  };
+}

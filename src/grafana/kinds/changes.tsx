@@ -1,0 +1,40 @@
+import React from 'react';
+import { findChanges } from '../../query/findChanges';
+import { DetectionFields } from '../editor/detectionFields';
+import { FoldFields } from '../editor/foldFields';
+import { Row } from '../editor/row';
+import { RunOptions } from '../editor/runOptions';
+import { SelectionRows } from '../editor/selectionRows';
+import { changeAnnotations, changesTable } from '../frames/changeFrames';
+import { withNotices } from '../frames/notices';
+import { missingJob } from './missing';
+import type { EditorProps, QueryKind } from './queryKind';
+
+export const changes: QueryKind = {
+  kind: 'changes',
+  label: 'Changes',
+  description: 'Lasting shifts, the worst first',
+  Editor: ChangesEditor,
+  missing: missingJob,
+  async run(context, query) {
+    const { changes: found, seriesCount, warnings } = await findChanges(context.engine, query, context.ask);
+    const whyEmpty = seriesCount > 0 ? `No lasting change was found in ${seriesCount} series.` : undefined;
+    return withNotices([changesTable(found, context)], warnings, whyEmpty);
+  },
+  async annotate({ engine, ask }, query) {
+    return [changeAnnotations((await findChanges(engine, query, ask)).changes)];
+  },
+};
+
+function ChangesEditor(props: EditorProps) {
+  return (
+    <>
+      <SelectionRows {...props} />
+      <Row>
+        <FoldFields {...props} />
+        <DetectionFields {...props} />
+      </Row>
+      <RunOptions {...props} />
+    </>
+  );
+}

@@ -1,0 +1,71 @@
+import React from 'react';
+import type { Choice } from '../../model/query';
+import { listChoices } from '../../query/listChoices';
+import { ChoiceField } from '../editor/choiceFields';
+import { JobField } from '../editor/jobField';
+import { Row } from '../editor/row';
+import { SelectField } from '../editor/selectField';
+import { SelectionRows } from '../editor/selectionRows';
+import { withNotices } from '../frames/notices';
+import { tableFrame } from '../frames/tableFrame';
+import { isOfSeries, runsToSample } from '../suggestions';
+import { missingJob } from './missing';
+import type { EditorProps, QueryKind } from './queryKind';
+
+const LISTS: Array<{ value: Choice; label: string }> = [
+  { value: 'jobs', label: 'Jobs' },
+  { value: 'metrics', label: 'Metrics' },
+  { value: 'nodeGroups', label: 'Node groups' },
+  { value: 'stats', label: 'Stats' },
+  { value: 'labels', label: 'Label names' },
+  { value: 'labelValues', label: 'Label values' },
+  { value: 'runKeys', label: 'Run keys' },
+  { value: 'runValues', label: 'Run values' },
+];
+
+export const choices: QueryKind = {
+  kind: 'choices',
+  label: 'List',
+  description: 'Jobs, metrics or labels, as for a variable',
+  Editor: ChoicesEditor,
+  missing: (query) => (query.choices.of === 'jobs' ? undefined : missingJob(query)),
+  async run({ engine, ask }, query) {
+    let answer = await listChoices(engine, query, ask);
+    if (answer.choices.length === 0) {
+      // An emptied variable would widen every panel to "all", and lose the user's choice.
+      const recent = { ...query, runs: { ...query.runs, last: runsToSample(query.choices.of) } };
+      answer = await listChoices(engine, recent, { signal: ask.signal });
+    }
+    return withNotices(
+      [tableFrame('Choices', answer.choices, [{ name: 'text', value: (text) => text }])],
+      answer.warnings
+    );
+  },
+};
+
+function ChoicesEditor(props: EditorProps) {
+  const { consult, query, onChange } = props;
+  const { of, key } = query.choices;
+  return (
+    <>
+      <Row>
+        <SelectField
+          label="List"
+          width={24}
+          options={LISTS}
+          value={of}
+          onChange={(chosen) => onChange({ choices: { of: chosen, key: '' } })}
+        />
+        {(of === 'labelValues' || of === 'runValues') && (
+          <ChoiceField
+            label={of === 'labelValues' ? 'Of label' : 'Of run key'}
+            source={{ consult, query, of: of === 'labelValues' ? 'labels' : 'runKeys' }}
+            value={key}
+            onChange={(chosen) => onChange({ choices: { of, key: chosen } })}
+          />
+        )}
+      </Row>
+      {isOfSeries(of) ? <SelectionRows {...props} /> : of !== 'jobs' && <JobField {...props} />}
+    </>
+  );
+}

@@ -1,0 +1,49 @@
+import { Checkbox } from '@grafana/ui';
+import React from 'react';
+import { compareRuns } from '../../query/compareRuns';
+import { FoldFields } from '../editor/foldFields';
+import { Row, RowAction } from '../editor/row';
+import { RunOptions } from '../editor/runOptions';
+import { SelectionRows } from '../editor/selectionRows';
+import { SideRows } from '../editor/sideRows';
+import { comparisonTable } from '../frames/comparisonTable';
+import { withNotices } from '../frames/notices';
+import { missingJob } from './missing';
+import type { EditorProps, QueryKind } from './queryKind';
+
+export const compare: QueryKind = {
+  kind: 'compare',
+  label: 'Comparison',
+  description: 'One group of runs against another',
+  Editor: CompareEditor,
+  missing(query) {
+    const { base, new: next } = query.comparison;
+    return base.jobs.length > 0 && next.jobs.length > 0 ? undefined : missingJob(query);
+  },
+  async run(context, query) {
+    const answer = await compareRuns(context.engine, query, context.ask);
+    return withNotices([comparisonTable(answer, context)], answer.warnings, 'The two sides have no series in common.');
+  },
+};
+
+function CompareEditor(props: EditorProps) {
+  const { comparison } = props.query;
+  return (
+    <>
+      <SelectionRows {...props} />
+      <Row>
+        <FoldFields {...props} />
+        <RowAction>
+          <Checkbox
+            label="Correct p-values for many rows"
+            value={comparison.correct}
+            onChange={() => props.onChange({ comparison: { ...comparison, correct: !comparison.correct } })}
+          />
+        </RowAction>
+      </Row>
+      <SideRows {...props} name="base" />
+      <SideRows {...props} name="new" />
+      <RunOptions {...props} />
+    </>
+  );
+}

@@ -1,0 +1,21 @@
+import { UserError } from '../../model/problems';
+import { changes } from './changes';
+import { choices } from './choices';
+import { compare } from './compare';
+import { names } from './names';
+import type { QueryKind } from './queryKind';
+import { runs } from './runs';
+import { slo } from './slo';
+import { trend } from './trend';
+
+/** In the order that the editor offers them. */
+export const QUERY_KINDS: QueryKind[] = [trend, changes, compare, slo, runs, names, choices];
+
+export function kindNamed(name: string): QueryKind {
+  const found = QUERY_KINDS.find(({ kind }) => kind === name);
+  if (!found) {
+    const known = QUERY_KINDS.map(({ kind }) => kind).join(', ');
+    throw new UserError(`There is no query kind "${name}". These exist: ${known}.`);
+  }
+  return found;
+}

@@ -1,0 +1,37 @@
+import React from 'react';
+import { listRuns } from '../../query/listRuns';
+import { JobField } from '../editor/jobField';
+import { RunSelectionRows } from '../editor/runSelectionRows';
+import { withNotices } from '../frames/notices';
+import { runAnnotations, runsTable } from '../frames/runFrames';
+import { missingJob } from './missing';
+import type { EditorProps, QueryKind } from './queryKind';
+
+export const runs: QueryKind = {
+  kind: 'runs',
+  label: 'Runs',
+  description: 'Results and versions of runs',
+  Editor: RunsEditor,
+  missing: missingJob,
+  async run({ engine, ask }, query) {
+    const answer = await listRuns(engine, query, ask);
+    return withNotices([runsTable(answer.runs)], answer.warnings);
+  },
+  async annotate({ engine, ask }, query) {
+    return [runAnnotations((await listRuns(engine, query, ask)).runs)];
+  },
+};
+
+function RunsEditor(props: EditorProps) {
+  const { query, onChange } = props;
+  return (
+    <>
+      <JobField {...props} />
+      <RunSelectionRows
+        {...props}
+        value={query.runs}
+        onChange={(patch) => onChange({ runs: { ...query.runs, ...patch } })}
+      />
+    </>
+  );
+}

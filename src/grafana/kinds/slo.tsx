@@ -1,0 +1,29 @@
+import React from 'react';
+import { checkSlos } from '../../query/checkSlos';
+import { RunOptions } from '../editor/runOptions';
+import { SelectionRows } from '../editor/selectionRows';
+import { withNotices } from '../frames/notices';
+import { sloTable } from '../frames/sloTable';
+import { missingJob } from './missing';
+import type { EditorProps, QueryKind } from './queryKind';
+
+export const slo: QueryKind = {
+  kind: 'slo',
+  label: 'SLOs',
+  description: 'Headroom and breaches',
+  Editor: SloEditor,
+  missing: missingJob,
+  async run(context, query) {
+    const { rows, warnings } = await checkSlos(context.engine, query, context.ask);
+    return withNotices([sloTable(rows, context)], warnings);
+  },
+};
+
+function SloEditor(props: EditorProps) {
+  return (
+    <>
+      <SelectionRows {...props} />
+      <RunOptions {...props} />
+    </>
+  );
+}
