@@ -1,12 +1,14 @@
-// Finds lasting shifts: remove outliers (signal), propose edges (candidateEdges), then drop the weakest
-// until each that is left stands out from the noise around it (segment, evidence). See docs/statistics.md.
+// Finds lasting shifts: replace outliers (signal), propose edges (candidateEdges), fit each as a step or a drift
+// (fitShape), and drop the weakest until all that are left stand out from their noise (segment, evidence).
+// docs/statistics.md gives the reasons.
 import { median } from 'd3-array';
-import type { Detection } from '../model/settings';
-import { levels, strength } from './shifts/evidence';
-import { LevelFitter, type Fit } from './shifts/levelFitter';
+import type { Detection, Sensitivity } from '../model/settings';
+import { strength } from './shifts/evidence';
+import { isDrift, LevelFitter, type Fit } from './shifts/levelFitter';
 import { locateEdge } from './shifts/locateEdge';
-import { segment } from './shifts/segment';
-import { MIN_RUNS, toSignal, type Signal } from './shifts/signal';
+import { medianLevels } from './shifts/medianLevels';
+import { segment, type Judge } from './shifts/segment';
+import { MIN_RUNS, toSignal, withoutGaps } from './shifts/signal';
 
 /** Indexes are positions in the series; levels are in its own unit. */
 export interface Shift {
@@ -19,7 +21,7 @@ export interface Shift {
   /** The first shifted run may be any of `earliest..latest`. A drift reaches its new level at `latest`. */
   earliest: number;
   latest: number;
-  /** The exclusive end of the new level. */
+  /** The exclusive end of the new level: the next shift's `first`, or the series' length. */
   end: number;
   before: number;
   after: number;
@@ -28,36 +30,40 @@ export interface Shift {
 /** Fewer values say too little about the noise. */
 const MIN_VALUES = 8;
 
+/** The strength of evidence that a shift needs. */
+const REQUIRED_STRENGTH: Record<Sensitivity, number> = { low: 1.5, normal: 1, high: 0.7 };
+
 /** `values` has one entry a run, oldest first, with null for a gap. Shifts come oldest first. */
 export function detectShifts(values: ReadonlyArray<number | null>, detection: Detection): Shift[] {
-  const signal = toSignal(values);
-  const { runs } = signal;
-  if (runs.length < MIN_VALUES) {
+  const { sensitivity = 'normal', minSize = 0 } = detection;
+  const measured = withoutGaps(values);
+  if (measured.values.length < MIN_VALUES) {
     return [];
   }
+  const { runs } = measured;
+  const signal = toSignal(measured);
   const fitter = new LevelFitter(signal.clean);
-  const fits = segment(signal, fitter, detection);
-  const edges = fits.map((fit) =>
-    fit.to > fit.from ? { first: fit.from, earliest: fit.from, latest: fit.to } : locateEdge(signal, fit)
-  );
-  return fits.map((fit, i) => ({
-    shape: fit.to > fit.from ? 'drift' : 'step',
-    previous: runs[edges[i].first - 1],
-    first: runs[edges[i].first],
-    confirmed: runs[Math.max(edges[i].first, confirmation(signal, fitter, fit, detection))],
-    earliest: runs[edges[i].earliest],
-    latest: runs[edges[i].latest],
-    end: i + 1 < fits.length ? runs[edges[i + 1].first] : values.length,
-    ...levels(signal, fit),
-  }));
+  const judge: Judge = (fit, newest) => strength(signal, fitter, fit, newest) / REQUIRED_STRENGTH[sensitivity];
+  return segment(signal, fitter, judge)
+    .map((fit) => {
+      const { first, earliest, latest } = locateEdge(signal, fit);
+      return {
+        shape: isDrift(fit) ? ('drift' as const) : ('step' as const),
+        previous: runs[first - 1],
+        first: runs[first],
+        confirmed: runs[Math.max(first + MIN_RUNS - 1, confirmation(fitter, fit, judge))],
+        earliest: runs[earliest],
+        latest: runs[latest],
+        ...medianLevels(signal, fit),
+      };
+    })
+    .filter(({ before, after }) => Math.abs(after - before) >= minSize * Math.abs(before))
+    .map((shift, i, shifts) => ({ ...shift, end: shifts[i + 1]?.first ?? values.length }));
 }
 
 /** The levels that `shifts` stand for, at each run that has a value; the median where there is no shift. */
 export function fittedLevels(values: ReadonlyArray<number | null>, shifts: readonly Shift[]): Array<number | null> {
-  const fitted = values.map(() => shifts[0]?.before ?? NaN);
-  if (shifts.length === 0) {
-    fitted.fill(median(values) ?? NaN);
-  }
+  const fitted = Array<number>(values.length).fill(shifts[0]?.before ?? median(values) ?? NaN);
   for (const { shape, previous, first, latest, end, before, after } of shifts) {
     for (let run = first; run < end; run++) {
       const share = shape === 'drift' && run < latest ? (run - previous) / (latest - previous) : 1;
@@ -68,11 +74,11 @@ export function fittedLevels(values: ReadonlyArray<number | null>, shifts: reado
 }
 
 /** Shows the fit ever more of its runs until it passes; far from the edge, several at a time. */
-function confirmation(signal: Signal, fitter: LevelFitter, fit: Fit, detection: Detection): number {
-  for (let end = fit.from + MIN_RUNS; end < fit.end; end += 1 + ((end - fit.from) >> 4)) {
-    if (strength(signal, fitter.fit(fit.start, fit.from, Math.min(fit.to, end - 1), end), detection, true) >= 1) {
-      return end - 1;
+function confirmation(fitter: LevelFitter, { start, from, to, end }: Fit, judge: Judge): number {
+  for (let seen = from + MIN_RUNS; seen < end; seen += 1 + ((seen - from) >> 4)) {
+    if (judge(fitter.fit(start, from, Math.min(to, seen - 1), seen), true) >= 1) {
+      return seen - 1;
     }
   }
-  return fit.end - 1;
+  return end - 1;
 }

@@ -1,3 +1,4 @@
+import { pairs } from 'd3-array';
 import type { Fit, LevelFitter } from './levelFitter';
 import { MIN_RUNS, type Signal } from './signal';
 
@@ -5,28 +6,35 @@ import { MIN_RUNS, type Signal } from './signal';
 const WORTH_A_LOOK = 14;
 const SMALLEST_WINDOW = 12;
 
-/**
- * Seeded binary segmentation: the best step of each window, at every scale, strongest first.
- * Small windows find a short level that a long series would dilute. Ascending, and at least `MIN_RUNS` apart.
- */
-export function candidateEdges({ noise }: Signal, fitter: LevelFitter): number[] {
-  const n = noise.length;
+/** Places in [start, end) where the level may have changed: ascending, and at least `MIN_RUNS` apart. */
+export function candidateEdges(signal: Signal, fitter: LevelFitter, start: number, end: number): number[] {
+  const edges: number[] = [];
+  const taken = new Uint8Array(end - start);
+  for (const step of windowSteps(signal, fitter, start, end).sort((a, b) => b.gain - a.gain)) {
+    if (!taken.subarray(step.start + 1 - start, step.end - start).includes(1)) {
+      taken[step.from - start] = 1;
+      edges.push(step.from);
+    }
+  }
+  if (edges.length === 0) {
+    return edges;
+  }
+  // A window gives one edge, so the stretches between edges may hold more.
+  return pairs([start, ...edges.sort((a, b) => a - b), end])
+    .flatMap(([from, to]) => [from, ...candidateEdges(signal, fitter, from, to)])
+    .slice(1);
+}
+
+/** Seeded binary segmentation: overlapping windows at every scale find a short level that a long series would dilute. */
+function windowSteps({ noise }: Signal, fitter: LevelFitter, start: number, end: number): Fit[] {
   const steps: Fit[] = [];
-  for (let width = n; width >= Math.min(n, SMALLEST_WINDOW); width >>= 1) {
-    for (let end = n; end - (width >> 1) > 0 && end >= 2 * MIN_RUNS; end -= width >> 1) {
-      const step = fitter.bestStep(Math.max(0, end - width), end);
+  for (let width = end - start; width >= Math.max(2 * MIN_RUNS, Math.min(end - start, SMALLEST_WINDOW)); width >>= 1) {
+    for (let right = end; right - start > (width + 1) >> 1; right -= (width + 1) >> 1) {
+      const step = fitter.bestStep(Math.max(start, right - width), right);
       if (step.gain > WORTH_A_LOOK * noise[step.from] ** 2) {
         steps.push(step);
       }
     }
   }
-  const taken = new Uint8Array(n);
-  const edges: number[] = [];
-  for (const { start, from, end } of steps.sort((a, b) => b.gain - a.gain)) {
-    if (!taken.subarray(start + 1, end).includes(1)) {
-      taken[from] = 1;
-      edges.push(from);
-    }
-  }
-  return edges.sort((a, b) => a - b);
+  return steps;
 }

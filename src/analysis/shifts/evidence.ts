@@ -1,79 +1,72 @@
-import { median } from 'd3-array';
-import type { Detection, Sensitivity } from '../../model/settings';
-import { levelAt, type Fit } from './levelFitter';
+import { isDrift, levelAt, sizeOf, type Fit, type LevelFitter } from './levelFitter';
+import { medianLevels } from './medianLevels';
 import { MIN_RUNS, type Signal } from './signal';
-export const T: any = {
-  bar: 15,
-  older: 10,
-  effect: 1.8,
-  drift: 3,
-  reach: 100,
-  prior: 6,
-  shrink: 8,
-  maxRho: 0.9,
-  ramp: 12,
-  minSize: 0,
-  far: 0.8,
-  bias: 1,
-  merge: 12,
-};
 
-export function strength(signal: Signal, fit: Fit, detection: Detection, newest: boolean): number {
-  const k = ({ low: 1.5, normal: 1, high: 0.7 } satisfies Record<Sensitivity, number>)[
-    detection.sensitivity ?? 'normal'
-  ];
-  const drift = fit.to > fit.from;
-  const bar = k * (T.bar + 2 * Math.log(signal.clean.length) + (newest && !drift ? 0 : T.older));
-  const start = Math.max(fit.start, fit.from - T.reach);
-  const end = Math.min(fit.end, fit.to + T.reach);
+/**
+ * The squared z-score that a shift needs, besides 2 ln n for the places where it could have been. The newest step
+ * needs less: someone is waiting for it, and unlike a level in the middle it has one free edge and not two.
+ */
+const BAR = { newestStep: 13, other: 33 };
+/** In standard deviations of the noise. Real noise wanders, so enough runs make any smaller shift significant. */
+const SMALLEST_EFFECT = { step: 1.8, drift: 3 };
+/** Runs on each side that count as evidence. */
+const REACH = 100;
+/** The weight, in runs, of the series' noise beside that of two short levels, and of theirs beside one side's. */
+const BORROWED_RUNS = { fromSeries: 20, fromBothSides: 8 };
+export const MAX_CORRELATION = 0.9;
+/** A run that has gone this share of the way to the other level could be taken for one of its runs. */
+const STRAY = 0.8;
+
+interface Residuals {
+  n: number;
+  squares: number;
+  /** The sum of the products of neighbours. */
+  products: number;
+}
+
+/** How well a fit stands out from the noise around it: 1 is just enough. Its weakest test decides. */
+export function strength(signal: Signal, fitter: LevelFitter, fit: Fit, newest: boolean): number {
+  const drift = isDrift(fit);
+  const near = fitter.near(fit, REACH);
+  const bar = (newest && !drift ? BAR.newestStep : BAR.other) + 2 * Math.log(signal.clean.length);
+  const { zSquared, effect } = significance(signal, near);
+  const { before, after } = medianLevels(signal, fit);
+  return Math.min(
+    zSquared / bar,
+    (effect / (drift ? SMALLEST_EFFECT.drift : SMALLEST_EFFECT.step)) ** 2,
+    drift ? Infinity : rarity(signal, near) / bar,
+    Math.sign(after - before) === Math.sign(sizeOf(fit)) ? Infinity : 0
+  );
+}
+
+/** The variance of a mean of `n` runs with this lag-1 correlation, relative to that of independent runs. */
+export function inflation(correlation: number, n: number): number {
+  const r = correlation;
+  return (1 + r) / (1 - r) - (2 * r * (1 - r ** n)) / (n * (1 - r) ** 2);
+}
+
+/** Welch's t for a step and the slope's t for a drift, widened for correlated runs, as a likelihood ratio. */
+function significance(signal: Signal, fit: Fit): { zSquared: number; effect: number } {
   const middle = (fit.from + fit.to) >> 1;
-  const left = residuals(signal, fit, start, middle);
-  const right = residuals(signal, fit, middle, end);
-  const n = end - start;
-  const squares = left.squares + right.squares;
-  const freedom = n - 2 + T.prior;
-  const variance = (squares + T.prior * signal.noise[fit.from] ** 2) / freedom;
-  const r = squares > 0 ? (left.products + right.products) / squares : 0;
-  const rho = Math.max(0, Math.min(T.maxRho, r + (T.bias * (2 + 3 * r)) / n));
-  const size = fit.after - fit.before;
-  const errorOf = (side: typeof left) =>
-    (((side.squares + T.shrink * variance) / (side.n - 1 + T.shrink)) * inflation(rho, side.n)) / side.n;
-  const t2 = drift ? fit.gain / (variance * inflation(rho, n)) : size ** 2 / (errorOf(left) + errorOf(right));
-  const z2 = freedom * Math.log1p(t2 / freedom);
-  const result = Math.min(z2 / bar, size ** 2 / variance / (k * (drift ? T.drift : T.effect) ** 2));
-  if (result < 1) {
-    return result;
-  }
-  const { before, after } = levels(signal, fit);
-  const change = (after - before) * Math.sign(size);
-  if (change <= 0 || change < (detection.minSize ?? T.minSize) * Math.abs(before)) {
-    return 0.99;
-  }
-  return drift ? result : Math.min(result, rarity(signal, fit, start, end) / bar);
-}
-
-export function levels({ values, unscale }: Signal, fit: Fit) {
-  if (fit.to > fit.from) {
-    return { before: unscale(fit.before), after: unscale(fit.after) };
-  }
-  return {
-    before: median(values.slice(fit.start, fit.from)) ?? NaN,
-    after: median(values.slice(fit.to, fit.end)) ?? NaN,
+  const older = residuals(signal, fit, fit.start, middle);
+  const newer = residuals(signal, fit, middle, fit.end);
+  const n = fit.end - fit.start;
+  // Only the runs outside the fit tell anything new about the noise.
+  const borrowed = Math.min(BORROWED_RUNS.fromSeries, 1 + (signal.clean.length - n) / 2);
+  const freedom = n - 2 + borrowed;
+  const variance = (older.squares + newer.squares + borrowed * signal.noise[fit.from] ** 2) / freedom;
+  const correlation = correlationOf(older, newer);
+  const varianceOfMean = (side: Residuals) => {
+    const own = (side.squares + BORROWED_RUNS.fromBothSides * variance) / (side.n - 1 + BORROWED_RUNS.fromBothSides);
+    return (own * inflation(correlation, side.n)) / side.n;
   };
+  const tSquared = isDrift(fit)
+    ? fit.gain / (variance * inflation(correlation, n))
+    : sizeOf(fit) ** 2 / (varianceOfMean(older) + varianceOfMean(newer));
+  return { zSquared: freedom * Math.log1p(tSquared / freedom), effect: Math.abs(sizeOf(fit)) / Math.sqrt(variance) };
 }
 
-function rarity({ scaled }: Signal, fit: Fit, start: number, end: number): number {
-  const shares = scaled.slice(start, end).map((value) => (value - fit.before) / (fit.after - fit.before));
-  const older = shares.slice(0, fit.from - start);
-  const newer = shares.slice(fit.from - start);
-  const [long, short] =
-    older.length >= newer.length ? [older, newer] : [newer, older].map((side) => side.map((s) => 1 - s));
-  const shifted = short.filter((share) => share > 0.5).length;
-  const strays = long.filter((share) => share > T.far).length;
-  return shifted < MIN_RUNS ? 0 : -2 * shifted * Math.log(Math.max(0, strays - 1) / long.length);
-}
-
-function residuals({ clean }: Signal, fit: Fit, start: number, end: number) {
+function residuals({ clean }: Signal, fit: Fit, start: number, end: number): Residuals {
   let squares = 0;
   let products = 0;
   for (let i = start, previous = 0; i < end; i++) {
@@ -85,6 +78,24 @@ function residuals({ clean }: Signal, fit: Fit, start: number, end: number) {
   return { n: end - start, squares, products };
 }
 
-function inflation(rho: number, n: number): number {
-  return (1 + rho) / (1 - rho) - (2 * rho * (1 - rho ** n)) / (n * (1 - rho) ** 2);
+/** At lag 1, corrected for the bias that comes of fitting two levels to the same runs. */
+function correlationOf(older: Residuals, newer: Residuals): number {
+  const squares = older.squares + newer.squares;
+  const seen = squares > 0 ? (older.products + newer.products) / squares : 0;
+  return Math.max(0, Math.min(MAX_CORRELATION, seen + (2 + 3 * seen) / (older.n + newer.n)));
+}
+
+/**
+ * How unlikely it is, as -2 ln p, that a step's shorter side is a streak of the stray runs seen on its longer side.
+ * This is what holds where noise is far from Gaussian: spiky, two-valued or mostly zero. One stray is forgiven.
+ */
+function rarity({ scaled }: Signal, step: Fit): number {
+  const shares = (start: number, end: number, from: number, to: number) =>
+    scaled.slice(start, end).map((value) => (value - from) / (to - from));
+  const older = shares(step.start, step.from, step.before, step.after);
+  const newer = shares(step.from, step.end, step.after, step.before);
+  const [longer, shorter] = older.length >= newer.length ? [older, newer] : [newer, older];
+  const streak = shorter.filter((share) => share < 0.5).length;
+  const strays = longer.filter((share) => share > STRAY).length;
+  return streak < MIN_RUNS ? 0 : -2 * streak * Math.log(Math.max(0, strays - 1) / longer.length);
 }

@@ -1,7 +1,11 @@
+import { cross } from 'd3-array';
 import { MIN_RUNS } from './signal';
 
 /** A transition of fewer runs is a step with a soft edge. */
-const MIN_DRIFT_RUNS = 8;
+export const MIN_DRIFT_RUNS = 8;
+
+/** Every way to move one or both ends of a ramp by a stride. */
+const RAMP_MOVES = cross([-1, 0, 1], [-1, 0, 1]).filter(([left, right]) => left !== 0 || right !== 0);
 
 /** Two levels over [start, end). The old one holds before `from` and the new one from `to`; a step has them equal. */
 export interface Fit {
@@ -15,6 +19,10 @@ export interface Fit {
   gain: number;
   error: number;
 }
+
+export const isDrift = (fit: Fit) => fit.to > fit.from;
+
+export const sizeOf = (fit: Fit) => fit.after - fit.before;
 
 export function levelAt({ from, to, before, after }: Fit, i: number): number {
   if (i < from) {
@@ -75,6 +83,11 @@ export class LevelFitter {
     return best;
   }
 
+  /** The same transition, seen through at most `runs` values on each side. */
+  near({ start, from, to, end }: Fit, runs: number): Fit {
+    return this.fit(Math.max(start, from - runs), from, to, Math.min(end, to + runs));
+  }
+
   /** Regresses the values on the share of the transition that each has made. */
   fit(start: number, from: number, to: number, end: number): Fit {
     const { sums, squares, moments } = this;
@@ -92,5 +105,3 @@ export class LevelFitter {
     return { start, from, to, end, before, after: before + size, gain, error };
   }
 }
-
-const RAMP_MOVES = [-1, 0, 1].flatMap((left) => [-1, 0, 1].map((right) => [left, right])).filter(([l, r]) => l || r);

@@ -1,5 +1,6 @@
 import { minIndex, range } from 'd3-array';
-import type { Fit } from './levelFitter';
+import { varianceAround } from './fitShape';
+import { isDrift, type Fit } from './levelFitter';
 import { MIN_RUNS, type Signal } from './signal';
 
 /** An edge stays possible while its squared error is within this many variances of the best: about 95% coverage. */
@@ -8,15 +9,20 @@ const PLAUSIBLE = 6;
 const LARGEST_MISFIT = 16;
 const SEARCH_RUNS = 20;
 
-export interface Edge {
+interface Edge {
   first: number;
   earliest: number;
   latest: number;
 }
 
+export function locateEdge(signal: Signal, fit: Fit): Edge {
+  return isDrift(fit) ? { first: fit.from, earliest: fit.from, latest: fit.to } : locateStep(signal, fit);
+}
+
 /** Where a step lies among the values as measured: replacing outliers may have moved it by a run. */
-export function locateEdge({ scaled, noise }: Signal, step: Fit): Edge {
-  const variance = Math.max(step.error / (step.end - step.start - 2), noise[step.from] ** 2);
+function locateStep(signal: Signal, step: Fit): Edge {
+  const { scaled } = signal;
+  const variance = varianceAround(signal, step);
   const misfit = (i: number, level: number) => Math.min(LARGEST_MISFIT, (scaled[i] - level) ** 2 / variance);
   // Each step keeps to its own half of a level, so that neighbours cannot cross.
   const lowest = Math.max(step.from - SEARCH_RUNS, Math.floor((step.start + step.from) / 2) + 1);

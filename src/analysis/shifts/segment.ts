@@ -1,72 +1,45 @@
 import { minIndex } from 'd3-array';
-import type { Detection } from '../../model/settings';
 import { candidateEdges } from './candidateEdges';
-import { strength, T } from './evidence';
-import { levelAt, type Fit, type LevelFitter } from './levelFitter';
+import { areOneDrift, fitShape } from './fitShape';
+import type { Fit, LevelFitter } from './levelFitter';
 import type { Signal } from './signal';
 
-export function segment(signal: Signal, fitter: LevelFitter, detection: Detection): Fit[] {
+/** A fit is kept if this is at least 1. */
+export type Judge = (fit: Fit, newest: boolean) => number;
+
+/**
+ * Starts from too many changes and drops the weakest, one at a time, so that each is judged against the two levels
+ * beside it: a huge change elsewhere does not count as noise. Oldest first.
+ */
+export function segment(signal: Signal, fitter: LevelFitter, judge: Judge): Fit[] {
   const n = signal.clean.length;
-  const edges = candidateEdges(signal, fitter);
-  const fits = edges.map((edge, i) => fitter.fit(edges[i - 1] ?? 0, edge, edge, edges[i + 1] ?? n));
+  const fits = candidateEdges(signal, fitter, 0, n).map((edge) => fitter.fit(0, edge, edge, n));
   const strengths = fits.map(() => 0);
-  const judge = (i: number) => {
-    if (fits[i]) {
-      fits[i] = fitter.fit(fits[i - 1]?.to ?? 0, fits[i].from, fits[i].to, fits[i + 1]?.from ?? n);
-      strengths[i] = strength(signal, fits[i], detection, fits[i].end === n);
+  const startOf = (i: number) => fits[i - 1]?.to ?? 0;
+  const endOf = (i: number) => fits[i + 1]?.from ?? n;
+
+  /** Fits [first, last] afresh. That moves the bounds of their neighbours, which are judged again too. */
+  const refit = (first: number, last: number) => {
+    for (let i = Math.max(0, first); i <= Math.min(last, fits.length - 1); i++) {
+      fits[i] = fitShape(signal, fitter, startOf(i), endOf(i));
+    }
+    for (let i = Math.max(0, first - 1); i <= Math.min(last + 1, fits.length - 1); i++) {
+      fits[i] = fitter.fit(startOf(i), fits[i].from, fits[i].to, endOf(i));
+      strengths[i] = judge(fits[i], i === fits.length - 1);
     }
   };
-  const refit = (i: number) => {
-    if (fits[i]) {
-      fits[i] = bestFit(signal, fitter, fits[i - 1]?.to ?? 0, fits[i + 1]?.from ?? n);
-    }
+  const nextToDrop = () => {
+    const weakest = minIndex(strengths);
+    return strengths[weakest] < 1
+      ? weakest
+      : fits.findIndex((fit, i) => i > 0 && areOneDrift(signal, fitter, fits[i - 1], fit));
   };
-  const remove = (i: number) => {
+
+  refit(0, fits.length - 1);
+  for (let i = nextToDrop(); i >= 0; i = nextToDrop()) {
     fits.splice(i, 1);
     strengths.splice(i, 1);
-    [i - 1, i].forEach(refit);
-    [i - 2, i - 1, i, i + 1].forEach(judge);
-  };
-  fits.forEach((_, i) => refit(i));
-  fits.forEach((_, i) => judge(i));
-  while (fits.length > 0) {
-    const weakest = minIndex(strengths);
-    const next =
-      strengths[weakest] < 1
-        ? weakest
-        : fits.findIndex((fit, i) => i > 0 && oneDrift(signal, fitter, fits[i - 1], fit));
-    if (next < 0) {
-      break;
-    }
-    remove(next);
+    refit(i - 1, i);
   }
   return fits;
-}
-
-function bestFit(signal: Signal, fitter: LevelFitter, start: number, end: number): Fit {
-  const step = fitter.bestStep(start, end);
-  const ramp = fitter.bestRamp(start, end);
-  return ramp && step.error - ramp.error > T.ramp * varianceOf(signal, ramp) ? ramp : step;
-}
-
-function varianceOf({ noise }: Signal, fit: Fit): number {
-  return Math.max(fit.error / (fit.end - fit.start - 3), noise[fit.from] ** 2);
-}
-
-function oneDrift(signal: Signal, fitter: LevelFitter, a: Fit, b: Fit): boolean {
-  if (a.after > a.before !== b.after > b.before) {
-    return false;
-  }
-  const ramp = fitter.bestRamp(a.start, b.end);
-  if (!ramp) {
-    return false;
-  }
-  if (a.to > a.from && b.to > b.from && b.from - a.to < 8) {
-    return true;
-  }
-  let apart = a.error;
-  for (let i = b.from; i < b.end; i++) {
-    apart += (signal.clean[i] - levelAt(b, i)) ** 2;
-  }
-  return ramp.error - apart < T.merge * varianceOf(signal, ramp);
 }

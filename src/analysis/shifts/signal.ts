@@ -2,71 +2,62 @@ import { quickselect } from 'd3-array';
 
 /** A level must hold for this many runs; anything shorter is a bad run or two. */
 export const MIN_RUNS = 3;
-/** A run this many noise widths from its neighbours' median is an outlier. Gaussian noise almost never gets there. */
-const OUTLIER = 4;
-/** Noise is measured in blocks of about this many runs, since it changes over a series' life. */
+/** Once it is over, an excursion of up to this many runs was a bad spell and not a level. */
+const LONGEST_EXCURSION = 5;
+/** Noise is measured in blocks of at least this many runs, since it changes over a series' life. */
 const NOISE_BLOCK = 60;
+/** Noise widths from its neighbours' median that make a run an outlier. A short series knows its noise less well. */
+const OUTLIER = { usual: 4, shortSeries: 5 };
 /** The upper quartile of |a - b| for two independent standard normal values. */
 const QUARTILE_OF_DIFFERENCES = 1.627;
 /** Differences below this share of the values are rounding error. */
 const RESOLUTION = 1e-9;
 
-/** A series made ready for fitting. Its arrays skip the gaps, so their indexes are not those of the runs. */
-export interface Signal {
+/** A series without its gaps, so that an index here is not a run's. */
+export interface Measured {
+  values: number[];
   /** The run that each value came from. */
   runs: number[];
-  values: number[];
+}
+
+/** A series made ready for fitting. */
+export interface Signal extends Measured {
   /** On a scale where noise adds up: logarithms if every value is positive. */
   scaled: number[];
   /** `scaled`, with outliers replaced by their neighbours' median. */
   clean: number[];
-  /** The standard deviation of run-to-run noise around each value; never 0. */
+  /** The standard deviation of run-to-run noise around each scaled value; never 0. */
   noise: number[];
-  unscale: (level: number) => number;
 }
 
-export function toSignal(series: ReadonlyArray<number | null>): Signal {
-  const { runs, values } = withoutGaps(series);
-  const logarithmic = values.every((value) => value > 0);
-  const unit = median(values.filter((value) => value !== 0).map(Math.abs)) ?? 1;
-  const scaled = values.map((value) => (logarithmic ? Math.log(value / unit) : value / unit));
-  const noise = localNoise(scaled);
-  const clean = scaled.map((value, i) => {
-    const usual = neighboursMedian(scaled, i);
-    return Math.abs(value - usual) > OUTLIER * noise[i] ? usual : value;
-  });
-  return { runs, values, scaled, clean, noise, unscale: (level) => unit * (logarithmic ? Math.exp(level) : level) };
-}
-
-export function withoutGaps(series: ReadonlyArray<number | null>): Pick<Signal, 'runs' | 'values'> {
-  const runs: number[] = [];
-  const values: number[] = [];
+export function withoutGaps(series: ReadonlyArray<number | null>): Measured {
+  const measured: Measured = { values: [], runs: [] };
   series.forEach((value, run) => {
     if (value !== null && Number.isFinite(value)) {
-      runs.push(run);
-      values.push(value);
+      measured.values.push(value);
+      measured.runs.push(run);
     }
   });
-  return { runs, values };
+  return measured;
+}
+
+export function toSignal({ values, runs }: Measured): Signal {
+  const logarithmic = values.every((value) => value > 0);
+  const unit = select(values.filter((value) => value !== 0).map(Math.abs), 0.5) ?? 1;
+  const scaled = values.map((value) => (logarithmic ? Math.log(value / unit) : value / unit));
+  const noise = localNoise(scaled);
+  const widths = values.length < NOISE_BLOCK ? OUTLIER.shortSeries : OUTLIER.usual;
+  const clean = scaled.map((_, i) => withoutOutlier(scaled, i, widths * noise[i]));
+  return { values, runs, scaled, clean, noise };
 }
 
 /** The standard deviation of noise in [start, end), from differences between neighbours, which a step barely touches. */
 export function runToRunNoise(values: number[], start: number, end: number): number {
   const differences: number[] = [];
-  for (let i = start + 1; i < end; i++) {
+  for (let i = Math.max(0, start) + 1; i < end; i++) {
     differences.push(Math.abs(values[i] - values[i - 1]));
   }
   return (select(differences, 0.75) ?? 0) / QUARTILE_OF_DIFFERENCES;
-}
-
-function median(values: number[]): number | undefined {
-  return select(values, 0.5);
-}
-
-/** Reorders `values`. Several times quicker than d3's `quantile`, which copies through a generator. */
-function select(values: number[], quantile: number): number | undefined {
-  const k = Math.floor(quantile * (values.length - 1));
-  return k < 0 ? undefined : quickselect(values, k)[k];
 }
 
 function localNoise(scaled: number[]): number[] {
@@ -80,13 +71,26 @@ function localNoise(scaled: number[]): number[] {
   return noise;
 }
 
-/** The median of the five values around `i`: it follows a level of three runs, and ignores one of two. */
-function neighboursMedian(x: number[], i: number): number {
-  if (x.length < 5) {
-    return x[i];
+/**
+ * The value at `i`, or its neighbours' median if it is further than `limit` from that. Near either end an excursion
+ * is not known to have both begun and ended, so the window narrows until it follows a level of `MIN_RUNS`.
+ */
+function withoutOutlier(scaled: number[], i: number, limit: number): number {
+  const nearAnEnd = i < LONGEST_EXCURSION || scaled.length - i < LONGEST_EXCURSION + MIN_RUNS;
+  const half = nearAnEnd ? MIN_RUNS - 1 : LONGEST_EXCURSION;
+  const start = Math.max(0, Math.min(i - half, scaled.length - 2 * half - 1));
+  const end = start + 2 * half + 1;
+  let above = 0;
+  let below = 0;
+  for (let j = start; j < end; j++) {
+    above += Number(scaled[j] > scaled[i] + limit);
+    below += Number(scaled[j] < scaled[i] - limit);
   }
-  const at = Math.max(0, Math.min(i - 2, x.length - 5));
-  const low = Math.max(Math.min(x[at], x[at + 1]), Math.min(x[at + 2], x[at + 3]));
-  const high = Math.min(Math.max(x[at], x[at + 1]), Math.max(x[at + 2], x[at + 3]));
-  return Math.max(Math.min(low, high), Math.min(Math.max(low, high), x[at + 4]));
+  return Math.max(above, below) > half ? (select(scaled.slice(start, end), 0.5) ?? NaN) : scaled[i];
+}
+
+/** Reorders `values`. Quicker than d3's `quantile`, which copies them through a generator. */
+function select(values: number[], quantile: number): number | undefined {
+  const k = Math.floor(quantile * (values.length - 1));
+  return k < 0 ? undefined : quickselect(values, k)[k];
 }
