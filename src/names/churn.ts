@@ -1,5 +1,5 @@
 import { compareText, labelValue, type Labels } from '../model/labels';
-import { findFamilies } from './families';
+import { findFamilies, shareWithDigits, type Family } from './families';
 
 /** A label whose values do not recur from run to run, so that its series are too short to show a trend. */
 export interface Churn {
@@ -22,22 +22,44 @@ const SHORT_LIFE = 0.2;
 const MIN_COVERAGE = 0.5;
 
 export function findChurn(series: SeriesPresence[], runCount: number): Churn[] {
-  const isShort = (runs: number) => runs <= Math.max(1, runCount * SHORT_LIFE);
-  if (runCount < MIN_RUNS || !series.some(({ runs }) => isShort(runs))) {
+  if (runCount < MIN_RUNS || !series.some(({ runs }) => isShort(runs, runCount))) {
     return [];
   }
   const suspects = [...longestLives(series)]
-    .map(([label, lives]) => {
-      const fillsRuns = (values: string[]) =>
-        values.reduce((sum, value) => sum + lives.get(value)!, 0) >= runCount * MIN_COVERAGE;
-      const families = findFamilies([...lives].filter(([, runs]) => isShort(runs)).map(([value]) => value));
-      return { label, values: families.flatMap(({ values }) => (fillsRuns(values) ? values : [])).sort(compareText) };
-    })
+    .map(([label, lives]) => ({ label, values: churningValues(lives, runCount) }))
     .filter(({ values }) => values.length > 0)
-    .sort((a, b) => b.values.length - a.values.length || compareText(a.label, b.label));
+    .sort(likeliestFirst);
   return suspects.filter(
     (suspect, at) => !suspects.slice(0, at).some(({ label }) => isSplitBy(label, suspect, series, runCount))
   );
+}
+
+function isShort(runs: number, runCount: number): boolean {
+  return runs <= Math.max(1, runCount * SHORT_LIFE);
+}
+
+function churningValues(lives: Map<string, number>, runCount: number): string[] {
+  const values = [...lives.keys()];
+  const steady = values.filter((value) => !isShort(lives.get(value)!, runCount));
+  return findFamilies(values.filter((value) => isShort(lives.get(value)!, runCount)))
+    .filter((family) => family.values.reduce((sum, value) => sum + lives.get(value)!, 0) >= runCount * MIN_COVERAGE)
+    .filter((family) => !areNewcomers(family, steady))
+    .flatMap((family) => family.values)
+    .sort(compareText);
+}
+
+/** Words of all lengths, beside steady values that begin alike, are things newly or seldom measured. */
+function areNewcomers({ pieces }: Family, steady: string[]): boolean {
+  const varying = pieces.filter((texts) => texts.length > 1);
+  const beginning = pieces.slice(0, pieces.indexOf(varying[0])).join('');
+  const areWords = (texts: string[]) =>
+    shareWithDigits(texts) <= 0.5 && texts.some(({ length }) => length !== texts[0].length);
+  return varying.some(areWords) && steady.some((value) => value.startsWith(beginning));
+}
+
+function likeliestFirst(a: Churn, b: Churn): number {
+  const looksLikeIds = ({ values }: Churn) => Number(shareWithDigits(values) > 0.5);
+  return looksLikeIds(b) - looksLikeIds(a) || b.values.length - a.values.length || compareText(a.label, b.label);
 }
 
 /** For each label and value, the most runs that any series with it has. */

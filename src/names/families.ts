@@ -34,10 +34,12 @@ function splitByWords(members: string[][]): Family[] {
 /** Bare words, such as API verbs, are different things however seldom each one appears. */
 function looksGenerated({ pieces }: Family): boolean {
   return pieces.some((texts, at) =>
-    texts.length === 1
-      ? at % 2 === 0 && texts[0] !== ''
-      : texts.filter((text) => /\d/.test(text)).length > texts.length / 2
+    texts.length === 1 ? at % 2 === 0 && texts[0] !== '' : shareWithDigits(texts) > 0.5
   );
+}
+
+export function shareWithDigits(texts: string[]): number {
+  return texts.filter((text) => /\d/.test(text)).length / texts.length;
 }
 
 function isWord(text: string): boolean {

@@ -26,14 +26,22 @@ export function mask(name: string): Masked {
   if (name.length > MAX_NAME_LENGTH) {
     return { canonical: name, rules: [] };
   }
-  const masked = maskSuffix(name, name.length) ?? maskHostSuffix(name) ?? { canonical: name, rules: [] };
+  const masked = withOwnerMasked(maskSuffix(name, name.length)) ??
+    maskHostSuffix(name) ?? { canonical: name, rules: [] };
   for (const rule of OTHER_RULES) {
     if (rule.pattern.test(masked.canonical)) {
       masked.canonical = blank(masked.canonical, rule);
       masked.rules.push(rule);
     }
   }
-  return { ...masked, canonical: masked.canonical.replace(/\*(?:-*\*)+/g, '*').replace(/--+\*/g, '-*') };
+  return { ...masked, canonical: joinStars(masked.canonical) };
+}
+
+/** Volatile parts side by side are one. Cutting a name short can also leave two dashes before one. */
+export function joinStars(canonical: string): string {
+  return canonical.replace(/[-*]{2,}/g, (run) =>
+    run.includes('*') ? `${run.startsWith('-') ? '-' : ''}*${run.endsWith('-') ? '-' : ''}` : run
+  );
 }
 
 /** The rules that may apply to a name with this stem, which ends in the name's last dash. */
@@ -52,6 +60,18 @@ function maskSuffix(name: string, end: number): Masked | undefined {
   const stem = host.slice(0, host.lastIndexOf('-') + 1);
   const rule = SUFFIX_RULES.find((one) => suffixFits(one, host, stem.length, end) && one.rule.pattern.test(stem))?.rule;
   return rule && { canonical: `${blank(stem, rule)}*${name.slice(end)}`, rules: [rule] };
+}
+
+/** A pod may be generated from a node's name, as in `node-debugger-<node>-x7k2p`. */
+function withOwnerMasked(pod: Masked | undefined): Masked | undefined {
+  if (!pod || pod.rules[0].node) {
+    return pod;
+  }
+  const owner = pod.canonical.slice(0, -'-*'.length);
+  const node = maskSuffix(owner, owner.length);
+  return node?.rules[0].node?.start?.test(joinStars(node.canonical))
+    ? { canonical: `${node.canonical}-*`, rules: [...pod.rules, ...node.rules] }
+    : pod;
 }
 
 function maskHostSuffix(name: string): Masked | undefined {

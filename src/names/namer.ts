@@ -46,10 +46,11 @@ export function createNamer(userRules: NamingRule[]): Namer {
     fingerprint: fingerprint([
       NAMING_VERSION,
       KNOWN_COMPONENT.source,
-      BUILT_IN_RULES.map(({ name, pattern, suffix, node }) => [
+      BUILT_IN_RULES.map(({ name, pattern, suffix, node, replica }) => [
         name,
         pattern.source,
         suffix?.source,
+        replica,
         node && [node.start?.source, node.group],
       ]),
       userRules.map(({ name, pattern, replacement, label, nodeGroup }) => [

@@ -4,6 +4,7 @@ import type { NamingRule } from '../model/settings';
 import type { Churn } from './churn';
 import { findFamilies, type Family } from './families';
 import { DERIVED_LABELS } from './labelsOf';
+import { joinStars } from './mask';
 import { stableWords } from './stableWords';
 
 export interface Proposal {
@@ -25,10 +26,7 @@ export function proposeRules({ label, values }: Churn): Proposal[] {
 
 function propose(label: string, { values, pieces }: Family): Proposal {
   const parts = pieces.map((texts) => (texts.length === 1 ? fixedPart(texts[0]) : idPart(texts)));
-  const masked = parts
-    .map((part) => part.canonical)
-    .join('')
-    .replace(/\*(?:-*\*)+/g, '*');
+  const masked = joinStars(parts.map((part) => part.canonical).join(''));
   const words = stableWords(masked);
   const canonical = DERIVED_LABELS.includes(label) ? words : masked;
   const pattern = `^${parts.map((part) => part.pattern).join('')}$`;

@@ -31,7 +31,7 @@ export function readColumn(column: LabelColumn, userRules: UserRule[]): NamedCol
         userRules.filter(({ label }) => !label),
         add
       )
-    : remembering((value) => add(readOther(value, own)));
+    : remembering((value: string) => add(readOther(value, own)));
 
   const { values } = column;
   const indices = new Uint32Array(values.length);
@@ -58,20 +58,15 @@ function readOther(value: string, rules: UserRule[]): Name {
 type Indexer = (value: string) => number;
 
 function nameIndexer(kind: NameKind, own: UserRule[], general: UserRule[], add: (name: Name) => number): Indexer {
-  const builtIn = shareBySuffix(remembering((value) => add(readName(rewriteName(value, kind, []), kind))));
+  const addOnce = remembering(add, (name) => `${name.canonical} ${name.rules} ${name.component} ${name.nodeGroup}`);
+  const builtIn = shareBySuffix(remembering((value: string) => addOnce(readName(rewriteName(value, kind, []), kind))));
   if (own.length + general.length === 0) {
     return builtIn;
   }
-  const byRewrite = new Map<string, number>();
-  return remembering((value) => {
+  const rewritten = remembering((given: Rewritten) => addOnce(readName(given, kind)), JSON.stringify);
+  return remembering((value: string) => {
     const given = rewriteValue(value, kind, own, general);
-    if (given.rules.length === 0) {
-      return builtIn(value);
-    }
-    const key = JSON.stringify(given);
-    const index = byRewrite.get(key) ?? add(readName(given, kind));
-    byRewrite.set(key, index);
-    return index;
+    return given.rules.length > 0 ? rewritten(given) : builtIn(value);
   });
 }
 
@@ -82,13 +77,15 @@ function rewriteValue(value: string, kind: NameKind, own: UserRule[], general: U
   return { ...first, ...second, rules: [...first.rules, ...second.rules] };
 }
 
-function remembering(indexOf: Indexer): Indexer {
-  const known = new Map<string, number>();
-  return (value) => {
-    let index = known.get(value);
+/** What it remembers lasts as long as one column is read, so no name outlives its table. */
+function remembering<Item>(indexOf: (item: Item) => number, keyOf: (item: Item) => unknown = (item) => item) {
+  const known = new Map<unknown, number>();
+  return (item: Item): number => {
+    const key = keyOf(item);
+    let index = known.get(key);
     if (index === undefined) {
-      index = indexOf(value);
-      known.set(value, index);
+      index = indexOf(item);
+      known.set(key, index);
     }
     return index;
   };

@@ -1,7 +1,7 @@
 import { mask, type Masked } from './mask';
 import { BY_ROLE } from './rule';
 import { stableWords } from './stableWords';
-import { namesNode, nodeStart } from './staticPods';
+import { namesNode, nodeStart, schemeOf } from './staticPods';
 import { rewrite, type Rewrite, type UserRule } from './userRules';
 
 /** What a label says that its values are. A container's name is `<pod>/<container>` or `<node>/<daemon>`. */
@@ -76,9 +76,9 @@ function isNodeDaemon(name: string, rest: string): boolean {
   return rest.startsWith('/') && NODE_DAEMONS.includes(rest.slice(1)) && name !== rest.slice(1);
 }
 
-function groupOf({ canonical, rules }: Masked, start: number): string {
-  const node = canonical.slice(start);
-  const scheme = rules.find((rule) => rule.node)?.node;
+function groupOf(masked: Masked, start: number): string {
+  const node = masked.canonical.slice(start);
+  const scheme = schemeOf(masked);
   if (scheme?.group !== undefined && node.search(scheme.start ?? /\*/) === 0) {
     return scheme.group;
   }

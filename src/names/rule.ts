@@ -10,6 +10,8 @@ export interface Rule {
   suffix?: RegExp;
   /** Present where the scheme is one of nodes. */
   node?: NodeScheme;
+  /** Present where the scheme is one of a controller's pods, which are never static. */
+  replica?: true;
 }
 
 export interface NodeScheme {
@@ -33,14 +35,14 @@ export const HOST_END = /(?=$|\.[a-z])/;
 /** The end of a word. Unlike `\b`, it does not fall before a `*`. */
 export const WORD_END = /(?=$|[-._])/;
 
-const WORDS_WITHOUT_VOWELS =
-  /https|httpd|pgsql|mssql|svclb|dhcpd|sshfs|gcsfs|nfsv[34]|[ns]bctl|vsctl|snmpd|smtpd|vsftp/;
-
 /** What Kubernetes appends to `generateName`. Until 2017 it also drew on 0, 1 and 3. */
-export const GENERATED = re`(?!${WORDS_WITHOUT_VOWELS})[b-df-hj-np-tv-xz\d]{5}`;
+export const GENERATED = /[b-df-hj-np-tv-xz\d]{5}/;
 
-/** A generated piece in the middle of a name, where chosen words such as `k8s01` and `d4sv5` are likelier. */
-export const GENERATED_INSIDE = re`(?!${WORDS_WITHOUT_VOWELS}|k8s|\d{5}|[bdf]\d[a-z]{1,2}v\d)[b-df-hj-np-tv-xz24-9]{5}`;
+const CHOSEN_WORD = /http[sd]|[mp][gs]sql|svclb|(?:dhcp|snmp|smtp)d|(?:ssh|gcs|rbd)fs|nfsv4|(?:[ns]b|vs)ctl|k8s|\d{5}/;
+const AZURE_SIZE = /[bdf]\d[a-z]{1,2}v\d/;
+
+/** A generated piece in the middle of a name, where chosen words such as `pgsql` and `d4sv5` are likelier. */
+export const GENERATED_INSIDE = re`(?!${CHOSEN_WORD}|${AZURE_SIZE})[b-df-hj-np-tv-xz24-9]{5}`;
 
 /** A pod template's hash: a number spelt in ten safe characters, or any longer piece without vowels or in hex. */
 export const TEMPLATE_HASH = /[4-9bcdf]{6,7}|[b-df-hj-np-tv-xz\d]{8,10}|(?=[a-f]*\d)[\da-f]{8,10}/;

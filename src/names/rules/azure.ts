@@ -9,10 +9,6 @@ export const azure: Rule[] = [
     node: { start: /\b(?:aks|k8s)-[a-z\d]+-\*$/ },
   },
   {
-    name: 'aks-node-in-name',
-    pattern: /\b(?:aks|k8s)-[a-z\d]+-(\d{8}-(?:vmss[\da-zA-Z]{6}|vms\d+|\d+))\b/,
-  },
-  {
     name: 'aks-windows',
     pattern: /\baks[a-z][a-z\d]{0,5}(0[\da-zA-Z]{5})(?=$|\.|-\*)/,
     node: { start: /\baks[a-z\d]+\*$/ },

@@ -12,7 +12,7 @@ export const generic: Rule[] = [
   },
   {
     name: 'hex-id',
-    pattern: re`${WORD_START}((?=[a-f]*\d)(?=\d*[a-f])(?![a-f]+\d+\b(?<!\w{12}))[\da-f]{8,})${WORD_END}`,
+    pattern: re`${WORD_START}((?=[a-f]*\d)(?=\d*[a-f])[\da-f]{8,})${WORD_END}`,
   },
   { name: 'long-id', pattern: re`${WORD_START}((?=(?:[a-z]*\d+[a-z]){4})[a-z\d]{16,})${WORD_END}` },
   { name: 'timestamp', pattern: re`-(\d{8,})${WORD_END}` },
@@ -21,4 +21,5 @@ export const generic: Rule[] = [
     name: 'numbered-node',
     pattern: re`(?:master|worker|node|minion|agent|server|compute|host|control-?plane|\bcp)(\d+)${HOST_END}`,
   },
+  { name: 'padded-counter', pattern: re`(?:[a-z]{2}|k8s)(0\d{1,3})${HOST_END}` },
 ];

@@ -1,5 +1,8 @@
 import { GENERATED, GENERATED_INSIDE, re, type Rule } from '../rule';
 
+/** A role, a role cut to one letter, or any name that ends in an AWS zone. */
+const MACHINE_SET = /(?:master|worker|infra|workload|bootstrap)(?=-|$)|w-[a-f]-\*|m-\d$|[a-z-]+-[a-z]+-\d[a-z]-\*$/;
+
 export const openshift: Rule[] = [
   {
     name: 'openshift-ci-cluster',
@@ -9,7 +12,7 @@ export const openshift: Rule[] = [
   {
     // The installer appends an id to the cluster's name, and machine sets append their role to that.
     name: 'openshift-install-id',
-    pattern: re`(?<!\baks|\bgk[e3]-.*)-(${GENERATED_INSIDE})-(?:master|worker|infra|workload|bootstrap)(?=-|$)`,
+    pattern: re`(?<!\baks|\bgk[e3]-.*)-(${GENERATED_INSIDE})-${MACHINE_SET}`,
     node: {},
   },
   { name: 'openshift-revision', pattern: /^(?:installer|revision-pruner)-(\d+(?:-retry-\d+)?)-/ },

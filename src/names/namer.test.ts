@@ -1,0 +1,278 @@
+import fc from 'fast-check';
+import { formatLabels, normalLabels, type Labels } from '../model/labels';
+import { settingsSchema } from '../model/settings';
+import { tableOfLabels } from '../../test/support/tableOfLabels';
+import { BUILT_IN_RULES } from './builtInRules';
+import { createNamer } from './namer';
+
+const MASTER = 'i-0aaaaaaaaaaaaaaa1';
+const WORKER = 'i-0bbbbbbbbbbbbbbb2';
+
+const namerWith = (...namingRules: object[]) => createNamer(settingsSchema.parse({ namingRules }).namingRules);
+const namer = namerWith();
+
+/** Each row's canonical labels. */
+function labelsByRow(rows: Labels[], by = namer): Labels[] {
+  const groups = by.group(tableOfLabels(rows));
+  return rows.map((_, row) => groups.find((group) => group.rows.includes(row))!.labels);
+}
+
+const labelsOf = (row: Labels, by = namer) => labelsByRow([row], by)[0];
+const nodeGroups = (rows: Labels[]) => labelsByRow(rows).map((labels) => labels.node_group);
+
+describe('PodName', () => {
+  it.each([
+    ['kube-proxy-nodes-us-east1-b-x7k2/kube-proxy', 'kube-proxy', 'nodes-us-east1-b'],
+    [`kube-proxy-${WORKER}/kube-proxy`, 'kube-proxy', 'nodes'],
+    [`etcd-manager-events-${MASTER}/etcd-manager`, 'etcd-manager-events', 'control-plane'],
+    [`etcd-backup-${WORKER}/backup`, 'etcd-backup', 'nodes'],
+    ['kube-proxy-scale-minion-heapster/kube-proxy', 'kube-proxy', 'scale-minion-heapster'],
+    ['l7-lb-controller-v1.2.3-scale-master/l7', 'l7-lb-controller', 'scale-master'],
+    ['probe-scale-minion-group-ab1c/probe', 'probe', 'scale-minion-group'],
+    ['probe-gke-shop-web-1a2b3c4d-ab1c/main', 'probe', 'gke-shop-web'],
+    ['etcd-shop-control-plane-zx9pl/etcd', 'etcd', 'shop-control-plane'],
+    ['kube-scheduler-minikube/kube-scheduler', 'kube-scheduler', 'minikube'],
+    ['kube-proxy-zx9pl/kube-proxy', 'kube-proxy', ''],
+    ['kube-proxy-windows-zx9pl/kube-proxy', 'kube-proxy-windows', ''],
+    ['etcd-0/etcd', 'etcd', ''],
+    ['etcd-operator-0/etcd-operator', 'etcd-operator', ''],
+    ['redis-master-0/redis', 'redis-master', ''],
+    ['aks-cplat-12345678-vmss000001/kubelet', 'node', 'aks-cplat'],
+    ['akswin22000001/pods', 'node', 'akswin22'],
+    ['10.0.0.7/runtime', 'node', 'nodes'],
+    ['kubelet/kubelet', 'kubelet', ''],
+    // As perf-dash cuts them.
+    ['kube-proxy/kube-proxy', 'kube-proxy', ''],
+    ['kube-proxy-i/kube-proxy', 'kube-proxy', 'nodes'],
+    ['etcd-manager-main/etcd-manager', 'etcd-manager-main', ''],
+    ['aks-cplat/kubelet', 'node', 'aks-cplat'],
+  ])('%s is the component %s in the node group "%s"', (PodName, component, node_group) => {
+    const container = PodName.split('/')[1];
+    expect(labelsOf({ PodName })).toEqual(normalLabels(Object.entries({ component, container, node_group })));
+  });
+
+  it('is just a component when it names no container', () => {
+    expect(labelsOf({ PodName: 'all-nodes', Resource: 'CPU_Average' })).toEqual({
+      Resource: 'CPU_Average',
+      component: 'all-nodes',
+    });
+  });
+
+  it('gives members in row order, with the rules that merged them', () => {
+    const pods = ['web-zx9pl/app', 'db-0/db', 'web-6d4f5d4b7f-zx9pq/app'];
+    expect(namer.group(tableOfLabels(pods.map((PodName) => ({ PodName }))))).toEqual([
+      { labels: { component: 'web', container: 'app' }, rows: [0, 2], rules: ['deployment-pod', 'generated-suffix'] },
+      { labels: { component: 'db', container: 'db' }, rows: [1], rules: ['ordinal'] },
+    ]);
+  });
+});
+
+describe('a node whose name tells nothing', () => {
+  it.each([
+    [MASTER, WORKER],
+    ['10.0.0.1', '110.0.0.1'],
+    ['ip-10-0-0-1.ec2.internal', 'ip-10-0-0-11.ec2.internal'],
+  ])('is in the control plane if it runs the API server: %s, not %s', (master, worker) => {
+    const pods = [
+      `kube-proxy-${worker}/p`,
+      `kube-proxy-${master}/p`,
+      `${master}/kubelet`,
+      `kube-apiserver-${master}/a`,
+    ];
+    expect(nodeGroups(pods.map((PodName) => ({ PodName })))).toEqual(['nodes', ...Array(3).fill('control-plane')]);
+  });
+
+  it('takes its role from the pods and containers beside it', () => {
+    const rows: Labels[] = [
+      { node: MASTER, pod: 'exporter-zx9pl' },
+      { node: WORKER, pod: 'exporter-zx9pq' },
+      { pod: `etcd-${MASTER}` },
+      { instance: '10.0.0.1:10250', container: 'kube-scheduler' },
+      { instance: '10.0.0.1:9100' },
+    ];
+    expect(nodeGroups(rows)).toEqual(['control-plane', 'nodes', ...Array(3).fill('control-plane')]);
+  });
+
+  it('learns nothing from another table, or from a name that perf-dash has cut', () => {
+    nodeGroups([{ pod: `etcd-${MASTER}` }]);
+    expect(nodeGroups([{ node: MASTER }])).toEqual(['nodes']);
+    expect(nodeGroups([{ PodName: 'kube-apiserver-i/a' }, { PodName: 'kube-proxy-i/p' }])).toEqual([
+      'control-plane',
+      'nodes',
+    ]);
+  });
+});
+
+describe('other labels', () => {
+  it.each(['node', 'nodeName', 'NODE_NAME', 'instance', 'Host', 'hostname', 'kubernetes_io_hostname'])(
+    '%s holds a node',
+    (label) => {
+      expect(labelsOf({ [label]: 'aks-web-12345678-vmss00000a:9100' })).toEqual({
+        [label]: 'aks-web-*:9100',
+        node_group: 'aks-web',
+      });
+    }
+  );
+
+  it.each(['pod', 'podName', 'pod_name', 'Pod'])('%s holds a pod, with a node group if it is static', (label) => {
+    expect(labelsOf({ [label]: 'web-zx9pl' })).toEqual({ [label]: 'web-*' });
+    expect(labelsOf({ [label]: `kube-proxy-${WORKER}` })).toEqual({ [label]: 'kube-proxy-i-*', node_group: 'nodes' });
+  });
+
+  it('take the node group from the node before the instance, and from the producer before either', () => {
+    const rows: Labels[] = [
+      { instance: 'exporter:8080', node: WORKER },
+      { node: WORKER, node_group: 'gpu' },
+    ];
+    expect(nodeGroups(rows)).toEqual(['nodes', 'gpu']);
+  });
+
+  it('are dropped when volatile, so that their rows become members', () => {
+    const rows: Labels[] = [
+      { To: '91bc3c398fb3c146', uuid: 'a', Verb: 'GET' },
+      { To: 'fd422379fda50e48', uuid: 'b', Verb: 'GET' },
+    ];
+    expect(namer.group(tableOfLabels(rows))).toEqual([
+      { labels: { Verb: 'GET' }, rows: [0, 1], rules: ['volatile-label'] },
+    ]);
+  });
+
+  it('otherwise pass unchanged, whatever they are called, and are absent when empty', () => {
+    const row = normalLabels([
+      ['Name', 'web-zx9pl'],
+      ['__proto__', 'x'],
+    ]);
+    expect(formatLabels(labelsOf({ ...row, Scope: '', node: '' }))).toBe('Name=web-zx9pl, __proto__=x');
+  });
+
+  it('may be missing altogether', () => {
+    expect(namer.group({ rowCount: 2, labels: [], columns: [] })).toEqual([{ labels: {}, rows: [0, 1], rules: [] }]);
+  });
+});
+
+describe('explain and nodeGroupOf', () => {
+  it('tell a pod, a static pod and a node apart', () => {
+    expect(namer.explain('web-zx9pl')).toEqual({ canonical: 'web-*', rule: 'generated-suffix', component: 'web' });
+    expect(namer.explain(` etcd-${MASTER}/etcd\r`)).toEqual({
+      canonical: 'etcd-i-*/etcd',
+      rule: 'ec2-instance-id',
+      component: 'etcd',
+      nodeGroup: 'control-plane',
+    });
+    expect(namer.explain('akswin000001')).toEqual({ canonical: 'akswin*', rule: 'aks-windows', nodeGroup: 'akswin' });
+  });
+
+  it.each([
+    WORKER,
+    'gpu-nodes-us-east1-b-x7k2',
+    'kind-worker2',
+    'cn-beijing.10.0.0.1',
+    'lab-3.example.org',
+    'minikube',
+  ])('give %s the group of a static pod on it', (node) => {
+    expect(namer.nodeGroupOf(node)).toBe(labelsOf({ PodName: `kube-proxy-${node}/kube-proxy` }).node_group);
+  });
+
+  it('use the role only where the name tells nothing', () => {
+    expect(namer.nodeGroupOf(MASTER, 'control-plane')).toBe('control-plane');
+    expect(namer.nodeGroupOf('kind-worker2', 'control-plane')).toBe('kind-worker');
+  });
+});
+
+describe("a user's rule", () => {
+  const racks = { name: 'racks', pattern: 'rack[a-z]+-(gpu|cpu)-[a-z]+', replacement: 'rack*-$1-*', nodeGroup: '$1' };
+
+  it('goes before the built-in rules, which then cut the rest', () => {
+    const own = namerWith({ name: 'branch', pattern: 'pr[0-9]+' });
+    expect(own.explain('web-pr12-api-zx9pl')).toMatchObject({
+      canonical: 'web-*-api-*',
+      rule: 'branch, generated-suffix',
+    });
+  });
+
+  it('keeps a name whole by giving it back', () => {
+    expect(namerWith({ name: 'keep', pattern: '^db-\\d$', replacement: '$0' }).explain('db-1').component).toBe('db-1');
+  });
+
+  it('names the group of a node, and of the static pods on it', () => {
+    const own = namerWith(racks);
+    expect(own.nodeGroupOf('rackab-gpu-owl')).toBe('gpu');
+    expect(labelsOf({ node: 'rackab-gpu-owl' }, own)).toEqual({ node: 'rack*-gpu-*', node_group: 'gpu' });
+    expect(labelsOf({ PodName: 'my-probe-rackab-cpu-elk/main' }, own)).toEqual({
+      component: 'my-probe',
+      container: 'main',
+      node_group: 'cpu',
+    });
+  });
+
+  it('with a label touches that label alone, be it raw or made by naming', () => {
+    const own = namerWith(
+      { name: 'spaces', label: 'namespace', pattern: '-[a-z]{6}$', replacement: '-*' },
+      { name: 'zones', label: 'node_group', pattern: '-us-east1-.$' },
+      { ...racks, label: 'machine' }
+    );
+    expect(labelsOf({ namespace: 'test-abcdef', pod: 'test-abcdef', machine: 'rackb-gpu-owl' }, own)).toEqual({
+      namespace: 'test-*',
+      pod: 'test-abcdef',
+      machine: 'rack*-gpu-*',
+      node_group: 'gpu',
+    });
+    expect(own.nodeGroupOf('nodes-us-east1-b-x7k2')).toBe('nodes');
+  });
+
+  it('may hold a dollar sign that names no group, and a pattern that matches nothing at all', () => {
+    expect(namerWith({ name: 'odd', pattern: 'x*', replacement: '$7$' }).explain('axb').canonical).toBe('a$7$b');
+  });
+
+  it('changes the fingerprint, as does any change to a built-in rule', () => {
+    expect(namerWith().fingerprint).toBe(namer.fingerprint);
+    expect(namerWith(racks).fingerprint).not.toBe(namerWith({ ...racks, nodeGroup: 'racks' }).fingerprint);
+    const replaced = jest.replaceProperty(BUILT_IN_RULES[0], 'pattern', /other/);
+    expect(namerWith().fingerprint).not.toBe(namer.fingerprint);
+    replaced.restore();
+  });
+});
+
+describe('for any names', () => {
+  const stem = fc.constantFrom(
+    ...['', 'web', 'web-6d4f5d4b7f', 'kube-proxy', 'kube-proxy-i', 'i', 'kube-proxy-nodes-us-east1-b', 'a.b', 'a:1'],
+    ...['aks-web-12345678', 'scale-minion-group', 'ip-10-0-0', 'x-node', 'debug-i-0a1b2c3d', 'x'.repeat(57)]
+  );
+  const suffix = fc.oneof(
+    fc.constantFrom('https', 'vms24', 'vmss00000a', '1', '1-x7k2', '12345', 'x7k2.c.internal', 'zx9pl:80'),
+    fc.stringMatching(/^(?:[a-z\d]{4}|[bcdvms012]{5}|[\da-f]{8}|[\da-f]{17})$/)
+  );
+  const rest = fc.constantFrom('', '/kube-proxy', '/kubelet', '/a-zx9pl', '/a/kubelet');
+  const names = fc.array(
+    fc.tuple(stem, suffix, rest).map(([first, last, container]) => `${first}-${last}${container}`),
+    { minLength: 1, maxLength: 60, size: 'max' }
+  );
+  const namers = [namer, namerWith({ name: 'own', pattern: '^web-[b-m]' })];
+
+  it('a row reads the same among its neighbours as alone', () => {
+    const cases = [names, fc.constantFrom('PodName', 'pod', 'node'), fc.boolean(), fc.constantFrom(0, 1)] as const;
+    fc.assert(
+      fc.property(...cases, (values, label, sorted, which) => {
+        const rows = (sorted ? values.toSorted() : values).map((value) => ({ [label]: value }));
+        const groups = namers[which].group(tableOfLabels(rows));
+        expect(groups.flatMap((group) => group.rows).sort((a, b) => a - b)).toEqual([...rows.keys()]);
+        for (const group of groups) {
+          const alone = group.rows.map((row) => namers[which].group(tableOfLabels([rows[row]]))[0]);
+          expect(alone.map(({ labels }) => labels)).toEqual(alone.map(() => group.labels));
+          expect(group.rules).toEqual([...new Set(alone.flatMap(({ rules }) => rules))].sort());
+        }
+      }),
+      { seed: 1, numRuns: 200 }
+    );
+  });
+
+  it('no label that naming makes holds a star or a dangling separator', () => {
+    fc.assert(
+      fc.property(names, (values) => {
+        const made = labelsByRow(values.map((PodName) => ({ PodName }))).flatMap((labels) => Object.values(labels));
+        expect(made.filter((value) => /\*|^[-._]|[-._]$/.test(value))).toEqual([]);
+      }),
+      { seed: 1 }
+    );
+  });
+});
