@@ -62,7 +62,11 @@ export async function selectRuns(
     return { job, runs, history: await runsOf(engine, job, earlier, asking) };
   }
 
-  return Promise.all((await resolveJobs(engine, request.jobs, asking)).map(select));
+  const jobs = await resolveJobs(engine, request.jobs, asking);
+  if (jobs.length === 0) {
+    asking.warn({ message: `${engine.results.address} holds no results in a known format.` });
+  }
+  return Promise.all(jobs.map(select));
 }
 
 export async function runsOf({ results }: Engine, job: Job, window: RunWindow, reading: Reading): Promise<Run[]> {

@@ -2,7 +2,8 @@
 import pRetry from 'p-retry';
 import * as z from 'zod';
 import { UserError, type Warning } from '../../model/problems';
-import type { Engine } from '../../query/engine';
+import type { Settings } from '../../model/settings';
+import { createEngine, type Engine } from '../../query/engine';
 import { assertJobExists, resolveJobs } from '../../query/jobs';
 import {
   FORMAT_VERSION,
@@ -13,11 +14,13 @@ import {
   type RootManifest,
 } from '../../results/index/format';
 import { NewerFormat, readManifest } from '../../results/index/indexFiles';
+import { openSource } from '../openSource';
+import type { StorageOptions } from '../openStorage';
 import { IndexFolder, IndexWriteError } from './indexFolder';
 import { indexJob, type JobIndexing, type JobSummary } from './indexJob';
 import { Overtaken } from './jobPublisher';
 
-export interface IndexOptions extends Pick<JobIndexing, 'signal' | 'verify' | 'onProgress'> {
+export interface IndexOptions extends StorageOptions, Pick<JobIndexing, 'signal' | 'verify' | 'onProgress'> {
   /** Names or aliases; none means every job. */
   jobs?: string[];
 }
@@ -29,8 +32,20 @@ export interface IndexSummary {
   warnings: Warning[];
 }
 
-/** Indexes the engine's source into the directory `out`, under the engine's naming rules. */
-export async function writeIndex(engine: Engine, out: string, options: IndexOptions = {}): Promise<IndexSummary> {
+/** Each artifact is read once, so only the small ones that had to be opened to learn their metric are worth keeping. */
+const CACHE_BYTES = 256 * 1024;
+
+/** Indexes a SOURCE into the directory `out`, under the settings' naming rules. */
+export async function writeIndex(
+  source: string,
+  out: string,
+  settings: Settings,
+  options: IndexOptions = {}
+): Promise<IndexSummary> {
+  const engine = createEngine(
+    await openSource(source, { endpoint: options.endpoint, cacheBytes: CACHE_BYTES }),
+    settings
+  );
   const folder = new IndexFolder(out);
   const summary: IndexSummary = { jobs: [], failures: [], warnings: [] };
   const jobs = await jobsToIndex(engine, folder, options);

@@ -1,0 +1,42 @@
+import { Command, CommanderError } from 'commander';
+import { version } from '../../package.json';
+import { messageOf, UserError } from '../model/problems';
+import { addChanges } from './changes';
+import { addCompare } from './compare';
+import { addIndex } from './indexCommand';
+import { addList } from './list';
+import { addNames } from './names';
+import { addQuery } from './query';
+import { addRuns } from './runs';
+import { addSlo } from './slo';
+import { printable } from './terminal';
+
+const COMMANDS = [addList, addQuery, addRuns, addNames, addChanges, addCompare, addSlo, addIndex];
+
+const FAILURE = 1;
+const WRONG_USAGE = 2;
+
+const SOURCE_HELP = `
+SOURCE is a directory, gs://bucket/path, s3://bucket/path or an http(s):// address:
+Prow's logs folder, a folder of reports, an index, or a running perf-dash.`;
+
+/** Gives the exit status. */
+export async function runCommandLine(args: string[]): Promise<number> {
+  const program = new Command('perftrends')
+    .description('Trends, regressions and alerts from Kubernetes performance results')
+    .version(version)
+    .addHelpText('afterAll', SOURCE_HELP)
+    .exitOverride();
+  COMMANDS.forEach((add) => add(program));
+  try {
+    await program.parseAsync(args, { from: 'user' });
+    return 0;
+  } catch (error) {
+    if (error instanceof CommanderError) {
+      return error.exitCode === 0 ? 0 : WRONG_USAGE;
+    }
+    const hint = error instanceof UserError ? '' : ' (PERFTRENDS_DEBUG=1 shows where)';
+    console.error(process.env.PERFTRENDS_DEBUG ? error : `perftrends: ${printable(messageOf(error))}${hint}`);
+    return FAILURE;
+  }
+}

@@ -1,0 +1,91 @@
+import { stringify } from 'csv-stringify/sync';
+import { max } from 'd3-array';
+import type { Warning } from '../model/problems';
+import { printable } from './terminal';
+
+export const FORMATS = ['table', 'json', 'csv', 'markdown'] as const;
+export type Format = (typeof FORMATS)[number];
+
+/** A number with the way that people read it. CSV gets the number. */
+export interface Figure {
+  value: number | null;
+  text: string;
+}
+export type Cell = string | number | Figure;
+
+/** One answer, for programs and for people. */
+export interface Report {
+  json: object;
+  header: string[];
+  rows: Cell[][];
+  /** Said below the table. */
+  notes?: string[];
+  warnings?: Warning[];
+}
+
+const SHOWN_WARNINGS = 20;
+
+export function print(report: Report, format: Format): void {
+  const { json, header, rows, notes = [], warnings } = report;
+  if (format === 'json') {
+    const listed = warnings?.map(({ message, run, file }) => ({ message, run, file }));
+    process.stdout.write(`${JSON.stringify({ ...json, warnings: listed }, null, process.stdout.isTTY ? 2 : 0)}\n`);
+    return;
+  }
+  if (format === 'csv') {
+    const valueOf = (cell: Cell) => (typeof cell === 'object' ? cell.value : cell);
+    // Text that a spreadsheet would run as a formula gets a quote in front; a negative number must not.
+    const number = (value: number) => ({ value: String(value), escape_formulas: false });
+    const cells = [header, ...rows].map((row) => row.map(valueOf));
+    process.stdout.write(stringify(cells, { escape_formulas: true, cast: { number, string: printable } }));
+  } else {
+    const style = format === 'markdown' ? MARKDOWN : PLAIN;
+    const texts = [header, ...rows].map((row) => row.map((cell) => style.escape(textOf(cell))));
+    const blocks = [rows.length > 0 ? style.table(texts) : [], notes.map(style.escape)];
+    process.stdout.write(
+      blocks
+        .filter((lines) => lines.length > 0)
+        .map((lines) => `${lines.join('\n')}\n`)
+        .join('\n')
+    );
+  }
+  printWarnings(warnings ?? []);
+}
+
+function printWarnings(warnings: Warning[]): void {
+  warnings.slice(0, SHOWN_WARNINGS).forEach(({ message }) => console.error(`warning: ${printable(message)}`));
+  if (warnings.length > SHOWN_WARNINGS) {
+    console.error(`warning: ${warnings.length - SHOWN_WARNINGS} more; --format json lists them all.`);
+  }
+}
+
+function textOf(cell: Cell): string {
+  return typeof cell === 'object' ? cell.text : String(cell);
+}
+
+interface Style {
+  escape(text: string): string;
+  /** The first row is the header. */
+  table(rows: string[][]): string[];
+}
+
+const PLAIN: Style = {
+  escape: printable,
+  table: (rows) => aligned(rows).map((row) => row.join('  ').trimEnd()),
+};
+
+const MARKDOWN: Style = {
+  // An underscore within a word is no emphasis, and metric names are full of them. `@` and `#` would notify on GitHub.
+  escape: (text) =>
+    printable(text)
+      .replace(/[\\`*[\]<>|~&$]|(?<![A-Za-z0-9])_|_(?![A-Za-z0-9])/g, '\\$&')
+      .replace(/[@#](?=\w)/g, '$&\u200b'),
+  table([header, ...body]) {
+    return aligned([header, header.map(() => '---'), ...body]).map((row) => `| ${row.join(' | ')} |`);
+  },
+};
+
+function aligned(rows: string[][]): string[][] {
+  const widths = rows[0].map((_, column) => max(rows, (row) => row[column].length) ?? 0);
+  return rows.map((row) => row.map((text, column) => text.padEnd(widths[column])));
+}
