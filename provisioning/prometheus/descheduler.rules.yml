@@ -31,13 +31,13 @@ groups:
       - record: descheduler:nodepressure:memory:avg1m:positivedeviation
         expr: clamp_min(descheduler:nodepressure:memory:avg1m - on () group_left () descheduler:averageworkerspressure:memory:avg1m, 0)
       - record: descheduler:nodeutilization:cpu:p66_5m:positivedeviation
-        expr: quantile_over_time(0.66, descheduler:nodeutilization:cpu:avg1m:positivedeviation[5m])
+        expr: max by (instance) (quantile_over_time(0.66, descheduler:nodeutilization:cpu:avg1m:positivedeviation[5m]))
       - record: descheduler:nodepressure:cpu:p66_5m:positivedeviation
-        expr: quantile_over_time(0.66, descheduler:nodepressure:cpu:avg1m:positivedeviation[5m])
+        expr: max by (instance) (quantile_over_time(0.66, descheduler:nodepressure:cpu:avg1m:positivedeviation[5m]))
       - record: descheduler:nodeutilization:memory:p66_5m:positivedeviation
-        expr: quantile_over_time(0.66, descheduler:nodeutilization:memory:avg1m:positivedeviation[5m])
+        expr: max by (instance) (quantile_over_time(0.66, descheduler:nodeutilization:memory:avg1m:positivedeviation[5m]))
       - record: descheduler:nodepressure:memory:p66_5m:positivedeviation
-        expr: quantile_over_time(0.66, descheduler:nodepressure:memory:avg1m:positivedeviation[5m])
+        expr: max by (instance) (quantile_over_time(0.66, descheduler:nodepressure:memory:avg1m:positivedeviation[5m]))
       - record: descheduler:node:ideal_point_positive_distance:avg1m
         expr: sqrt(descheduler:nodeutilization:cpu:avg1m:positivedeviation ^ 2 + descheduler:nodepressure:cpu:avg1m:positivedeviation ^ 2 + descheduler:nodeutilization:memory:avg1m:positivedeviation ^ 2 + descheduler:nodepressure:memory:avg1m:positivedeviation ^ 2)
       - record: descheduler:node:ideal_point_positive_distance:p66_5m

@@ -1,7 +1,14 @@
-/** Why a stage can be empty, or zero without being healthy. */
-import { TODAY } from './constants';
-import { queryOf } from './promql';
-import { cpuUse, DIMENSIONS, EVICTION_COUNTERS, evictions, memoryUse, WORKERS, type Stage } from './stages';
+/** Why a stage can be empty, or zero without being healthy. A node that has the recorded series needs no raw one. */
+import {
+  ALLOCATABLE_MEMORY,
+  cpuUse,
+  DIMENSIONS,
+  EVICTION_COUNTERS,
+  evictions,
+  memoryUse,
+  WORKERS,
+  type Stage,
+} from './stages';
 
 export interface Cause {
   /** The first stages that suffer. Whatever is computed from them does too. */
@@ -12,22 +19,24 @@ export interface Cause {
   explain(nodes: string): string;
 }
 
-function nodesWith(stage: Stage): string {
-  return queryOf(stage, TODAY, { names: new Set(), lagMs: 0 });
+function measuredNodes(instance: string): string {
+  const matcher = `instance=~"${instance}"`;
+  return `group by (instance) (node_cpu_seconds_total{mode="idle", cpu=~"0|", ${matcher}} or ${cpuUse.record}{${matcher}})`;
 }
 
-export const MEASURED_NODES = nodesWith(cpuUse);
+export const MEASURED_NODES = measuredNodes('.+');
+const WITH_PORT = measuredNodes('.+:[0-9]+');
+const WITHOUT_PORT = `${MEASURED_NODES} unless ${WITH_PORT}`;
+const RELABEL = "Relabel node-exporter's instance to the node's name.";
 
 const [cpu, cpuPressure, , memoryPressure] = DIMENSIONS;
 const means = DIMENSIONS.map(({ mean }) => mean);
-const withoutMean = `${MEASURED_NODES} unless on () ${nodesWith(cpu.mean)}`;
-const withPort = `${MEASURED_NODES} and on (instance) node_cpu_seconds_total{mode="idle", instance=~".+:[0-9]+"}`;
 
-function pressureCause({ level }: (typeof DIMENSIONS)[number], resource: string): Cause {
+function pressureCause(pressure: Stage, resource: string): Cause {
   const metric = `node_pressure_${resource}_waiting_seconds_total`;
   return {
-    harms: [level],
-    finds: `${MEASURED_NODES} unless on (instance) ${metric} unless on (instance) ${level.record}`,
+    harms: [pressure],
+    finds: `${MEASURED_NODES} unless on (instance) ${metric} unless on (instance) ${pressure.record}`,
     explain: (nodes) =>
       `No pressure metrics (${metric}) come from ${nodes}. Such a node has no score, and if the descheduler ` +
       'handles it, every cycle fails. Boot the kernel with psi=1.',
@@ -37,37 +46,45 @@ function pressureCause({ level }: (typeof DIMENSIONS)[number], resource: string)
 export const CAUSES: Cause[] = [
   {
     harms: [...means, memoryUse, evictions],
-    finds: withPort,
+    finds: WITH_PORT,
     explain: (nodes) =>
-      `The instance label holds a port for ${nodes}, so it matches no Kubernetes node and there is no score. ` +
-      "Relabel node-exporter's instance to the node's name.",
+      `The instance label holds a port for ${nodes}, so it matches no Kubernetes node and there is no score. ${RELABEL}`,
   },
   {
     harms: means,
-    finds: `${withoutMean} unless on () ${WORKERS}`,
+    finds: `${MEASURED_NODES} unless on () ${WORKERS} unless on () ${cpu.mean.record}`,
     explain: () =>
       'No node has the worker role (kube_node_role{role="worker"}), so there is no mean to deviate from: scores are ' +
-      'missing, or 0 however loaded a node is. Label the workers node-role.kubernetes.io/worker and scrape kube-state-metrics.',
+      'missing, or 0 however loaded a node is. Label the workers node-role.kubernetes.io/worker, and scrape ' +
+      'kube-state-metrics.',
   },
   {
     harms: means,
-    finds: `(${withoutMean}) and on () ${WORKERS} unless (${withPort})`,
+    finds: `${WITHOUT_PORT} and on () ${WORKERS} unless on () (${WORKERS} and ${MEASURED_NODES})`,
     explain: (nodes) =>
-      `No worker's name matches the instance label of ${nodes}, so there is no mean to deviate from. ` +
-      "Relabel node-exporter's instance to the node's name.",
+      `No worker's name matches the instance label of ${nodes}, so there is no mean to deviate from. ${RELABEL}`,
   },
-  pressureCause(cpuPressure, 'cpu'),
-  pressureCause(memoryPressure, 'memory'),
+  {
+    harms: [cpuUse],
+    finds: `(${WORKERS} unless ${MEASURED_NODES}) and on () (${WORKERS} and ${MEASURED_NODES})`,
+    explain: (nodes) =>
+      `Some workers report no node metrics: ${nodes}. While a ready node that the descheduler handles has no ` +
+      'score, every cycle fails. Check node-exporter there.',
+  },
+  pressureCause(cpuPressure.level, 'cpu'),
+  pressureCause(memoryPressure.level, 'memory'),
   {
     harms: [memoryUse],
-    finds: `${MEASURED_NODES} unless ${nodesWith(memoryUse)} unless (${withPort})`,
+    finds:
+      `${WITHOUT_PORT} unless on (instance) ${memoryUse.record} unless ` +
+      `(${ALLOCATABLE_MEMORY} and on (instance) node_memory_MemAvailable_bytes)`,
     explain: (nodes) =>
       `Memory use, and with it the score, is unknown for ${nodes}. It needs node_memory_MemAvailable_bytes and ` +
       'kube_node_status_allocatable under the same node name.',
   },
   {
     harms: [evictions],
-    finds: `${MEASURED_NODES} unless on () {__name__=~"${EVICTION_COUNTERS.join('|')}", node!=""} unless on () ${evictions.record} > 0`,
+    finds: [MEASURED_NODES, ...EVICTION_COUNTERS, `${evictions.record} > 0`].join(' unless on () '),
     explain: () =>
       `There is no eviction counter (${EVICTION_COUNTERS[0]}), so evictions read 0 and the cooldown 1. ` +
       'Either nothing has been evicted yet, or the descheduler is not scraped.',

@@ -3,8 +3,8 @@ import { withInputs, type Operand, type Stage } from './stages';
 
 /** What a cluster's own rules offer to a query. */
 export interface Recordings {
-  /** The rules that cover the whole time range. */
-  names: ReadonlySet<string>;
+  /** How much of the time range has a rule for this stage. */
+  coverageOf(stage: Stage): 'all' | 'some' | 'none';
   /** How long before each step of the query the rules were last evaluated. */
   lagMs: number;
 }
@@ -20,14 +20,14 @@ export function queryOf(stage: Stage, constants: Constants, recordings: Recordin
   const metric = (selector: string) => stored(selector, recordings.lagMs);
 
   function operandOf(wanted: Stage): Operand {
-    const recorded = perNode(wanted.record);
-    const asToday = !isChangedBy(wanted, constants);
-    if (asToday && recordings.names.has(wanted.record)) {
+    // Drops what operators and federation add, such as `node` and external labels, so that operands match.
+    const recorded = `max by (instance) (${wanted.record})`;
+    const coverage = isChangedBy(wanted, constants) ? 'none' : recordings.coverageOf(wanted);
+    if (coverage === 'all') {
       return { ...metric(wanted.record), now: recorded };
     }
-    const computed = perNode(wanted.formula(wanted.inputs.map(operandOf), constants, metric));
-    // A rule that was installed or removed within the range still has the say where it ran.
-    const now = asToday ? `(${recorded} or ${computed})` : computed;
+    const computed = `(${wanted.formula(wanted.inputs.map(operandOf), constants, metric)})`;
+    const now = coverage === 'some' ? `(${recorded} or ${computed})` : computed;
     return { now, last: (seconds) => `${now}[${formatDuration(seconds)}:${RULE_INTERVAL_MS / 1000}s]` };
   }
 
@@ -36,11 +36,6 @@ export function queryOf(stage: Stage, constants: Constants, recordings: Recordin
 
 export function isChangedBy(stage: Stage, constants: Constants): boolean {
   return withInputs([stage]).some((part) => ruleOf(part, constants) !== ruleOf(part));
-}
-
-/** Drops what operators and federation add, such as `node` and external labels, so that operands match. */
-function perNode(vector: string): string {
-  return `max by (instance) (${vector})`;
 }
 
 /** The offset ends a window where the rule's own ended, so that both hold the same samples. */

@@ -1,11 +1,11 @@
 import { labelValue } from '../model/labels';
+import type { Role } from '../names/labelsOf';
 import { endOf, type Grid } from './grid';
 import type { Prometheus } from './prometheus';
 
 /** What Kubernetes says about the nodes. */
 export interface Roster {
-  /** Empty when unknown. A node of several roles counts as control plane if it is that too. */
-  roleOf(node: string): string;
+  roleOf(node: string): Role;
   /** Whether the descheduler looks at this node at all. */
   isHandled(node: string): boolean;
 }
@@ -37,7 +37,7 @@ export async function readRoster(prometheus: Prometheus, grid: Grid): Promise<Ro
   const rolesOf = (node: string) => roles.get(node) ?? [];
   // The operator selects nodes by KubeVirt's label. Where that is not exported, the workers come closest.
   return {
-    roleOf: (node) => rolesOf(node).find((role) => CONTROL_PLANE_ROLES.includes(role)) ?? rolesOf(node)[0] ?? '',
+    roleOf: (node) => (rolesOf(node).some((role) => CONTROL_PLANE_ROLES.includes(role)) ? 'control-plane' : 'nodes'),
     isHandled: (node) => (schedulable.size > 0 ? schedulable.has(node) : rolesOf(node).includes('worker')),
   };
 }

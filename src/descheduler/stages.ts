@@ -26,6 +26,7 @@ export interface Stage {
 }
 
 export const WORKERS = asInstance('kube_node_role{role="worker"}');
+export const ALLOCATABLE_MEMORY = asInstance('kube_node_status_allocatable{resource="memory"} > 0');
 export const EVICTION_COUNTERS = ['descheduler_pods_evicted_total', 'descheduler_pods_evicted'];
 
 /** kube-state-metrics and the descheduler name a node in `node`, node-exporter in `instance`. */
@@ -46,9 +47,7 @@ export const memoryUse: Stage = {
   title: 'Memory use',
   record: 'descheduler:nodeutilization:memory:avg1m',
   inputs: [],
-  formula: () =>
-    '1 - avg by (instance) (avg_over_time(node_memory_MemAvailable_bytes[1m])) / ' +
-    asInstance('kube_node_status_allocatable{resource="memory"} > 0'),
+  formula: () => `1 - avg by (instance) (avg_over_time(node_memory_MemAvailable_bytes[1m])) / ${ALLOCATABLE_MEMORY}`,
 };
 
 /** Pressure counts only on a busy node: on an idle one it comes from pods at their own limits. */
@@ -84,7 +83,8 @@ function dimension(level: Stage, name: string) {
     title: `${level.title} deviation, filtered`,
     record: `descheduler:node${name}:p66_5m:positivedeviation`,
     inputs: [deviation],
-    formula: ([raw], { quantile, windowSeconds }) => `quantile_over_time(${quantile}, ${raw.last(windowSeconds)})`,
+    formula: ([raw], { quantile, windowSeconds }) =>
+      `max by (instance) (quantile_over_time(${quantile}, ${raw.last(windowSeconds)}))`,
   };
   return { level, mean, deviation, filtered };
 }

@@ -7,17 +7,19 @@ import type { Recordings } from './promql';
 import { cpuUse, withInputs, type Stage } from './stages';
 
 export interface Survey extends Recordings {
+  /** The most nodes at any of the moments. */
+  nodeCount: number;
   /** Sentences that say why this stage is missing or misleading. */
   problemsOf(stage: Stage): string[];
 }
 
 /** One request answers everything; the label `fact` tells the answers apart. */
 const FACTS = Object.entries({
-  rule: 'group by (rule) (label_replace({__name__=~"descheduler:.+"}, "rule", "$1", "__name__", "(.+)"))',
+  rule: 'group by (rule) (label_replace(group by (__name__) ({__name__=~"descheduler:.+"}), "rule", "$1", "__name__", "(.+)"))',
   evaluated: `max(timestamp(${cpuUse.record}))`,
   measured: `count(${MEASURED_NODES})`,
   // One of the nodes, with their number as its value.
-  ...CAUSES.map(({ finds }) => `topk(1, group by (instance) (${finds})) * on () group_left () count(${finds})`),
+  ...CAUSES.map(({ finds }) => `topk(1, ${finds}) * on () group_left () count(${finds})`),
 })
   .map(([fact, vector]) => `label_replace(${vector}, "fact", "${fact}", "", "")`)
   .join(' or ');
@@ -31,9 +33,18 @@ export async function surveyCluster(prometheus: Prometheus, times: number[]): Pr
 
   const rules = named('rule').map(({ labels }) => labelValue(labels, 'rule'));
   const momentsWithData = answers.filter((answer) => answer.length > 0).length;
+  function coverageOf({ record }: Stage) {
+    const seen = rules.filter((rule) => rule === record).length;
+    if (momentsWithData === 0) {
+      // A test cluster may have lived and died between the moments.
+      return 'some';
+    }
+    return seen === momentsWithData ? 'all' : seen > 0 ? 'some' : 'none';
+  }
   const evaluatedAt = Math.round(1000 * (named('evaluated').at(-1)?.value ?? 0));
   return {
-    names: new Set(rules.filter((rule) => rules.filter((other) => other === rule).length === momentsWithData)),
+    coverageOf,
+    nodeCount: Math.max(0, ...named('measured').map(({ value }) => value)),
     lagMs: (RULE_INTERVAL_MS - (evaluatedAt % RULE_INTERVAL_MS)) % RULE_INTERVAL_MS,
     problemsOf: (stage) =>
       CAUSES.flatMap((cause, index) => {

@@ -3,7 +3,8 @@ import pLimit from 'p-limit';
 import { endOf, gridOver, type Grid } from '../descheduler/grid';
 import type { Query } from '../model/query';
 import type { Run } from '../model/run';
-import { foldPresent, openScope, readNodes, remarksOn, type LiveSource } from './deschedulerScope';
+import { remarksOn } from './deschedulerRemarks';
+import { foldPresent, openScope, readNodes, type LiveSource } from './deschedulerScope';
 import { stageSeries, type LiveAnswer, type LiveSeries } from './deschedulerSeries';
 
 const RUNS_AT_ONCE = 3;

@@ -1,19 +1,22 @@
 /** What every descheduler view starts from: the nodes' values, their verdicts, and the groups that they are shown in. */
+import { groups } from 'd3-array';
 import { readWhatIf, TODAY, type Constants } from '../descheduler/constants';
 import { sampleNodes, type Grid, type NodeValues } from '../descheduler/grid';
 import type { Prometheus } from '../descheduler/prometheus';
-import { isChangedBy, queryOf } from '../descheduler/promql';
+import { queryOf } from '../descheduler/promql';
 import { readRoster, type Roster } from '../descheduler/roster';
 import { JUDGED_STAGES, stageNamed, type Stage } from '../descheduler/stages';
 import { surveyCluster, type Survey } from '../descheduler/survey';
 import { judge, presetNamed, type Cycle, type Thresholds } from '../descheduler/verdicts';
+import { compileFilters } from '../model/filter';
 import { compareText, NODE_GROUP, type Labels } from '../model/labels';
-import { UserError, type Warning } from '../model/problems';
+import { UserError } from '../model/problems';
 import type { Query } from '../model/query';
 import type { Fold } from '../model/series';
 import type { Namer } from '../names/namer';
 import { fold } from './fold';
 
+const KEPT_LABELS = { node: ['node', NODE_GROUP], nodeGroup: [NODE_GROUP], all: [] } as const;
 const CORDONED = 'max by (node) (kube_node_spec_unschedulable == 1)';
 
 export interface LiveSource {
@@ -28,12 +31,6 @@ export interface Scope extends LiveSource {
   /** Today's constants, then the what-if's if there is one. */
   variants: Constants[];
   survey: Survey;
-}
-
-/** What an answer says besides its numbers. */
-export interface Remarks {
-  warnings: Warning[];
-  notes: string[];
 }
 
 /** Checks the query, then looks at the cluster around these ascending times. */
@@ -75,21 +72,24 @@ export async function readNodes(scope: Scope, grid: Grid): Promise<NodeReading> 
     readRoster(scope.prometheus, grid),
     ...scope.variants.map((constants) => readStage(scope, scope.stage, constants, grid)),
   ]);
-  const { nodeGroups, descheduler } = scope.query;
-  const groups = new Map<string, NodeGroup>();
-  for (const node of [...new Set(values.flatMap((nodes) => [...nodes.keys()]))].sort(compareText)) {
-    const nodeGroup = scope.namer.nodeGroupOf(node, roster.roleOf(node));
-    if (nodeGroups.length === 0 || nodeGroups.includes(nodeGroup)) {
-      const labels = { node: { node, [NODE_GROUP]: nodeGroup }, nodeGroup: { [NODE_GROUP]: nodeGroup }, all: {} }[
-        descheduler.by
-      ];
-      const key = JSON.stringify(labels);
-      const group = groups.get(key) ?? { labels, nodes: [] };
-      group.nodes.push(node);
-      groups.set(key, group);
-    }
-  }
-  return { grid, roster, values, groups: [...groups.values()] };
+  const nodes = [...new Set(values.flatMap((variant) => [...variant.keys()]))].sort(compareText);
+  return { grid, roster, values, groups: groupNodes(scope, roster, nodes) };
+}
+
+function groupNodes({ query, namer }: Scope, roster: Roster, nodes: string[]): NodeGroup[] {
+  // Ad hoc filters arrive among the filters. Those on other labels are meant for the trends.
+  const isSelected = compileFilters([
+    { label: NODE_GROUP, operator: '=', values: query.nodeGroups },
+    ...query.filters.filter(({ label }) => label === NODE_GROUP),
+  ]);
+  const selected = nodes
+    .map((node) => ({ node, [NODE_GROUP]: namer.nodeGroupOf(node, roster.roleOf(node)) }))
+    .filter(isSelected);
+  const kept = KEPT_LABELS[query.descheduler.by];
+  return groups(selected, (labels) => kept.map((name) => labels[name]).join()).map(([, members]) => ({
+    labels: Object.fromEntries(kept.map((name) => [name, members[0][name]])),
+    nodes: members.map(({ node }) => node),
+  }));
 }
 
 export function foldNodes(values: NodeValues, nodes: string[], step: number, how: Fold): number | null {
@@ -121,35 +121,4 @@ export async function readCycles(scope: Scope, { grid, roster, values }: NodeRea
       return judge(candidates, scope.thresholds);
     });
   });
-}
-
-export function remarksOn(scope: Scope, readings: NodeReading[]): Remarks {
-  const { stage, variants, survey, query } = scope;
-  const problems = survey.problemsOf(stage);
-  const notes: string[] = [];
-  if (readings.every(({ values }) => values[0].size === 0)) {
-    if (problems.length === 0) {
-      problems.push(
-        'Prometheus has no node metrics (node_cpu_seconds_total) for this time. Check that it scrapes node-exporter.'
-      );
-    }
-  } else if (readings.every(({ groups }) => groups.length === 0)) {
-    notes.push(`No live node is in the node group ${query.nodeGroups.join(' or ')}.`);
-  }
-  if (!survey.names.has(stage.record)) {
-    notes.push(
-      `The cluster records ${survey.names.size} descheduler rules throughout this time. What they lack is computed.`
-    );
-  }
-  if (variants.length > 1) {
-    notes.push(whatIfNote(stage, variants[1]));
-  }
-  return { warnings: problems.map((message) => ({ message })), notes };
-}
-
-function whatIfNote(stage: Stage, constants: Constants): string {
-  if (!isChangedBy(stage, constants)) {
-    return `The what-if leaves this stage (${stage.title}) as it is today.`;
-  }
-  return 'Recorded evictions are replayed, not re-simulated: under other constants other pods would have moved.';
 }

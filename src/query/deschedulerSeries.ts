@@ -1,24 +1,33 @@
 /** The views over time: a stage's values with its threshold lines, and how many nodes have each verdict. */
+import { max, sort } from 'd3-array';
 import { gridOver } from '../descheduler/grid';
-import { VERDICTS, type Cycle } from '../descheduler/verdicts';
+import { JUDGED_STAGES } from '../descheduler/stages';
+import { VERDICTS, type Cycle, type Verdict } from '../descheduler/verdicts';
 import type { Labels } from '../model/labels';
 import type { Query } from '../model/query';
+import { remarksOn, type Remarks } from './deschedulerRemarks';
 import {
   foldNodes,
   openScope,
   readCycles,
   readNodes,
-  remarksOn,
   type LiveSource,
+  type NodeGroup,
   type NodeReading,
-  type Remarks,
   type Scope,
 } from './deschedulerScope';
+
+/** Nodes times points. A larger cluster gets a longer step. */
+const MAX_SAMPLES = 500_000;
+/** More lines than this freeze a panel. */
+const MAX_GROUPS = 500;
 
 export interface LiveSeries {
   /** The stage's title, a verdict, or the name of a threshold line. */
   title: string;
   shows: 'stage' | 'line' | 'verdict';
+  /** The verdict that it counts, or that lies beyond this line. */
+  verdict?: Verdict;
   labels: Labels;
   whatIf: boolean;
   /** One for each time; null is a gap. */
@@ -36,17 +45,32 @@ export interface Span {
   maxPoints?: number;
 }
 
-export async function liveSeries(source: LiveSource, query: Query, span: Span): Promise<LiveAnswer> {
-  const grid = gridOver(span.from, span.to, span.maxPoints);
-  const scope = await openScope(source, query, grid.times);
+export async function liveSeries(
+  source: LiveSource,
+  query: Query,
+  { from, to, maxPoints = Infinity }: Span
+): Promise<LiveAnswer> {
+  const scope = await openScope(source, query, gridOver(from, to, maxPoints).times);
+  const grid = gridOver(from, to, Math.min(maxPoints, MAX_SAMPLES / scope.survey.nodeCount));
   const reading = await readNodes(scope, grid);
-  const { view, lines } = query.descheduler;
-  const cycles = view === 'verdicts' || lines ? await readCycles(scope, reading) : [];
-  const series = [
-    ...(view === 'verdicts' ? verdictCounts(reading, cycles) : stageSeries(scope, reading)),
-    ...(view === 'series' && reading.groups.length > 0 ? thresholdLines(cycles) : []),
-  ];
-  return { times: grid.times, series, ...remarksOn(scope, [reading]) };
+  const { warnings, notes } = remarksOn(scope, [reading]);
+  const shown = { ...reading, groups: highestGroups(reading) };
+  if (shown.groups.length < reading.groups.length) {
+    warnings.push({
+      message: `Only the highest ${MAX_GROUPS} of ${reading.groups.length} nodes are drawn. Fold them by node group.`,
+    });
+  }
+  const series =
+    query.descheduler.view === 'verdicts'
+      ? verdictCounts(shown, await readCycles(scope, reading))
+      : [...stageSeries(scope, shown), ...(await thresholdLines(scope, reading))];
+  return { times: grid.times, series, warnings, notes };
+}
+
+function highestGroups({ groups, values: [today] }: NodeReading): NodeGroup[] {
+  const peakOf = ({ nodes }: NodeGroup) => max(nodes, (node) => max(today.get(node) ?? []));
+  const highest = new Set(sort(groups, (group) => -(peakOf(group) ?? 0)).slice(0, MAX_GROUPS));
+  return groups.filter((group) => highest.has(group));
 }
 
 export function stageSeries({ stage, query }: Scope, { grid, groups, values }: NodeReading): LiveSeries[] {
@@ -61,11 +85,15 @@ export function stageSeries({ stage, query }: Scope, { grid, groups, values }: N
   );
 }
 
-function thresholdLines(variants: Cycle[][]): LiveSeries[] {
-  return variants.flatMap((cycles, index) =>
+async function thresholdLines(scope: Scope, reading: NodeReading): Promise<LiveSeries[]> {
+  if (!scope.query.descheduler.lines || !JUDGED_STAGES.includes(scope.stage) || reading.groups.length === 0) {
+    return [];
+  }
+  return (await readCycles(scope, reading)).flatMap((cycles, index) =>
     (['high', 'low'] as const).map((side) => ({
       title: side === 'high' ? 'High line' : 'Low line',
       shows: 'line',
+      verdict: side === 'high' ? 'over' : 'under',
       labels: {},
       whatIf: index > 0,
       values: cycles.map((cycle) => cycle[side]),
@@ -79,6 +107,7 @@ function verdictCounts({ groups }: NodeReading, variants: Cycle[][]): LiveSeries
       VERDICTS.map((verdict) => ({
         title: verdict,
         shows: 'verdict',
+        verdict,
         labels: { ...labels, verdict },
         whatIf: index > 0,
         values: cycles.map(({ verdicts }) =>

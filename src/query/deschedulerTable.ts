@@ -6,16 +6,15 @@ import { DIMENSIONS, JUDGED_STAGES, withInputs, type Stage } from '../deschedule
 import { toPoints, VERDICTS, type Cycle } from '../descheduler/verdicts';
 import { labelValue, NODE_GROUP } from '../model/labels';
 import type { Query } from '../model/query';
+import { remarksOn, type Remarks } from './deschedulerRemarks';
 import {
   foldNodes,
   openScope,
   readCycles,
   readNodes,
   readStage,
-  remarksOn,
   type LiveSource,
   type NodeGroup,
-  type Remarks,
   type Scope,
 } from './deschedulerScope';
 
@@ -23,7 +22,7 @@ export type Cell = string | number | null;
 
 export interface LiveColumn {
   title: string;
-  holds: 'text' | 'verdict' | 'value' | 'count';
+  holds: 'name' | 'text' | 'verdict' | 'value' | 'count';
   cells: Cell[];
 }
 
@@ -57,7 +56,7 @@ export async function liveTable(source: LiveSource, query: Query, time: number):
 }
 
 function nameColumns({ query }: Scope): Column[] {
-  const node: Column = { title: 'Node', holds: 'text', cellOf: ({ labels }) => labelValue(labels, 'node') };
+  const node: Column = { title: 'Node', holds: 'name', cellOf: ({ labels }) => labelValue(labels, 'node') };
   const group: Column = { title: 'Node group', holds: 'text', cellOf: ({ labels }) => labelValue(labels, NODE_GROUP) };
   const size: Column = { title: 'Nodes', holds: 'count', cellOf: ({ nodes }) => nodes.length };
   return { node: [node, group], nodeGroup: [group, size], all: [size] }[query.descheduler.by];

@@ -1,5 +1,6 @@
 /** Puts several clusters' pasts, raw and recorded, into one real Prometheus, each at a time of its own. */
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
+import { appendFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { groups, range } from 'd3-array';
 import { parse } from 'yaml';
@@ -28,7 +29,7 @@ export interface RecordedClusters<Name> extends Program {
 }
 
 const EPOCH = Date.UTC(2025, 0, 1);
-const SLOT_MS = 2 * 3_600_000;
+const SLOT_MS = 24 * 3_600_000;
 const SCRAPE_SECONDS = 15;
 const DEFAULT_MINUTES = 30;
 
@@ -43,28 +44,33 @@ export async function recordClusters<Name extends string>(
     end: timeOf(name, cluster.minutes ?? DEFAULT_MINUTES),
   }));
   const directory = tempDir();
-  async function store(lines: string[]): Promise<Program> {
+  async function store(chunks: Iterable<string>): Promise<Program> {
     const historyFile = join(directory, 'history.txt');
-    writeFileSync(historyFile, `${lines.join('')}# EOF\n`);
+    await writeFile(historyFile, chunks);
+    await appendFile(historyFile, '# EOF\n');
     await backfill(directory, historyFile);
     return startPrometheus(directory);
   }
 
-  let server = await store(
-    placed.flatMap(({ scenario, start, end }) =>
-      range(start, end + 1, SCRAPE_SECONDS * 1000).flatMap((time) =>
-        scenario((time - start) / 1000).map((metric) => historyLine(metric, time))
-      )
-    )
-  );
+  function* scrapes() {
+    for (const { scenario, start, end } of placed) {
+      for (const time of range(start, end + 1, SCRAPE_SECONDS * 1000)) {
+        yield scenario((time - start) / 1000)
+          .map((metric) => historyLine(metric, time))
+          .join('');
+      }
+    }
+  }
+
+  let server = await store(scrapes());
   // A rule sees only what is being served, so each layer of them takes a restart.
   for (const layer of layersOf(placed.flatMap(({ rules = [] }) => rules))) {
     const prometheus = httpPrometheus(server.url);
     const recordings = placed.flatMap(({ rules = [], rulesFromMs = 0, start, end }) =>
       layer.filter((name) => rules.includes(name)).map((name) => record(prometheus, name, start + rulesFromMs, end))
     );
-    const lines = await Promise.all(recordings).finally(server.stop);
-    server = await store(lines.flat());
+    const texts = await Promise.all(recordings).finally(server.stop);
+    server = await store(texts);
   }
   return { ...server, timeOf };
 }
@@ -77,11 +83,13 @@ function layersOf(names: string[]): string[][] {
     .map(([, layer]) => layer.map(({ record }) => record));
 }
 
-async function record(prometheus: Prometheus, name: string, start: number, end: number): Promise<string[]> {
+async function record(prometheus: Prometheus, name: string, start: number, end: number): Promise<string> {
   const rules: Array<{ record: string; expr: string }> = parse(readFileSync(RULES_PATH, 'utf8')).groups[0].rules;
   const { expr } = rules.find((rule) => rule.record === name)!;
   const series = await prometheus.range(expr, { start, end, stepMs: RULE_INTERVAL_MS });
-  return series.flatMap(({ labels: { __name__, ...labels }, times, values }) =>
-    times.map((time, index) => historyLine({ name, labels, value: values[index] }, time))
-  );
+  return series
+    .flatMap(({ labels: { __name__, ...labels }, times, values }) =>
+      times.map((time, index) => historyLine({ name, labels, value: values[index] }, time))
+    )
+    .join('');
 }

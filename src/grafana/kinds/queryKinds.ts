@@ -2,6 +2,7 @@ import { UserError } from '../../model/problems';
 import { changes } from './changes';
 import { choices } from './choices';
 import { compare } from './compare';
+import { descheduler } from './descheduler';
 import { names } from './names';
 import type { QueryKind } from './queryKind';
 import { runs } from './runs';
@@ -9,7 +10,7 @@ import { slo } from './slo';
 import { trend } from './trend';
 
 /** In the order that the editor offers them. */
-export const QUERY_KINDS: QueryKind[] = [trend, changes, compare, slo, runs, names, choices];
+export const QUERY_KINDS: QueryKind[] = [trend, changes, compare, slo, runs, names, descheduler, choices];
 
 export function kindNamed(name: string): QueryKind {
   const found = QUERY_KINDS.find(({ kind }) => kind === name);

@@ -1,0 +1,153 @@
+import { Alert, Checkbox, Text } from '@grafana/ui';
+import React from 'react';
+import { JUDGED_STAGES, NODE_STAGES } from '../../descheduler/stages';
+import { PRESETS } from '../../descheduler/verdicts';
+import { FOLDS } from '../../model/series';
+import type { DeschedulerOptions, WhatIf } from '../../model/deschedulerOptions';
+import { REPLAY_NOTE } from '../../query/deschedulerRemarks';
+import { ChoicesField } from '../editor/choiceFields';
+import { JobField } from '../editor/jobField';
+import { Row, RowAction } from '../editor/row';
+import { RunOptions } from '../editor/runOptions';
+import { SelectField } from '../editor/selectField';
+import { TextField } from '../editor/textField';
+import type { EditorProps } from '../kinds/queryKind';
+import { NO_PROMETHEUS } from './delegatedPrometheus';
+
+const STAGES = NODE_STAGES.map(({ id, title }) => ({ value: id, label: title }));
+
+const VIEWS = [
+  { value: 'series', label: 'Time series' },
+  { value: 'table', label: 'Table of now' },
+  { value: 'verdicts', label: 'Verdict counts' },
+  { value: 'runs', label: 'Per run' },
+] as const;
+
+const FOLDINGS = [
+  { value: 'node', label: 'Node' },
+  { value: 'nodeGroup', label: 'Node group' },
+  { value: 'all', label: 'All together' },
+] as const;
+
+const THRESHOLDS = PRESETS.map(({ name, low, high, fromMean }) => ({
+  value: name,
+  label: name,
+  description: fromMean ? `Mean − ${low} and mean + ${high} points` : `${low} and ${high} points`,
+}));
+
+const CONSTANTS: Array<{ key: keyof WhatIf; label: string; today: string; tooltip: string }> = [
+  { key: 'quantile', label: 'What-if quantile', today: 'p66', tooltip: 'What each deviation is filtered through.' },
+  { key: 'window', label: 'What-if window', today: '5m', tooltip: 'How far back the quantile looks.' },
+  {
+    key: 'penalty',
+    label: 'What-if penalty',
+    today: '10%',
+    tooltip: 'What each recent eviction takes off the priority.',
+  },
+  { key: 'cooldown', label: 'What-if cooldown', today: '10m', tooltip: 'How long an eviction counts as recent.' },
+];
+
+export function DeschedulerEditor(props: EditorProps) {
+  const { consult, query, options, onChange } = props;
+  const { stage, view, by, thresholds, lines, overRun, whatIf } = query.descheduler;
+  const change = (patch: Partial<DeschedulerOptions>) => onChange({ descheduler: { ...query.descheduler, ...patch } });
+  // A stage that is not listed is a variable, which may stand for a judged one.
+  const isJudged = !NODE_STAGES.some((known) => known.id === stage && !JUDGED_STAGES.includes(known));
+  return (
+    <>
+      {options.prometheusUid === '' && <Alert severity="info" title={NO_PROMETHEUS} bottomSpacing={0} />}
+      <Row>
+        <SelectField
+          label="Stage"
+          width={36}
+          options={STAGES}
+          value={stage}
+          onChange={(chosen) => change({ stage: chosen })}
+        />
+        <SelectField
+          label="Show"
+          width={20}
+          options={VIEWS}
+          value={view}
+          onChange={(chosen) => change({ view: chosen })}
+        />
+        <SelectField
+          label="By"
+          width={18}
+          options={FOLDINGS}
+          value={by}
+          onChange={(chosen) => change({ by: chosen })}
+        />
+        {by !== 'node' && view !== 'verdicts' && (
+          <SelectField
+            label="Across nodes"
+            options={FOLDS}
+            value={query.across}
+            onChange={(across) => onChange({ across })}
+          />
+        )}
+        <ChoicesField
+          label="Node group"
+          tooltip="Picks the nodes to show. Means and verdicts still take every node into account."
+          source={{ consult, query, of: 'nodeGroups' }}
+          value={query.nodeGroups}
+          onChange={(nodeGroups) => onChange({ nodeGroups })}
+        />
+      </Row>
+      <Row>
+        {view === 'runs' && (
+          <>
+            <JobField {...props} />
+            <SelectField
+              label="Over the run"
+              options={FOLDS}
+              value={overRun}
+              onChange={(chosen) => change({ overRun: chosen })}
+            />
+          </>
+        )}
+        {view !== 'runs' && isJudged && (
+          <SelectField
+            label="Thresholds"
+            width={24}
+            options={THRESHOLDS}
+            value={thresholds}
+            onChange={(chosen) => change({ thresholds: chosen })}
+          />
+        )}
+        {view !== 'table' && (
+          <TextField
+            label="Legend"
+            tooltip="Text with labels in it: {{node}} {{node_group}} {{metric}}."
+            placeholder="Automatic"
+            value={query.legend}
+            onChange={(legend) => onChange({ legend })}
+          />
+        )}
+        {view === 'series' && isJudged && (
+          <RowAction>
+            <Checkbox label="Threshold lines" value={lines} onChange={() => change({ lines: !lines })} />
+          </RowAction>
+        )}
+      </Row>
+      <Row>
+        {CONSTANTS.map(({ key, today, ...field }) => (
+          <TextField
+            key={key}
+            {...field}
+            width={18}
+            placeholder={`Today: ${today}`}
+            value={whatIf[key]}
+            onChange={(text) => change({ whatIf: { ...whatIf, [key]: text } })}
+          />
+        ))}
+      </Row>
+      {Object.values(whatIf).some(Boolean) && (
+        <Text color="secondary" variant="bodySmall">
+          {REPLAY_NOTE}
+        </Text>
+      )}
+      {view === 'runs' && <RunOptions {...props} />}
+    </>
+  );
+}

@@ -1,0 +1,32 @@
+import { FieldType, type DataFrame } from '@grafana/data';
+import { range } from 'd3-array';
+import type { Verdict } from '../../descheduler/verdicts';
+import type { LiveColumn, LiveTable } from '../../query/deschedulerTable';
+import { coloured } from '../frames/columns';
+import { tableFrame, type Column } from '../frames/tableFrame';
+
+export const VERDICT_COLOURS: Record<Verdict, string> = { under: 'blue', appropriate: 'green', over: 'red' };
+
+const STYLES: Record<LiveColumn['holds'], Partial<Column<number>>> = {
+  name: { config: { custom: { minWidth: 225 } } },
+  text: { config: { custom: { minWidth: 150 } } },
+  verdict: { config: coloured(VERDICT_COLOURS) },
+  value: { type: FieldType.number, config: { unit: 'none', decimals: 3 } },
+  count: { type: FieldType.number, config: { unit: 'none' } },
+};
+
+/** Wide enough for its heading and no wider, so that all of a node's stages fit on one line. */
+const widthFor = (title: string) => Math.max(100, 24 + 7.5 * title.length);
+
+export function liveTableFrame({ columns }: LiveTable): DataFrame {
+  return tableFrame(
+    'Descheduler',
+    range(columns[0].cells.length),
+    columns.map(({ title, holds, cells }) => ({
+      name: title,
+      value: (row) => cells[row],
+      width: holds === 'name' || holds === 'text' ? undefined : widthFor(title),
+      ...STYLES[holds],
+    }))
+  );
+}
