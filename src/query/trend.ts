@@ -1,5 +1,4 @@
-import { detectShifts } from '../analysis/detectShifts';
-import { fittedLevels } from '../analysis/fittedLevels';
+import { detectShifts, fittedLevels } from '../analysis/detectShifts';
 import type { Query } from '../model/query';
 import { churnIn } from './churnIn';
 import { startAsking, type Answer, type Ask, type Engine, type Progress } from './engine';

@@ -12,13 +12,13 @@ export async function readRawFile(storage: Storage, path: string, signal?: Abort
   let start = 0;
   return layout.rowCounts.map((rowCount) => {
     const rowsOf = (column: string) => file.column(column).slice(start, start + rowCount);
-    const labels = layout.labels.map(({ name, column }) => ({ name, values: Array.from<string>(rowsOf(column)) }));
+    const labels = layout.labels.map(({ name, column }) => ({ name, values: Array.from<unknown, string>(rowsOf(column), String) }));
     const columns = layout.values.map(({ column, ...meaning }) => ({ ...meaning, values: withNaN(rowsOf(column)) }));
     start += rowCount;
     return { rowCount, labels, columns };
   });
 }
 
-function withNaN(nullable: ArrayLike<number | null>): Float64Array {
-  return new Float64Array(nullable.length).map((_, row) => nullable[row] ?? NaN);
+function withNaN(nullable: ArrayLike<unknown>): Float64Array {
+  return new Float64Array(nullable.length).map((_, row) => Number(nullable[row] ?? NaN));
 }
