@@ -23,7 +23,7 @@ const NEIGHBOURS: Array<[RegExp, string]> = [
   [/^cl2-metadata\b/i, "ClusterLoader2's record of the run"],
   [/\.log\b|^(build|clone|process)-log\.txt$/i, 'a log'],
   [/\.p?prof$|^(cpu|mem|block|mutex|trace|cover|coverage)\.out$/i, 'a profile'],
-  [/^(?=.*Profile)(?!.*\.json$)/, 'a profile'],
+  [/^(?!GenericPrometheusQuery|.*\.json$).*Profile/, 'a profile'],
   [/^junit/i, 'a JUnit report'],
   [/_failedpods_/i, 'a dump of failed pods'],
   [/^[a-z][A-Za-z]*LatencyMeasurement[-.]|-podLatency\.json$/, "kube-burner's record of each object"],

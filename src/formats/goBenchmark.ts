@@ -3,16 +3,22 @@ import { labelValue, normalLabels, type Labels } from '../model/labels';
 import type { Direction } from '../model/table';
 import type { Content, Report, RunFacts } from './format';
 import { scanBenchmarks, type BenchmarkResult } from './goBenchmarkLines';
+import { outputOfTestEvents } from './goTestEvents';
 import { checkCells, tablesOf, type Item } from './items';
 import { directionOf } from './quantity';
 import { timeInName } from './timeInName';
 
 /** Gives undefined when the text holds no benchmark. */
 export function goBenchmark(text: string, report: Report): Content | undefined {
-  const { results, directions, settings, varying } = scanBenchmarks(text, report);
+  if (!text.includes('Benchmark')) {
+    return undefined;
+  }
+  const { results, directions, settings } = scanBenchmarks(outputOfTestEvents(text) || text, report);
   if (results.length === 0) {
     return undefined;
   }
+  const lines = results.map(({ line }) => line);
+  const varying = new Set(settings.keys().filter((key) => settings.varies(key, lines)));
   const labelKeys = [...new Set(['pkg', ...varying])];
   checkCells(results.length * labelKeys.length);
   const runAtManyProcs = namesWithManyProcs(results);
@@ -29,8 +35,8 @@ export function goBenchmark(text: string, report: Report): Content | undefined {
       value,
     })),
   }));
-  const shared = settings.keys().filter((key) => !varying.includes(key));
-  const run = runOf(normalLabels(shared.map((key) => [key, settings.valueAt(key, results[0].line)])));
+  const shared = settings.keys().filter((key) => !varying.has(key));
+  const run = runOf(normalLabels(shared.map((key) => [key, settings.valueAt(key, lines[0])])));
   return { metric: 'GoBenchmark', tables: tablesOf(items), run };
 }
 

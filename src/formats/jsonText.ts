@@ -31,13 +31,13 @@ function parse(text: string): unknown {
   try {
     return JSON.parse(text);
   } catch (error) {
-    const isCutShort = /^\s*[[{]/.test(text) && !/[\]}]/.test(text.trimEnd().slice(-1));
-    const fault = isCutShort ? 'The JSON is cut short or has text after its end' : 'The file is not valid JSON';
+    const isUnclosed = text.replace(/[^[{]+/g, '').length > text.replace(/[^\]}]+/g, '').length;
+    const fault = isUnclosed ? 'The JSON is cut short' : 'The file is not valid JSON';
     throw new UserError(`${fault} (${messageOf(error).replace(/[\s\p{Cc}]+/gu, ' ')}).`);
   }
 }
 
-/** Allocates nothing, since it visits every value of every artifact. */
+/** Plain loops, since it visits every value of every artifact. */
 function nestsDeeperThan(levels: number, value: unknown): boolean {
   if (typeof value !== 'object' || value === null) {
     return false;
@@ -45,12 +45,22 @@ function nestsDeeperThan(levels: number, value: unknown): boolean {
   if (levels === 0) {
     return true;
   }
-  if (Array.isArray(value)) {
-    return value.some((element) => nestsDeeperThan(levels - 1, element));
+  return Array.isArray(value) ? someElementNests(levels - 1, value) : someFieldNests(levels - 1, value as JsonObject);
+}
+
+function someElementNests(levels: number, list: unknown[]): boolean {
+  for (let index = 0; index < list.length; index++) {
+    if (nestsDeeperThan(levels, list[index])) {
+      return true;
+    }
   }
-  for (const key in value) {
-    const child = (value as JsonObject)[key];
-    if (typeof child === 'object' && nestsDeeperThan(levels - 1, child)) {
+  return false;
+}
+
+function someFieldNests(levels: number, object: JsonObject): boolean {
+  for (const key in object) {
+    const child = object[key];
+    if (typeof child === 'object' && nestsDeeperThan(levels, child)) {
       return true;
     }
   }

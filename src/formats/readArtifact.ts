@@ -5,6 +5,7 @@ import { describeFile } from './artifactName';
 import { clusterOoms } from './clusterOoms';
 import { decodeText, unpack } from './decode';
 import { etcdMetrics } from './etcdMetrics';
+import { isObject } from './fields';
 import type { Content, JsonFormat, Report } from './format';
 import { goBenchmark } from './goBenchmark';
 import { parseJsonText, refuseNonContent } from './jsonText';
@@ -33,6 +34,9 @@ const JSON_FORMATS: JsonFormat[] = [
   kubeBurnerJobSummary,
 ];
 
+/** An object, a list of objects or null; not a log line such as `[INFO] starting`. */
+const OPENS_AS_JSON = /^\s*(\{\s*(["}]|$)|\[\s*([[\]{]|$)|null\s*$)/;
+
 const PROBLEMS_SHOWN = 5;
 
 export interface Artifact extends Content {
@@ -52,7 +56,7 @@ export function readArtifact(bytes: Uint8Array, fileName: string): Artifact {
       problems.push(problem);
     }
   };
-  const content = readText(decodeText(unpack(bytes)), /\.json(\.gz)?$/i.test(fileName), report);
+  const content = readText(decodeText(unpack(bytes)), fileName, report);
   if (!content && problemCount > 0) {
     throw new UserError(problems[0]);
   }
@@ -71,29 +75,26 @@ export function parseJson(bytes: Uint8Array): unknown {
   return parseJsonText(decodeText(unpack(bytes)));
 }
 
-function readText(text: string, isNamedJson: boolean, report: Report): Content | undefined {
+function readText(text: string, fileName: string, report: Report): Content | undefined {
   refuseNonContent(text);
-  if (!isNamedJson && !/^\s*(\{\s*["}]|\[\s*[[\]{]|null\s*$|[[{]\s*$)/.test(text)) {
+  if (!/\.json(\.gz)?$/i.test(fileName) && !OPENS_AS_JSON.test(text)) {
     return goBenchmark(text, report);
   }
   let json: unknown;
   try {
     json = parseJsonText(text);
   } catch (error) {
-    // Benchmark output can open with a line of a JSON log.
-    const benchmarks = text.includes('Benchmark') && goBenchmark(text, report);
+    // Benchmark output can open with a line of a JSON log, or be the events of `go test -json`.
+    const benchmarks = goBenchmark(text, report);
     if (!benchmarks) {
       throw error;
     }
     return benchmarks;
   }
-  return readJson(json, report);
+  return isNothing(json) ? { metric: metricOfNothing(fileName), tables: [] } : readJson(json, report);
 }
 
 function readJson(json: unknown, report: Report): Content | undefined {
-  if (json === null || (typeof json === 'object' && (Array.isArray(json) ? json : Object.keys(json)).length === 0)) {
-    return { metric: 'PerfData', tables: [] };
-  }
   for (const format of JSON_FORMATS) {
     const content = format(json, report);
     if (content) {
@@ -101,4 +102,14 @@ function readJson(json: unknown, report: Report): Content | undefined {
     }
   }
   return undefined;
+}
+
+/** What producers write when they measured nothing. */
+function isNothing(json: unknown): boolean {
+  return json === null || (Array.isArray(json) ? json.length === 0 : isObject(json) && Object.keys(json).length === 0);
+}
+
+/** kube-burner starts a file's name with the metric that its content would have named. */
+function metricOfNothing(fileName: string): string {
+  return /^([a-zA-Z]+QuantilesMeasurement|jobSummary)/.exec(fileName)?.[0] ?? 'PerfData';
 }

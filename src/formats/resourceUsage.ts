@@ -1,82 +1,134 @@
 /** ResourceUsageSummary: for each percentile, a list of containers. The largest artifact, so it skips `Item`s. */
 import { POD_NAME } from '../model/labels';
 import type { Table, ValueColumn } from '../model/table';
-import { entriesOf, excerpt, field, isList, keyIn, listOf, type JsonObject } from './fields';
+import { entriesOf, excerpt, field, isList, listOf } from './fields';
 import type { JsonFormat, Report } from './format';
 import { checkCells, reportedNumber } from './items';
 import { isPercentile, statName } from './statName';
 
-const RESOURCES = [
-  { name: 'CPU', key: 'CPU', unit: 'cores' },
-  { name: 'memory', key: 'Mem', unit: 'bytes' },
-];
-
-interface Percentile {
-  stat: string;
-  entries: JsonObject[];
-  names: string[];
+/** An entry as current producers write it. Any other goes the slow way, through `tidied`. */
+interface Entry {
+  Name: string;
+  CPU: number;
+  Mem: number;
 }
+
+/** One percentile's list, in columns. Each column ends in two spare cells, for the rows of averages. */
+interface Usage {
+  stat: string;
+  names: string[];
+  cpu: Float64Array;
+  memory: Float64Array;
+}
+
+const AVERAGES = ['CPU_Average', 'memory_Average'];
 
 export const resourceUsage: JsonFormat = (json, report) => {
   const lists = entriesOf(json);
-  const isUsage = lists.length > 0 && lists.every(([key, list]) => isPercentile(statName(key)) && isList(list));
-  if (!isUsage) {
+  if (lists.length === 0 || !lists.every(([key, list]) => isPercentile(statName(key)) && isList(list))) {
     return undefined;
   }
-  const percentiles = lists
-    .map(([key, list]) => percentileOf(statName(key), listOf(list), report))
-    .filter(({ entries }) => entries.length > 0);
-  return { metric: 'ResourceUsageSummary', tables: percentiles.length > 0 ? [tableOf(percentiles, report)] : [] };
+  const usages = lists
+    .map(([key, list]) => usageOf(statName(key), listOf(list), report))
+    .filter(({ names }) => names.length > 0);
+  return { metric: 'ResourceUsageSummary', tables: usages.length > 0 ? [tableOf(aligned(usages))] : [] };
 };
 
-function percentileOf(stat: string, list: unknown[], report: Report): Percentile {
-  const nameKey = keyIn(list[0], 'Name') ?? 'Name';
-  const entries: JsonObject[] = [];
-  const names: string[] = [];
-  for (const entry of list as JsonObject[]) {
-    const name = entry?.[nameKey] ?? field(entry, 'Name');
-    if (typeof name === 'string' && name !== '') {
-      entries.push(entry);
-      names.push(name);
-    } else {
-      report(`An entry has no "Name": ${excerpt(entry)}.`);
+function usageOf(stat: string, list: unknown[], report: Report): Usage {
+  const names = new Array<string>(list.length);
+  const cpu = new Float64Array(list.length + AVERAGES.length);
+  const memory = new Float64Array(cpu.length);
+  let count = 0;
+  for (let index = 0; index < list.length; index++) {
+    const given = list[index];
+    const entry = isPlain(given) ? given : tidied(given, report);
+    if (entry) {
+      names[count] = entry.Name;
+      cpu[count] = entry.CPU;
+      memory[count++] = entry.Mem;
     }
   }
-  return { stat, entries, names };
+  names.length = count;
+  const size = count + AVERAGES.length;
+  return { stat, names, cpu: cpu.subarray(0, size), memory: memory.subarray(0, size) };
+}
+
+function isPlain(given: unknown): given is Entry {
+  const entry = given as Partial<Entry> | null;
+  return typeof entry?.Name === 'string' && Number.isFinite(entry.CPU) && Number.isFinite(entry.Mem);
+}
+
+function tidied(given: unknown, report: Report): Entry | undefined {
+  const name = field(given, 'Name');
+  if (typeof name !== 'string') {
+    report(`An entry has no "Name": ${excerpt(given)}.`);
+    return undefined;
+  }
+  const read = (key: string) => reportedNumber(field(given, key), key, report);
+  return { Name: name, CPU: read('CPU'), Mem: read('Mem') };
+}
+
+/** Gives all lists the same rows. A name that repeats within a list gets another: two namespaces can share one. */
+function aligned(usages: Usage[]): Usage[] {
+  if (usages.every(({ names }) => isSameList(names, usages[0].names))) {
+    return usages;
+  }
+  const names: string[] = [];
+  const rowsByName = new Map<string, number[]>();
+  const rowsByList = usages.map((usage) => {
+    const repeats = new Map<string, number>();
+    return usage.names.map((name) => {
+      const rows = rowsByName.get(name) ?? [];
+      const repeat = repeats.get(name) ?? 0;
+      rowsByName.set(name, rows);
+      repeats.set(name, repeat + 1);
+      return (rows[repeat] ??= names.push(name) - 1);
+    });
+  });
+  checkCells(names.length * usages.length * 2);
+  return usages.map(({ stat, cpu, memory }, list) => {
+    const moved = (values: Float64Array) => {
+      const column = new Float64Array(names.length + AVERAGES.length).fill(NaN);
+      rowsByList[list].forEach((row, index) => (column[row] = values[index]));
+      return column;
+    };
+    return { stat, names, cpu: moved(cpu), memory: moved(memory) };
+  });
+}
+
+function isSameList(a: string[], b: string[]): boolean {
+  let row = 0;
+  while (row < a.length && a[row] === b[row]) {
+    row++;
+  }
+  return row === a.length && row === b.length;
 }
 
 /** A row for each container, then perf-dash's `all-nodes` average of each resource. */
-function tableOf(percentiles: Percentile[], report: Report): Table {
-  const { names, rowsByList } = alignByName(percentiles.map((percentile) => percentile.names));
-  const rowCount = names.length + RESOURCES.length;
-  checkCells(rowCount * (percentiles.length * RESOURCES.length + 2));
-  const columns = RESOURCES.flatMap(({ name, key, unit }, resource) =>
-    percentiles.map(({ stat, entries }, list): ValueColumn => {
-      const values = new Float64Array(rowCount).fill(NaN);
-      values[names.length + resource] = fillAndAverage(values, rowsByList[list], entries, key, report);
-      return { stat, unit, better: 'lower', labels: { Resource: name }, values };
-    })
-  );
-  blankIdle(columns.slice(0, percentiles.length), columns.slice(percentiles.length));
-  const averages = RESOURCES.map(({ name }) => `${name}_Average`);
+function tableOf(usages: Usage[]): Table {
+  const [{ names }] = usages;
+  const columns = usages.flatMap(({ stat, cpu, memory }): ValueColumn[] => {
+    cpu.set([meanOf(cpu, names.length), NaN], names.length);
+    memory.set([NaN, meanOf(memory, names.length)], names.length);
+    blankIdle(cpu, memory);
+    return [
+      { stat, unit: 'cores', better: 'lower', labels: { Resource: 'CPU' }, values: cpu },
+      { stat, unit: 'bytes', better: 'lower', labels: { Resource: 'memory' }, values: memory },
+    ];
+  });
   const labels = [
-    { name: POD_NAME, values: names.concat(averages.map(() => 'all-nodes')) },
-    { name: 'Resource', values: new Array<string>(names.length).fill('').concat(averages) },
+    { name: POD_NAME, values: names.concat(AVERAGES.map(() => 'all-nodes')) },
+    { name: 'Resource', values: new Array<string>(names.length).fill('').concat(AVERAGES) },
   ];
-  return { rowCount, labels, columns };
+  return { rowCount: names.length + AVERAGES.length, labels, columns };
 }
 
-function fillAndAverage(values: Float64Array, rows: number[], entries: JsonObject[], key: string, report: Report) {
-  const spelling = keyIn(entries[0], key) ?? key;
+function meanOf(values: Float64Array, rowCount: number): number {
   let sum = 0;
   let count = 0;
-  for (let index = 0; index < entries.length; index++) {
-    const given = entries[index][spelling];
-    const isPlain = typeof given === 'number' && Number.isFinite(given);
-    const value = isPlain ? given : reportedNumber(field(entries[index], key), key, report);
-    values[rows[index]] = value;
-    if (!Number.isNaN(value)) {
-      sum += value;
+  for (let row = 0; row < rowCount; row++) {
+    if (!Number.isNaN(values[row])) {
+      sum += values[row];
       count++;
     }
   }
@@ -84,36 +136,9 @@ function fillAndAverage(values: Float64Array, rows: number[], entries: JsonObjec
 }
 
 /** A container with no memory was not running, as after an init container ends, so its zeros are no samples. */
-function blankIdle(cpu: ValueColumn[], memory: ValueColumn[]): void {
-  memory.forEach(({ values }, list) => {
-    for (let row = values.indexOf(0); row >= 0; row = values.indexOf(0, row)) {
-      values[row] = NaN;
-      cpu[list].values[row] ||= NaN;
-    }
-  });
-}
-
-/** Gives each name a row, and each repeat within a list another: pods of two namespaces can share a name. */
-function alignByName(lists: string[][]): { names: string[]; rowsByList: number[][] } {
-  const [first] = lists;
-  if (lists.every((list) => list.length === first.length && list.every((name, row) => name === first[row]))) {
-    const rows = first.map((_, row) => row);
-    return { names: first, rowsByList: lists.map(() => rows) };
+function blankIdle(cpu: Float64Array, memory: Float64Array): void {
+  for (let row = memory.indexOf(0); row >= 0; row = memory.indexOf(0, row)) {
+    memory[row] = NaN;
+    cpu[row] ||= NaN;
   }
-  const names: string[] = [];
-  const rowsByName = new Map<string, { rows: number[]; list: number; taken: number }>();
-  const rowsByList = lists.map((listed, list) =>
-    listed.map((name) => {
-      let known = rowsByName.get(name);
-      if (!known) {
-        known = { rows: [], list, taken: 0 };
-        rowsByName.set(name, known);
-      } else if (known.list !== list) {
-        known.list = list;
-        known.taken = 0;
-      }
-      return (known.rows[known.taken++] ??= names.push(name) - 1);
-    })
-  );
-  return { names, rowsByList };
 }

@@ -24,5 +24,7 @@ export function timeInName(name: string): TimeInName | undefined {
 function timeOf(match: RegExpMatchArray): number {
   const [, year, month, day, hour = '00', minute = '00', second = '00', fraction = '', sign, hours, minutes] = match;
   const offset = sign ? `${sign === '-' ? '-' : '+'}${hours}:${minutes}` : 'Z';
-  return Date.parse(`${year}-${month}-${day}T${hour}:${minute}:${second}${fraction}${offset}`);
+  // Some engines carry 31 February over into March.
+  const dayExists = new Date(`${year}-${month}-${day}`).getUTCDate() === Number(day);
+  return dayExists ? Date.parse(`${year}-${month}-${day}T${hour}:${minute}:${second}${fraction}${offset}`) : NaN;
 }

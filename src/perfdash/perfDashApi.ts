@@ -5,7 +5,7 @@ import { messageOf, UserError } from '../model/problems';
 import { validate } from '../model/validate';
 import { Cache } from '../results/cache';
 import { fetchBytes } from '../storage/http';
-import type { Transport } from '../storage/storage';
+import { joinPath, type Transport } from '../storage/storage';
 
 /** perf-dash itself reads its bucket every ten minutes. */
 export const FRESH_MS = 5 * 60_000;
@@ -25,6 +25,12 @@ const chartSchema = z
   .prefault({ builds: null });
 export type Chart = z.output<typeof chartSchema>;
 
+const configSchema = z.object({
+  storageURL: z.url({ protocol: /^https?$/ }),
+  logsBucket: z.string(),
+  logsPath: z.string(),
+});
+
 export interface PerfDashApi {
   /** Holds no secret. */
   address: string;
@@ -32,6 +38,8 @@ export interface PerfDashApi {
   /** As `Category/Name`. */
   chartNames(job: string, signal?: AbortSignal): Promise<string[]>;
   chart(job: string, name: string, signal?: AbortSignal): Promise<Chart>;
+  /** The address under which each job's runs have their pages, where this perf-dash tells it. */
+  runPages(signal?: AbortSignal): Promise<string | undefined>;
 }
 
 export function perfDashApi(baseUrl: string, transport: Transport): PerfDashApi {
@@ -60,6 +68,7 @@ export function perfDashApi(baseUrl: string, transport: Transport): PerfDashApi 
   const categoryNames = endpoint('metriccategorynames', namesSchema);
   const metricNames = endpoint('metricnames', namesSchema);
   const buildsData = endpoint('buildsdata', chartSchema);
+  const config = endpoint('config', configSchema);
 
   return {
     address,
@@ -72,6 +81,10 @@ export function perfDashApi(baseUrl: string, transport: Transport): PerfDashApi 
     chart(jobname, name, signal) {
       const [metriccategoryname, ...rest] = name.split('/');
       return buildsData({ jobname, metriccategoryname, metricname: rest.join('/') }, signal);
+    },
+    async runPages(signal) {
+      const known = await config({}, signal).catch(() => signal?.throwIfAborted());
+      return known ? joinPath(known.storageURL, known.logsBucket, known.logsPath) : undefined;
     },
   };
 }

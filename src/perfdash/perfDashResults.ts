@@ -16,47 +16,62 @@ const FAILURE_LIFE_MS = 10_000;
 /** Charts with hundreds of items a build, and charts that are often empty. */
 const POOR_FOR_LISTING = /Resources|Responsiveness|RequestCount|Benchmark|InitEvents|Restarts/;
 
+interface Listing {
+  /** The charts whose builds are the job's runs. */
+  charts: Set<string>;
+  /** The Prow job of each build. */
+  builds: Map<string, string>;
+}
+
 export function perfDashResults(baseUrl: string, transport: Transport): Results {
   const api = perfDashApi(baseUrl, transport);
   /** Each run of a chart asks for it in turn, and must not repeat a failed download. */
   const failures = new LRUCache<string, UserError>({ max: 1000, ttl: FAILURE_LIFE_MS });
-  /** By job: the charts whose builds are its runs, and those builds. */
-  const listings = new LRUCache<string, { charts: Set<string>; builds: Set<string> }>({ max: 1000 });
+  const listings = new LRUCache<string, Listing>({ max: 1000 });
 
-  async function chartOrFailure(job: string, name: string, signal?: AbortSignal): Promise<Chart | UserError> {
+  async function chartOf(job: string, name: string, reading: Reading): Promise<Chart | undefined> {
     const key = JSON.stringify([job, name]);
-    try {
-      return failures.get(key) ?? (await api.chart(job, name, signal));
-    } catch (error) {
+    const remember = (error: unknown) => {
       if (!(error instanceof UserError)) {
         throw error;
       }
       failures.set(key, error);
       return error;
-    }
-  }
-
-  async function chartOf(job: string, name: string, { signal, warn }: Reading): Promise<Chart | undefined> {
-    const chart = await chartOrFailure(job, name, signal);
+    };
+    const chart = failures.get(key) ?? (await api.chart(job, name, reading.signal).catch(remember));
     if (chart instanceof UserError) {
-      warn({ message: `${name} of ${job} is left out. ${chart.message}`, transient: true });
+      reading.warn({ message: `${name} of ${job} is left out. ${chart.message}`, transient: true });
       return undefined;
     }
     return chart;
   }
 
-  async function buildsOf(job: string, metrics: string[], reading: Reading): Promise<string[]> {
-    const builds = new Set<string>();
+  async function list(job: string, metrics: string[], reading: Reading): Promise<Listing> {
     const charts = new Set([...chartsToList(metrics), ...(listings.get(job)?.charts ?? [])]);
-    const add = async (name: string) => (await chartOf(job, name, reading))?.builds.forEach((_, id) => builds.add(id));
+    const listing: Listing = { charts, builds: new Map() };
+    const add = async (name: string) => {
+      const chart = await chartOf(job, name, reading);
+      chart?.builds.forEach((_, id) => listing.builds.set(id, chart.job));
+    };
     await Promise.all([...charts].map(add));
     for (const name of metrics) {
-      if (builds.size === 0 && !charts.has(name)) {
+      if (listing.builds.size === 0) {
         await add(name);
       }
     }
-    listings.set(job, { charts, builds });
-    return [...builds].sort(compareRunIds);
+    listings.set(job, listing);
+    return listing;
+  }
+
+  /** A chart can have builds that the listed charts lack; the next listing then reads that chart too. */
+  function noteUnlisted(job: string, name: string, chart: Chart, reading: Reading): void {
+    const listing = listings.get(job);
+    const unlisted = listing && [...chart.builds.keys()].find((id) => !listing.builds.has(id));
+    if (unlisted) {
+      listing.charts.add(name);
+      const message = `${name} of ${job} has runs that were not listed, such as ${unlisted}. Refresh to include them.`;
+      reading.warn({ message, transient: true });
+    }
   }
 
   return {
@@ -65,28 +80,36 @@ export function perfDashResults(baseUrl: string, transport: Transport): Results 
 
     async runs(job, window, reading) {
       const metrics = await api.chartNames(job, reading.signal);
-      const ids = await buildsOf(job, metrics, reading);
+      const [{ builds }, pages] = await Promise.all([list(job, metrics, reading), api.runPages(reading.signal)]);
+      const ids = [...builds.keys()].sort(compareRunIds);
       if (ids.some((id) => timeOfBuild(id) === undefined)) {
         reading.warn({
           message: `perf-dash does not tell when the numbered runs of ${job} took place. They are drawn in order, an hour apart.`,
         });
       }
-      return runsWithin(runsOf(job, ids, metrics), window);
+      const starts = startsOf(ids);
+      const runs = ids.map((id, index): Run => ({
+        job,
+        id,
+        start: starts[index],
+        result: 'unknown',
+        link: pages && `${pages}/${encodeURIComponent(builds.get(id) || job)}/${encodeURIComponent(id)}`,
+        metadata: {},
+        metrics,
+        // The newest build may still be gaining files.
+        revision: index === ids.length - 1 ? String(Math.floor(Date.now() / FRESH_MS)) : 'complete',
+      }));
+      return runsWithin(runs, window);
     },
 
     async tables({ job, id }, metric, reading) {
       const chart = await chartOf(job, metric, reading);
-      const listing = listings.get(job);
-      const unlisted = listing && [...(chart?.builds.keys() ?? [])].find((build) => !listing.builds.has(build));
-      if (unlisted) {
-        listing.charts.add(metric);
-        reading.warn({
-          message: `${metric} of ${job} has runs that were not listed, such as ${unlisted}. Refresh to include them.`,
-          transient: true,
-        });
+      if (!chart) {
+        return [];
       }
+      noteUnlisted(job, metric, chart, reading);
       const report = (cause: string) => reading.warn({ message: `Run ${id}, ${metric}: ${cause}`, run: id });
-      return chartTables(metric, chart?.builds.get(id) ?? [], report);
+      return chartTables(metric, chart.builds.get(id) ?? [], report);
     },
   };
 }
@@ -98,19 +121,10 @@ function chartsToList(metrics: string[]): string[] {
   return byCategory.slice(0, CHARTS_PER_LISTING).map(([, [first]]) => first);
 }
 
-/** `ids` are ascending, so counters come before ids that tell a time. */
-function runsOf(job: string, ids: string[], metrics: string[]): Run[] {
+/** `ids` are ascending, so counters come before ids that tell a time. They lead up to the first of those, or to now. */
+function startsOf(ids: string[]): number[] {
   const times = ids.map(timeOfBuild);
   const counters = times.filter((time) => time === undefined).length;
-  const afterCounters = times[counters] ?? Math.floor(Date.now() / HOUR_MS) * HOUR_MS;
-  return ids.map((id, index) => ({
-    job,
-    id,
-    start: times[index] ?? afterCounters - (counters - index) * HOUR_MS,
-    result: 'unknown',
-    metadata: {},
-    metrics,
-    // The newest build may still be gaining files.
-    revision: index === ids.length - 1 ? String(Math.floor(Date.now() / FRESH_MS)) : 'complete',
-  }));
+  const end = times[counters] ?? Math.floor(Date.now() / HOUR_MS) * HOUR_MS;
+  return times.map((time, index) => time ?? end - (counters - index) * HOUR_MS);
 }

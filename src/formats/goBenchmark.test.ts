@@ -1,0 +1,83 @@
+import { tableNumbers } from '../../test/support/tableNumbers';
+import { readArtifact } from './readArtifact';
+
+const read = (...lines: string[]) => readArtifact(Buffer.from(lines.join('\n')), 'bench.txt');
+const numbers = (...lines: string[]) => tableNumbers(read(...lines).tables);
+const keys = (...lines: string[]) => numbers(...lines).map(Object.keys);
+
+test('repeated lines are samples, and settings that hold throughout describe the run', () => {
+  const { metric, tables, run } = read(
+    'go: downloading example.com/dep v1.0.0',
+    'goos: linux',
+    'commit: 0a1b2c3',
+    'pkg: app',
+    'BenchmarkSort/n=10-8 \t 100\t 12.5 ns/op',
+    'BenchmarkSort/n=10-8 \t 100\t 1.3e+01 ns/op',
+    'PASS',
+    'ok  \tapp\t1.2s'
+  );
+  expect(metric).toBe('GoBenchmark');
+  expect(run).toEqual({ commit: '0a1b2c3', metadata: { commit: '0a1b2c3', goos: 'linux', pkg: 'app' } });
+  expect(tableNumbers(tables)).toEqual([
+    { 'Name=BenchmarkSort/n=10, pkg=app ns/op ns/op lower': 12.5 },
+    { 'Name=BenchmarkSort/n=10, pkg=app ns/op ns/op lower': 13 },
+  ]);
+});
+
+test.each([
+  ['B/op', 'lower'],
+  ['build-user-ns/op', 'lower'],
+  ['text-bytes', 'lower'],
+  ['runtime_seconds', 'lower'],
+  ['errors/s', 'lower'],
+  ['MB/s', 'higher'],
+  ['pods/sec', 'higher'],
+  ['rows/s', 'higher'],
+  ['SchedulingThroughput/Average', 'higher'],
+  ['scheduler_attempt_duration_seconds/Perc99', 'lower'],
+  ['nodes', undefined],
+])('for %s the good direction is %s', (unit, better) => {
+  expect(read(`BenchmarkX 1 2 ${unit}`).tables[0].columns[0].better).toBe(better);
+});
+
+test('a Unit line declares a direction', () => {
+  expect(keys('Unit hits/op better=higher', 'BenchmarkX 1 2 hits/op')).toEqual([
+    ['Name=BenchmarkX hits/op hits/op higher'],
+  ]);
+});
+
+test('one name under two packages, notes or processor counts is two series', () => {
+  const result = 'BenchmarkX-4 1 2 n';
+  expect(keys('pkg: a', result, 'pkg: b', result)).toEqual([
+    ['Name=BenchmarkX, pkg=a n n', 'Name=BenchmarkX, pkg=b n n'],
+  ]);
+  expect(keys(result, 'note: new', result)).toEqual([['Name=BenchmarkX n n', 'Name=BenchmarkX, note=new n n']]);
+  expect(keys('BenchmarkX 1 2 n', result)).toEqual([['Name=BenchmarkX, procs=1 n n', 'Name=BenchmarkX, procs=4 n n']]);
+});
+
+test("a benchmark's own log neither hides its numbers nor splits its samples", () => {
+  const logged = (value: number) => ['BenchmarkX-4 \tstarting', `took: ${value}ms`, `   10\t ${value} ns/op`];
+  expect(numbers('{"level":"info"}', 'BenchmarkX', ...logged(5), ...logged(6))).toEqual([
+    { 'Name=BenchmarkX ns/op ns/op lower': 5 },
+    { 'Name=BenchmarkX ns/op ns/op lower': 6 },
+  ]);
+});
+
+test('the output of go test -json is read as the text that it wraps', () => {
+  const event = (Package: string, Output: string) => JSON.stringify({ Action: 'output', Package, Output });
+  const events = [event('a', 'pkg: a\n'), event('a', 'BenchmarkX-4 \t'), event('b', 'PASS\n'), event('a', '1\t2 n\n')];
+  expect(numbers('{"Action":"start"}', ...events)).toEqual([{ 'Name=BenchmarkX, pkg=a n n': 2 }]);
+});
+
+test.each(['BenchmarkY 100 12', 'BenchmarkY 100 12,5 ns/op', 'BenchmarkY 1,000 12 ns/op'])(
+  '"%s" is left out and named',
+  (line) => {
+    const { tables, problems } = read('BenchmarkX 1 2 n', line);
+    expect(tables[0].rowCount).toBe(1);
+    expect(problems).toEqual([expect.stringMatching(/^Line 2 .*BenchmarkY/)]);
+  }
+);
+
+test('a benchmark that failed is named', () => {
+  expect(read('BenchmarkX 1 2 n', '--- FAIL: BenchmarkY-4').problems).toEqual(['"BenchmarkY-4" failed.']);
+});
