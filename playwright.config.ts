@@ -1,0 +1,40 @@
+import { defineConfig } from '@playwright/test';
+import { existsSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+
+function findChromium(): string {
+  const onPath = (process.env.PATH ?? '')
+    .split(delimiter)
+    .flatMap((dir) => ['chromium', 'chromium-browser', 'google-chrome'].map((name) => join(dir, name)));
+  const found = process.env.CHROMIUM_PATH ?? onPath.find(existsSync);
+  if (!found) {
+    throw new Error('The end-to-end tests need Chromium. Put it on the PATH, or name it in CHROMIUM_PATH.');
+  }
+  return found;
+}
+
+export default defineConfig({
+  testDir: 'test/e2e',
+  workers: 1,
+  forbidOnly: Boolean(process.env.CI),
+  reporter: 'list',
+  timeout: 180_000,
+  expect: { timeout: 45_000 },
+  use: {
+    viewport: { width: 1600, height: 1100 },
+    timezoneId: 'UTC',
+    actionTimeout: 45_000,
+    screenshot: 'only-on-failure',
+    launchOptions: {
+      executablePath: findChromium(),
+      args: [
+        '--disable-gpu',
+        '--disable-quic',
+        '--no-first-run',
+        '--disable-background-networking',
+        '--disable-component-update',
+        '--disable-sync',
+      ],
+    },
+  },
+});

@@ -1,0 +1,9 @@
+import type { BootData } from '../bootData';
+
+declare global {
+  interface Window {
+    previewBootData: BootData;
+  }
+}
+
+export const boot = window.previewBootData;

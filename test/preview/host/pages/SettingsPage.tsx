@@ -1,0 +1,47 @@
+import type { DataSourceSettings } from '@grafana/data';
+import { Alert, Box, Button, Stack, Text } from '@grafana/ui';
+import { useState } from 'react';
+import { lastValueFrom } from 'rxjs';
+import type { StoredDataSource } from '../../bootData';
+import { boot } from '../boot';
+import { backendFetch } from '../services/backendFetch';
+import { instanceSettings } from '../services/dataSourceSrv';
+import type { Plugin } from '../services/loadPlugin';
+
+interface Outcome {
+  status?: string;
+  message: string;
+}
+
+/** The plugin's own config editor. What is saved lasts until the preview stops. */
+export function SettingsPage({ plugin }: { plugin: Plugin }) {
+  const [options, setOptions] = useState({
+    ...boot.dataSources[0],
+    secureJsonFields: {},
+  } as unknown as DataSourceSettings);
+  const [outcome, setOutcome] = useState<Outcome>();
+  const { ConfigEditor } = plugin.components;
+
+  async function saveAndTest(): Promise<Outcome> {
+    setOutcome(undefined);
+    const { uid, url, jsonData } = options;
+    const saving = { url: `/api/datasources/uid/${uid}`, method: 'PUT', data: { url, jsonData } };
+    const { data: saved } = await lastValueFrom(backendFetch<StoredDataSource>(saving));
+    return new plugin.DataSourceClass(instanceSettings(saved)).testDatasource();
+  }
+
+  return (
+    <Box element="main" padding={2} maxWidth={120}>
+      <Stack direction="column" gap={2}>
+        <Text element="h1" variant="h3">
+          Data source settings
+        </Text>
+        <div>{ConfigEditor && <ConfigEditor options={options} onOptionsChange={setOptions} />}</div>
+        {outcome && <Alert severity={outcome.status === 'success' ? 'success' : 'error'} title={outcome.message} />}
+        <div>
+          <Button onClick={() => saveAndTest().then(setOutcome, setOutcome)}>Save & test</Button>
+        </div>
+      </Stack>
+    </Box>
+  );
+}

@@ -1,0 +1,55 @@
+import { dateTimeFormat, FieldType, formattedValueToString, getFieldDisplayName } from '@grafana/data';
+import type { AbsoluteTimeRange, DataFrame } from '@grafana/data';
+import {
+  getFieldDisplayLinks,
+  TooltipPlugin2,
+  VizTooltipContent,
+  VizTooltipFooter,
+  VizTooltipHeader,
+  VizTooltipWrapper,
+  type UPlotConfigBuilder,
+} from '@grafana/ui';
+
+interface Props {
+  config: UPlotConfigBuilder;
+  /** The frames joined on time, as the plot holds them. */
+  aligned: DataFrame;
+  frames: DataFrame[];
+  onZoom(range: AbsoluteTimeRange): void;
+}
+
+const NEAREST_SERIES = 0;
+
+/** Shows the point under the cursor with the text fields of its row; a click pins it and shows its links. */
+export function PointTooltip({ config, aligned, frames, onZoom }: Props) {
+  function render(series: number, index: number, isPinned: boolean) {
+    const time = aligned.fields[0].values[index];
+    const { frameIndex = 0, fieldIndex = 0 } = aligned.fields[series].state?.origin ?? {};
+    const frame = frames[frameIndex];
+    const field = frame.fields[fieldIndex];
+    const row = frame.fields.find(({ type }) => type === FieldType.time)?.values.indexOf(time) ?? -1;
+    const items = frame.fields
+      .filter((each) => each === field || (each.type === FieldType.string && !each.config.custom?.hideFrom?.tooltip))
+      .map((each) => ({
+        label: each === field ? getFieldDisplayName(each, frame, frames) : each.name,
+        value: formattedValueToString(each.display?.(each.values[row]) ?? { text: '' }),
+      }));
+    return (
+      row >= 0 && (
+        <VizTooltipWrapper>
+          <VizTooltipHeader item={{ label: '', value: dateTimeFormat(time) }} isPinned={isPinned} />
+          <VizTooltipContent items={items} isPinned={isPinned} />
+          {isPinned && <VizTooltipFooter dataLinks={getFieldDisplayLinks(field, row)} />}
+        </VizTooltipWrapper>
+      )
+    );
+  }
+  return (
+    <TooltipPlugin2
+      config={config}
+      hoverMode={NEAREST_SERIES}
+      queryZoom={onZoom}
+      render={(_plot, indexes, series, isPinned) => series && render(series, indexes[series] ?? 0, isPinned)}
+    />
+  );
+}

@@ -1,0 +1,6 @@
+import { renderTextPanelMarkdown, type PanelProps } from '@grafana/data';
+
+export function TextPanel({ options, replaceVariables }: PanelProps<{ content: string }>) {
+  const html = renderTextPanelMarkdown(replaceVariables(options.content, {}, 'html'));
+  return <div className="markdown-html" dangerouslySetInnerHTML={{ __html: html }} />;
+}

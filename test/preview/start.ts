@@ -1,0 +1,79 @@
+// npm start [-- DIR] [--port N]
+import { Command, InvalidArgumentError } from 'commander';
+import { resolve } from 'node:path';
+import { messageOf } from '../../src/model/problems';
+import { startDemoPrometheus } from '../demo/cluster/prometheus';
+import { DEMO_ALIASES } from '../demo/demoJobs';
+import { writeDemo } from '../demo/writeDemo';
+import { tempDir } from '../support/tempDir';
+import { startWebServer } from '../support/webServer';
+import { runRanges } from './runRanges';
+import { startPreview } from './startPreview';
+
+const MOST_JOB_LINKS = 10;
+const running: Array<{ close(): Promise<void> }> = [];
+
+async function previewDemo(port?: number): Promise<void> {
+  const root = tempDir();
+  await writeDemo(root);
+  const prometheus = await startDemoPrometheus().catch((error) => {
+    console.log(
+      'The Descheduler dashboard will be empty: it needs `prometheus` and `promtool` on the PATH ' +
+        `(apt install prometheus, or brew install prometheus). ${messageOf(error).replaceAll('\n', ' ')}`
+    );
+  });
+  running.push(...(prometheus ? [prometheus] : []));
+  const { url } = await startWebServer({ root });
+  const preview = await startPreview({
+    url,
+    jsonData: { source: 'web', address: url, aliases: DEMO_ALIASES, runUrl: `${url}/{job}/{run}/` },
+    caption: 'Synthetic demo results',
+    prometheusUrl: prometheus?.url,
+    port,
+  });
+  console.log(`Perf Trends preview, with synthetic demo results: ${preview.url}`);
+}
+
+async function previewDirectory(root: string, port?: number): Promise<void> {
+  const { all, byJob } = await runRanges(root);
+  const { url } = await startWebServer({ root });
+  const preview = await startPreview({
+    url,
+    jsonData: { source: 'web', address: url },
+    caption: root,
+    range: all,
+    port,
+  });
+  console.log(`Perf Trends preview of ${root}: ${preview.url}`);
+  for (const [job, range] of [...byJob].slice(0, MOST_JOB_LINKS)) {
+    console.log(`  ${job}: ${preview.url}/d/perftrends-trends?${new URLSearchParams({ 'var-job': job, ...range })}`);
+  }
+}
+
+function parsePort(text: string): number {
+  if (!/^\d+$/.test(text) || Number(text) > 65535) {
+    throw new InvalidArgumentError('A port is a number up to 65535.');
+  }
+  return Number(text);
+}
+
+async function stop(status: number): Promise<void> {
+  await Promise.all(running.map((each) => each.close()));
+  process.exit(status);
+}
+
+process.once('SIGINT', () => stop(0)).once('SIGTERM', () => stop(0));
+
+await new Command('npm start --')
+  .description('Serves a preview of the plugin on loopback.')
+  .argument('[dir]', 'a Prow tree, a folder of result files or an index (default: synthetic demo results)')
+  .option('--port <number>', 'the port to listen on (default: any free one)', parsePort)
+  .action((dir: string | undefined, { port }) =>
+    // npm runs scripts in the package's folder, and says in INIT_CWD where the user was.
+    dir ? previewDirectory(resolve(process.env.INIT_CWD ?? '.', dir), port) : previewDemo(port)
+  )
+  .parseAsync()
+  .catch((error) => {
+    console.error(error.code === 'EADDRINUSE' ? `Port ${error.port} is taken. Choose another.` : messageOf(error));
+    return stop(1);
+  });
