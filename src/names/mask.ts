@@ -1,5 +1,5 @@
 import { BUILT_IN_RULES } from './builtInRules';
-import type { Rule } from './rule';
+import { DASHED_IPV4, re, type Rule } from './rule';
 
 /** Kubernetes allows no longer name. Longer text is left alone, which also bounds the work of every pattern. */
 export const MAX_NAME_LENGTH = 253;
@@ -16,9 +16,10 @@ export interface SuffixRule {
 }
 
 const SUFFIX_RULES: SuffixRule[] = BUILT_IN_RULES.flatMap((rule) =>
-  rule.suffix ? [{ rule, suffix: new RegExp(`(?:${rule.suffix.source})(?=/|$)`, 'y') }] : []
+  rule.suffix ? [{ rule, suffix: new RegExp(`(?:${rule.suffix.source})(?=$|[/:]|\\.[a-z])`, 'y') }] : []
 );
 const OTHER_RULES = BUILT_IN_RULES.filter((rule) => !rule.suffix);
+const EC2_ADDRESS = re`\bip-(${DASHED_IPV4})$`;
 const WITH_INDICES = new Map(BUILT_IN_RULES.map((rule) => [rule, new RegExp(rule.pattern, 'dg')]));
 
 /** Replaces each volatile part of a pod's or node's name with `*`, by the built-in rules. */
@@ -26,8 +27,7 @@ export function mask(name: string): Masked {
   if (name.length > MAX_NAME_LENGTH) {
     return { canonical: name, rules: [] };
   }
-  const masked = withOwnerMasked(maskSuffix(name, name.length)) ??
-    maskHostSuffix(name) ?? { canonical: name, rules: [] };
+  const masked = withOwnerMasked(maskSuffix(name)) ?? { canonical: name, rules: [] };
   for (const rule of OTHER_RULES) {
     if (rule.pattern.test(masked.canonical)) {
       masked.canonical = blank(masked.canonical, rule);
@@ -44,7 +44,14 @@ export function joinStars(canonical: string): string {
   );
 }
 
-/** The rules that may apply to a name with this stem, which ends in the name's last dash. */
+/** Where a name's suffix starts and ends. A stem comes before it, and perhaps a DNS domain after. */
+export function findSuffix(name: string): [start: number, end: number] {
+  const host = /\.[a-z]+$/.test(name) ? name.slice(0, name.search(/\.[a-z]/)) : name;
+  const address = EC2_ADDRESS.exec(host)?.[1];
+  return [address ? host.length - address.length : host.lastIndexOf('-') + 1, host.length];
+}
+
+/** The rules that may apply to a name with this stem. */
 export function suffixRulesFor(stem: string): SuffixRule[] {
   return SUFFIX_RULES.filter(({ rule }) => rule.pattern.test(stem));
 }
@@ -55,32 +62,35 @@ export function suffixFits({ suffix }: SuffixRule, text: string, start: number, 
   return suffix.test(text) && suffix.lastIndex === end;
 }
 
-function maskSuffix(name: string, end: number): Masked | undefined {
-  const host = name.slice(0, end);
-  const stem = host.slice(0, host.lastIndexOf('-') + 1);
-  const rule = SUFFIX_RULES.find((one) => suffixFits(one, host, stem.length, end) && one.rule.pattern.test(stem))?.rule;
+function maskSuffix(name: string): Masked | undefined {
+  const [start, end] = findSuffix(name);
+  const stem = name.slice(0, start);
+  const rule = SUFFIX_RULES.find((one) => suffixFits(one, name, start, end) && one.rule.pattern.test(stem))?.rule;
   return rule && { canonical: `${blank(stem, rule)}*${name.slice(end)}`, rules: [rule] };
 }
 
 /** A pod may be generated from a node's name, as in `node-debugger-<node>-x7k2p`. */
 function withOwnerMasked(pod: Masked | undefined): Masked | undefined {
-  if (!pod || pod.rules[0].node) {
+  if (!pod?.canonical.endsWith('-*') || pod.rules[0].node) {
     return pod;
   }
-  const owner = pod.canonical.slice(0, -'-*'.length);
-  const node = maskSuffix(owner, owner.length);
+  const node = maskSuffix(pod.canonical.slice(0, -'-*'.length));
   return node?.rules[0].node?.start?.test(joinStars(node.canonical))
     ? { canonical: `${node.canonical}-*`, rules: [...pod.rules, ...node.rules] }
     : pod;
 }
 
-function maskHostSuffix(name: string): Masked | undefined {
-  const domain = name.search(/\.[a-z]/);
-  return domain < 0 ? undefined : maskSuffix(name, domain);
-}
-
 function blank(text: string, rule: Rule): string {
-  const matches = [...text.matchAll(WITH_INDICES.get(rule)!)];
-  const spans = matches.flatMap((match) => match.indices!.slice(1)).filter((span) => span !== undefined);
-  return spans.reduceRight((rest, [start, end]) => `${rest.slice(0, start)}*${rest.slice(end)}`, text);
+  const pattern = WITH_INDICES.get(rule)!;
+  let blanked = '';
+  let kept = 0;
+  // Not `matchAll`, which copies the expression on each call.
+  for (let match = pattern.exec(text); match; match = match[0] ? pattern.exec(text) : null) {
+    for (const [start, end] of match.indices!.slice(1).filter((span) => span !== undefined)) {
+      blanked += `${text.slice(kept, start)}*`;
+      kept = end;
+    }
+  }
+  pattern.lastIndex = 0;
+  return blanked + text.slice(kept);
 }

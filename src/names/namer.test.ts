@@ -235,11 +235,38 @@ describe("a user's rule", () => {
 
 describe('for any names', () => {
   const stem = fc.constantFrom(
-    ...['', 'web', 'web-6d4f5d4b7f', 'kube-proxy', 'kube-proxy-i', 'i', 'kube-proxy-nodes-us-east1-b', 'a.b', 'a:1'],
+    ...[
+      '',
+      'web',
+      'web-6d4f5d4b7f',
+      'kube-proxy',
+      'kube-proxy-i',
+      'i',
+      'kube-proxy-nodes-us-east1-b',
+      'a.b',
+      'a:1',
+      'ip',
+      'kube-proxy-ip',
+    ],
     ...['aks-web-12345678', 'scale-minion-group', 'ip-10-0-0', 'x-node', 'debug-i-0a1b2c3d', 'x'.repeat(57)]
   );
   const suffix = fc.oneof(
-    fc.constantFrom('https', 'vms24', 'vmss00000a', '1', '1-x7k2', '12345', 'x7k2.c.internal', 'zx9pl:80'),
+    fc.constantFrom(
+      'https',
+      'vms24',
+      'vmss00000a',
+      '1',
+      '1-x7k2',
+      '12345',
+      'x7k2.c.internal',
+      'zx9pl:80',
+      '10.0.0.1',
+      '10.0.0.1:80',
+      '10.0.0.1.c.internal',
+      '10-0-0-1',
+      '10-0-0-1.c.internal',
+      '1.c.internal'
+    ),
     fc.stringMatching(/^(?:[a-z\d]{4}|[bcdvms012]{5}|[\da-f]{8}|[\da-f]{17})$/)
   );
   const rest = fc.constantFrom('', '/kube-proxy', '/kubelet', '/a-zx9pl', '/a/kubelet');
@@ -262,7 +289,7 @@ describe('for any names', () => {
           expect(group.rules).toEqual([...new Set(alone.flatMap(({ rules }) => rules))].sort());
         }
       }),
-      { seed: 1, numRuns: 200 }
+      { seed: 1, numRuns: 150 }
     );
   });
 

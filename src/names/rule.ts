@@ -1,11 +1,12 @@
 /** One naming scheme. Rules see names in which earlier rules have already put `*`. */
 export interface Rule {
   name: string;
-  /** Each capture group is a volatile part; they may not nest. With `suffix`, it sees the name up to its last dash. */
+  /** Each capture group is a volatile part; they may not nest. With `suffix`, it sees the stem before that. */
   pattern: RegExp;
   /**
-   * The volatile piece after the last dash; it may hold no separator. Rules with a suffix go first and only the first
-   * that fits applies, which lets thousands of names with one stem share one answer. Then every other rule has a turn.
+   * The volatile piece that ends the name, or its host: what follows the last dash, or the address in `ip-10-0-0-1`.
+   * Rules with a suffix go first and only the first that fits applies, which lets thousands of names with one stem
+   * share one answer. Then every other rule has a turn.
    */
   suffix?: RegExp;
   /** Present where the scheme is one of nodes. */
@@ -51,3 +52,4 @@ export const TEMPLATE_HASH = /[4-9bcdf]{6,7}|[b-df-hj-np-tv-xz\d]{8,10}|(?=[a-f]
 export const LOOKS_RANDOM = /(?![a-z\d]*(?:k8s|k3s|e2e|ec2))(?=[a-z\d]*(?:\d[a-z]|[b-df-hj-np-tv-xz]{5}))/;
 
 export const IPV4 = /\d{1,3}(?:\.\d{1,3}){3}/;
+export const DASHED_IPV4 = /\d{1,3}(?:-\d{1,3}){3}/;

@@ -1,9 +1,10 @@
-import { MAX_NAME_LENGTH, suffixFits, suffixRulesFor, type SuffixRule } from './mask';
+import { findSuffix, MAX_NAME_LENGTH, suffixFits, suffixRulesFor, type SuffixRule } from './mask';
+import { nameEnd } from './readName';
 
 /** The names that differ only in their suffix: `<stem><suffix><rest>`. */
 interface Family {
   stem: string;
-  /** `/container`, or nothing. */
+  /** Any domain, and any `/container` or `:port`. */
   rest: string;
   rules: SuffixRule[];
   /** The answer for each of `rules`, once a name has fitted it. */
@@ -16,22 +17,23 @@ interface Family {
  */
 export function shareBySuffix(answer: (value: string) => number): (value: string) => number {
   const families = new Map<string, Family>();
-  let family: Family = { stem: '', rest: '', rules: [], answers: [] };
+  let previous: Family = { stem: '', rest: '', rules: [], answers: [] };
 
   function familyOf(value: string): Family {
-    const slash = value.indexOf('/');
-    const end = slash < 0 ? value.length : slash;
-    const stem = value.slice(0, value.lastIndexOf('-', end) + 1);
+    const [start, end] = findSuffix(value.slice(0, nameEnd(value)));
+    const stem = value.slice(0, start);
     const rest = value.slice(end);
-    const found = families.get(stem + rest) ?? { stem, rest, rules: suffixRulesFor(stem), answers: [] };
-    families.set(stem + rest, found);
-    return found;
+    const key = `${start} ${stem}${rest}`;
+    const family = families.get(key) ?? { stem, rest, rules: suffixRulesFor(stem), answers: [] };
+    families.set(key, family);
+    return family;
   }
 
-  function shared(value: string): number | undefined {
+  function shared(value: string, family: Family): number | undefined {
     const { stem, rest, rules, answers } = family;
     for (let i = 0; i < rules.length; i++) {
       if (suffixFits(rules[i], value, stem.length, value.length - rest.length)) {
+        previous = family;
         return (answers[i] ??= answer(value));
       }
     }
@@ -42,11 +44,7 @@ export function shareBySuffix(answer: (value: string) => number): (value: string
     if (value.length > MAX_NAME_LENGTH) {
       return answer(value);
     }
-    const asBefore = value.startsWith(family.stem) && value.endsWith(family.rest) ? shared(value) : undefined;
-    if (asBefore !== undefined) {
-      return asBefore;
-    }
-    family = familyOf(value);
-    return shared(value) ?? answer(value);
+    const looksAlike = value.startsWith(previous.stem) && value.endsWith(previous.rest);
+    return (looksAlike ? shared(value, previous) : undefined) ?? shared(value, familyOf(value)) ?? answer(value);
   };
 }

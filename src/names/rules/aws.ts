@@ -1,4 +1,4 @@
-import { BY_ROLE, HOST_END, re, type Rule } from '../rule';
+import { BY_ROLE, DASHED_IPV4, type Rule } from '../rule';
 
 /** kops, EKS, Karpenter and OpenShift all name a node after its instance or its private address. */
 export const aws: Rule[] = [
@@ -10,12 +10,14 @@ export const aws: Rule[] = [
   },
   {
     name: 'eks-fargate',
-    pattern: re`\bfargate-ip-(\d{1,3}(?:-\d{1,3}){3})${HOST_END}`,
+    pattern: /\bfargate-ip-$/,
+    suffix: DASHED_IPV4,
     node: { start: /\bfargate-ip-\*/, group: 'fargate' },
   },
   {
     name: 'ec2-private-address',
-    pattern: /\bip-(\d{1,3}(?:-\d{1,3}){3})\b/,
+    pattern: /\bip-$/,
+    suffix: DASHED_IPV4,
     node: { start: /\bip-\*/, group: BY_ROLE },
   },
 ];
