@@ -26,3 +26,6 @@ for (const size of ['clientWidth', 'clientHeight', 'offsetWidth', 'offsetHeight'
   Object.defineProperty(HTMLElement.prototype, size, { value: 1000 });
 }
 HTMLCanvasElement.prototype.getContext = () => ({ measureText: (text) => ({ width: 8 * text.length }) });
+
+// jsdom matches every Emotion rule against each element that a role query visits, which takes most of a test's time.
+window.getComputedStyle = (element) => element.style;

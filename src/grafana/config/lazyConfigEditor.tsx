@@ -1,5 +1,6 @@
 import { LoadingPlaceholder } from '@grafana/ui';
 import React, { lazy, Suspense } from 'react';
+import { EditorBoundary } from '../editor/editorBoundary';
 import type { ConfigProps } from './configProps';
 
 const ConfigEditor = lazy(async () => ({
@@ -9,8 +10,10 @@ const ConfigEditor = lazy(async () => ({
 /** Keeps the settings page, and the YAML library with it, out of what a dashboard loads. */
 export function LazyConfigEditor(props: ConfigProps) {
   return (
-    <Suspense fallback={<LoadingPlaceholder text="Loading the settings" />}>
-      <ConfigEditor {...props} />
-    </Suspense>
+    <EditorBoundary watch={props.options}>
+      <Suspense fallback={<LoadingPlaceholder text="Loading the settings" />}>
+        <ConfigEditor {...props} />
+      </Suspense>
+    </EditorBoundary>
   );
 }

@@ -8,7 +8,7 @@ import { firstLook } from './firstLook';
 const SAMPLED_RUNS = 5;
 
 /**
- * Saves the chosen metrics. When they are the first of a query that narrows nothing else, it then looks at a few runs
+ * Saves the chosen metrics. When there is one, and the user has narrowed nothing else, it then looks at a few runs
  * and adds what makes the chart readable, unless the user has gone on editing meanwhile.
  */
 export function useFirstLook({ consult, query, onChange }: EditorProps): (metrics: string[]) => void {
@@ -22,7 +22,7 @@ export function useFirstLook({ consult, query, onChange }: EditorProps): (metric
     const { jobs } = query;
     // What was suggested for one metric must not empty the chart of the next.
     const untouched = [narrowing(BLANK), suggested].includes(narrowing(query));
-    if (query.metrics.length > 0 || !untouched || jobs.length === 0) {
+    if (metrics.length !== 1 || !untouched || jobs.length === 0) {
       onChange({ metrics });
       return;
     }

@@ -22,5 +22,5 @@ const UNITS = new Map([
 
 /** Grafana's id for a unit, so that it scales the numbers. Any other unit is written after them. */
 export function grafanaUnit(unit: string): string {
-  return UNITS.get(unit) ?? `suffix: ${unit}`;
+  return UNITS.get(unit) ?? `suffix:${unit}`;
 }

@@ -1,0 +1,193 @@
+import 'fake-indexeddb/auto';
+import { lastValueFrom } from 'rxjs';
+import {
+  DAY,
+  framesOf,
+  KUBE_PROXY,
+  legendsOf,
+  noticesOf,
+  NOW,
+  rangeOf,
+  requestFor,
+  rowsOf,
+  startDemo,
+  USAGE,
+  type Demo,
+} from '../../test/jest/demoSource';
+import { allOf, provideVariables } from '../../test/jest/grafanaServices';
+import plugin from '../plugin.json';
+import type { DataSource } from './dataSource';
+
+let demo: Demo;
+let source: DataSource;
+
+beforeAll(async () => (demo = await startDemo()));
+afterAll(() => demo.close());
+beforeEach(() => {
+  demo.gcs.heal();
+  provideVariables();
+  source = demo.open();
+});
+
+describe('Save & test', () => {
+  test.each(['gcs', 'web'] as const)('lists the jobs of a %s source', async (kind) => {
+    expect(await demo.open({ source: kind }).testDatasource()).toEqual({
+      status: 'success',
+      message: expect.stringMatching(/Found 2 jobs: .*aws-demo.*gce-demo/),
+    });
+  });
+
+  test.each([
+    [{ bucket: '' }, /has no bucket/],
+    [{ bucket: 'results/../other' }, /just the name of the bucket/],
+    [{ bucket: 'mistyped' }, /gs:\/\/mistyped.* not found/],
+    [{ path: 'lgos' }, /holds no jobs/],
+    [{ source: 'index' as const }, /index/],
+    [{ namingRules: [{ name: 'racks', pattern: '(' }] }, /namingRules.0.pattern: "\(" is not a valid RE2/],
+    [{ drafts: { slos: '- limit: [' } }, /changes to slos are not valid/],
+  ])('names the cause for %j', async (options, cause) => {
+    expect(await demo.open(options).testDatasource()).toEqual({
+      status: 'error',
+      message: expect.stringMatching(cause),
+    });
+  });
+
+  test('a source that was denied is tried again', async () => {
+    demo.gcs.inject('denied');
+    expect((await source.testDatasource()).message).toMatch(/denied/);
+    demo.gcs.heal();
+    expect((await source.testDatasource()).status).toBe('success');
+  });
+});
+
+describe('the proxy routes', () => {
+  test.each(plugin.routes)('$path allows only reads of one bucket, even when none is set', ({ method, url }) => {
+    expect(method).toBe('GET');
+    expect(url).toMatch(/\/\{\{ or \.JsonData\.bucket "-" \}\}$/);
+  });
+
+  test('no route shadows another, since Grafana matches by prefix', () => {
+    const paths = plugin.routes.map(({ path }) => path);
+    expect(paths.filter((path) => paths.some((other) => other !== path && path.startsWith(other)))).toEqual([]);
+  });
+});
+
+describe('a panel', () => {
+  test('a bucket and a web server give the same numbers', async () => {
+    const values = async (from: DataSource) => (await framesOf(from, KUBE_PROXY)).map(({ fields }) => fields[1].values);
+    const fromBucket = await values(source);
+    expect(fromBucket).toHaveLength(2);
+    expect(await values(demo.open({ source: 'web' }))).toEqual(fromBucket);
+  });
+
+  test('a reloaded page downloads no artifact again', async () => {
+    const range = rangeOf(NOW - 60 * DAY, NOW - 55 * DAY);
+    const downloads = () => demo.gcs.requests.splice(0).filter((request) => request.includes(USAGE));
+    await framesOf(source, KUBE_PROXY, { range });
+    expect(downloads()).not.toEqual([]);
+    await framesOf(demo.open(), KUBE_PROXY, { range });
+    expect(downloads()).toEqual([]);
+  });
+
+  test('a failing query leaves its neighbours alone, and a hidden one does not run', async () => {
+    const targets = [
+      { ...KUBE_PROXY, jobs: ['aws-dmeo'] },
+      KUBE_PROXY,
+      { kind: 'nonsense', hide: true },
+      { schemaVersion: 99 },
+    ];
+    const { data, errors } = await lastValueFrom(source.query(requestFor(targets)));
+    expect(data.map(({ refId }) => refId)).toEqual(['B', 'B']);
+    expect(errors).toEqual([
+      { refId: 'A', message: expect.stringMatching(/no job "aws-dmeo".*aws-demo/) },
+      { refId: 'D', message: expect.stringMatching(/newer Perf Trends/) },
+    ]);
+  });
+
+  test.each([
+    [{}, /Choose a job/],
+    [{ jobs: 'aws-demo' }, /Choose a metric/],
+    [{ ...KUBE_PROXY, nodeGroups: 'node' }, /node_group=node.*nodes/],
+    [{ ...KUBE_PROXY, kind: 'changes', nodeGroups: 'control-plane' }, /No lasting change was found in 1 series/],
+  ])('is empty for %j, and says why', async (query, why) => {
+    expect(noticesOf(await framesOf(source, query))).toEqual([expect.stringMatching(why)]);
+  });
+
+  test('unreadable artifacts become a bounded number of notices that name them', async () => {
+    demo.gcs.inject(404, { match: `artifacts/${USAGE}` });
+    const notices = noticesOf(await framesOf(source, KUBE_PROXY, { range: rangeOf(NOW - 50 * DAY, NOW - 30 * DAY) }));
+    expect(notices).toHaveLength(11);
+    expect(notices[0]).toMatch(/^Run \d{19}, .*ResourceUsageSummary_load.*not found/);
+    expect(notices[10]).toMatch(/\d+ more warnings/);
+  });
+});
+
+describe('variables', () => {
+  const optionsOf = async (query: object, more = {}) => {
+    const variables = source.variables as { query: DataSource['query'] };
+    return rowsOf((await lastValueFrom(variables.query(requestFor([query], more)))).data[0]).map(({ text }) => text);
+  };
+
+  test('chain', async () => {
+    expect(await optionsOf({})).toEqual(['aws-demo', 'gce-demo']);
+    provideVariables({ job: ['aws-demo'], metric: USAGE });
+    expect(await optionsOf({ jobs: '$job', choices: { of: 'metrics' } })).toContain(USAGE);
+    expect(await optionsOf({ jobs: '$job', metrics: '$metric', choices: { of: 'nodeGroups' } })).toEqual([
+      'control-plane',
+      'nodes',
+    ]);
+  });
+
+  test('keep their options in a range without runs', async () => {
+    const range = rangeOf(NOW + DAY, NOW + 2 * DAY);
+    expect(await optionsOf({ jobs: 'aws-demo', choices: { of: 'metrics' } }, { range })).toContain(USAGE);
+  });
+
+  test('fail with the cause', async () => {
+    await expect(optionsOf({ jobs: 'azure', choices: { of: 'metrics' } })).rejects.toThrow('There is no job "azure"');
+  });
+
+  test('All draws every job, and names each in the legend', async () => {
+    provideVariables({ job: allOf(['aws-demo'], '$__all'), group: 'control-plane' });
+    const frames = await framesOf(source, { ...KUBE_PROXY, jobs: '$job', groupBy: 'component' });
+    expect(legendsOf(frames)).toEqual(['aws-demo', 'gce-demo']);
+  });
+});
+
+describe('ad hoc filters', () => {
+  const query = { ...KUBE_PROXY, filters: [], legend: '{{component}} {{Resource}}', nodeGroups: 'control-plane' };
+
+  test('narrow series, with one value or several', async () => {
+    const filters = [
+      { key: 'component', operator: '=|', value: 'kube-proxy', values: ['kube-proxy', 'kube-apiserver'] },
+      { key: 'Resource', operator: '!=', value: 'CPU' },
+    ];
+    expect(legendsOf(await framesOf(source, query, { filters }))).toEqual([
+      'kube-apiserver memory',
+      'kube-proxy memory',
+    ]);
+  });
+
+  test('narrow runs', async () => {
+    const filters = [{ key: 'run.result', operator: '=', value: 'failure' }];
+    const [table] = await framesOf(source, { kind: 'runs', jobs: 'gce-demo' }, { filters });
+    expect(new Set(rowsOf(table).map((row) => row.Outcome))).toEqual(
+      new Set(['failed with results', 'failed, no results'])
+    );
+  });
+
+  test('refuse an operator for numbers', async () => {
+    await expect(framesOf(source, query, { filters: [{ key: 'Verb', operator: '<', value: '1' }] })).rejects.toThrow(
+      'labels are text'
+    );
+  });
+
+  test("offer the keys and values of the dashboard's queries", async () => {
+    const { targets: queries } = requestFor([KUBE_PROXY, { jobs: 'mistyped', metrics: USAGE }]);
+    expect(await source.getTagKeys({ filters: [], queries })).toEqual(
+      expect.arrayContaining([{ text: 'component' }, { text: 'run.result' }])
+    );
+    await framesOf(source, KUBE_PROXY);
+    expect(await source.getTagValues({ filters: [], key: 'Resource' })).toEqual([{ text: 'CPU' }, { text: 'memory' }]);
+  });
+});
