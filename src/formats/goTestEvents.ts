@@ -1,5 +1,5 @@
 import { group } from 'd3-array';
-import { field, textOf } from './fields';
+import { field } from './fields';
 
 /** The text that `go test -json` wraps, a package at a time; undefined when the lines are not its events. */
 export function outputOfTestEvents(text: string): string | undefined {
@@ -8,7 +8,7 @@ export function outputOfTestEvents(text: string): string | undefined {
     return undefined;
   }
   const byPackage = group(events, (event) => field(event, 'Package'));
-  return [...byPackage.values()].map((own) => own.map((event) => textOf(field(event, 'Output'))).join('')).join('\n');
+  return [...byPackage.values()].map((own) => own.map((event) => field(event, 'Output') ?? '').join('')).join('\n');
 }
 
 /** The compiler's messages are mixed in as plain text. */

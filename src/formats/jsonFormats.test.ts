@@ -14,6 +14,15 @@ describe('PerfData', () => {
     ]);
   });
 
+  test('a count on anything but an API call stays a label', () => {
+    expect(numbers(perfData(latency(3, { count: '12' })))).toEqual([{ 'count=12 p99 ms lower': 3 }]);
+  });
+
+  test('stray spaces and capitals in a unit do not split a series', () => {
+    const item = { data: { Perc99: 3 }, unit: ' MS ', labels: { Verb: 'GET ' } };
+    expect(numbers(perfData(item))).toEqual([{ 'Verb=GET p99 ms lower': 3 }]);
+  });
+
   test('a call that was never made has a count and no latency', () => {
     expect(numbers(perfData(latency(0, { Verb: 'GET', Count: '0' })))).toEqual([{ 'Verb=GET Count count': 0 }]);
   });

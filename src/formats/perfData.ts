@@ -1,10 +1,9 @@
 /** PerfData, the common shape of ClusterLoader2, scheduler_perf and the network, DNS and etcd benchmarks. */
-import { labelValue } from '../model/labels';
 import { UserError } from '../model/problems';
 import { excerpt, field, isList, isObject, keyIn, numberOf, textOf } from './fields';
 import type { JsonFormat, Report } from './format';
 import { blanked, isAllZero, labelsOf, measuresOf, tablesOf, type Item, type Measure } from './items';
-import { directionOf, isDuration } from './quantity';
+import { directionOf, isDuration, unitName } from './quantity';
 import { isSummaryStat } from './statName';
 
 /** Measurements that API latency files store among their labels. */
@@ -37,9 +36,9 @@ function itemOf(dataItem: unknown, report: Report): Item {
     report(`An item has no "data": ${excerpt(dataItem)}.`);
   }
   const labels = labelsOf(field(dataItem, 'labels'));
-  const subject = labelValue(labels, 'Metric');
+  const subject = textOf(field(labels, 'Metric'));
   // The first scheduler_perf gave its throughput the unit `s`.
-  const unit = subject === 'SchedulingThroughput' ? 'pods/s' : textOf(field(dataItem, 'unit'));
+  const unit = subject === 'SchedulingThroughput' ? 'pods/s' : unitName(textOf(field(dataItem, 'unit')));
   const measures = measuresOf(data, { unit }, report);
   return {
     labels,
@@ -49,7 +48,7 @@ function itemOf(dataItem: unknown, report: Report): Item {
 
 /** Phases such as `create_to_schedule` are timed in whole seconds, so zero is a real answer once anything started. */
 function isPhase({ labels }: Item): boolean {
-  return /_to_|^pod_startup$/.test(labelValue(labels, 'Metric'));
+  return /_to_|^pod_startup$/.test(textOf(field(labels, 'Metric')));
 }
 
 function withoutEmptyLatency({ labels, measures }: Item): Item {
@@ -57,7 +56,11 @@ function withoutEmptyLatency({ labels, measures }: Item): Item {
   return { labels, measures: isLatency && isAllZero(measures) ? blanked(measures) : measures };
 }
 
+/** Only an API call's: elsewhere a label named `count` is a parameter, and tells items apart. */
 function withCounts(item: Item): Item {
+  if (!keyIn(item.labels, 'Verb')) {
+    return item;
+  }
   const labels = new Map(Object.entries(item.labels));
   const measures = [...item.measures];
   for (const count of COUNTS) {

@@ -4,6 +4,11 @@ export function isDuration(unit: string): boolean {
   return /^([nuµm]?s|sec|(nano|micro|milli)?seconds?)$/i.test(unit);
 }
 
+/** Durations in lower case. In other units case matters: `Mb` is not `MB`. */
+export function unitName(unit: string): string {
+  return isDuration(unit) ? unit.toLowerCase() : unit;
+}
+
 export const NANOSECONDS_PER_MS = 1e6;
 
 const FAULT = /error|fail|lost|drop|restart|throttl|timeout/i;

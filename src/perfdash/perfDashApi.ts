@@ -70,6 +70,13 @@ export function perfDashApi(baseUrl: string, transport: Transport): PerfDashApi 
   const buildsData = endpoint('buildsdata', chartSchema);
   const config = endpoint('config', configSchema);
 
+  // Links are a convenience, so a perf-dash that will not tell them is remembered as having none.
+  const pages = new Cache<{ url?: string }>({ maxBytes: 1024, bytesOf: () => 1, lifeMs: FRESH_MS });
+  async function loadPages(signal: AbortSignal) {
+    const known = await config({}, signal).catch(() => signal.throwIfAborted());
+    return known ? { url: joinPath(known.storageURL, known.logsBucket, known.logsPath) } : {};
+  }
+
   return {
     address,
     jobs: (signal) => jobNames({}, signal),
@@ -82,10 +89,7 @@ export function perfDashApi(baseUrl: string, transport: Transport): PerfDashApi 
       const [metriccategoryname, ...rest] = name.split('/');
       return buildsData({ jobname, metriccategoryname, metricname: rest.join('/') }, signal);
     },
-    async runPages(signal) {
-      const known = await config({}, signal).catch(() => signal?.throwIfAborted());
-      return known ? joinPath(known.storageURL, known.logsBucket, known.logsPath) : undefined;
-    },
+    runPages: async (signal) => (await pages.get('pages', loadPages, signal)).url,
   };
 }
 
