@@ -2,12 +2,12 @@
 // (fitShape), and drop the weakest until all that are left stand out from their noise (segment, evidence).
 // docs/statistics.md gives the reasons.
 import { median } from 'd3-array';
-import type { Detection, Sensitivity } from '../model/settings';
-import { strength } from './shifts/evidence';
+import type { Detection } from '../model/settings';
+import { createJudge, type Judge } from './shifts/evidence';
 import { isDrift, LevelFitter, type Fit } from './shifts/levelFitter';
 import { locateEdge } from './shifts/locateEdge';
 import { medianLevels } from './shifts/medianLevels';
-import { segment, type Judge } from './shifts/segment';
+import { segment } from './shifts/segment';
 import { MIN_RUNS, toSignal, withoutGaps } from './shifts/signal';
 
 /** Indexes are positions in the series; levels are in its own unit. */
@@ -30,9 +30,6 @@ export interface Shift {
 /** Fewer values say too little about the noise. */
 const MIN_VALUES = 8;
 
-/** The strength of evidence that a shift needs. */
-const REQUIRED_STRENGTH: Record<Sensitivity, number> = { low: 1.5, normal: 1, high: 0.7 };
-
 /** `values` has one entry a run, oldest first, with null for a gap. Shifts come oldest first. */
 export function detectShifts(values: ReadonlyArray<number | null>, detection: Detection): Shift[] {
   const { sensitivity = 'normal', minSize = 0 } = detection;
@@ -43,7 +40,7 @@ export function detectShifts(values: ReadonlyArray<number | null>, detection: De
   const { runs } = measured;
   const signal = toSignal(measured);
   const fitter = new LevelFitter(signal.clean);
-  const judge: Judge = (fit, newest) => strength(signal, fitter, fit, newest) / REQUIRED_STRENGTH[sensitivity];
+  const judge = createJudge(signal, fitter, sensitivity);
   return segment(signal, fitter, judge)
     .map((fit) => {
       const { first, earliest, latest } = locateEdge(signal, fit);

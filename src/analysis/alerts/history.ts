@@ -7,13 +7,19 @@ import { MIN_RUNS, runToRunNoise, withoutGaps, type Measured } from '../shifts/s
 const LOOKBACK_RUNS = 250;
 /** The quick look compares the last this many values with twice as many before them. */
 const QUICK_WINDOWS = [MIN_RUNS, 6, 12, 24, 48];
-/** In noise widths: well below the smallest shift that the detector reports. */
-const QUICK_EFFECT = 1.2;
+/** In noise widths: about two thirds of the smallest shift that the detector reports on this many values. */
+const quickEffect = (window: number) => Math.max(1.2, 3.3 / Math.sqrt(window));
 /** Values that noise is measured on: enough to be steady, and few enough to forget an earlier level. */
-const NOISE_WINDOWS = { long: 36, short: 12 };
+const NOISE_WINDOWS = { long: 36, short: 15 };
+/** In noise widths: three runs in a row do not fall short of half of this by chance. */
+const CLEAR_EFFECT = 4;
 
 /** 1 for up and -1 for down. */
 export const directionOf = (shift: Shift) => Math.sign(shift.after - shift.before);
+
+/** Positive for a value on the side of the shift's new level, negative on that of its old one. */
+export const pastMidpoint = (value: number, shift: Shift) =>
+  (value - (shift.before + shift.after) / 2) * directionOf(shift);
 
 /** What was known of a series at each run: no method looks past the run that it is given. */
 export class History {
@@ -48,7 +54,8 @@ export class History {
     }
     const moves = recentMoves(values, known);
     const largest = Math.max(...directions.map((direction) => Math.max(...moves.map((move) => move * direction))));
-    const exceeds = (window: number) => largest > QUICK_EFFECT * runToRunNoise(values, known - window, known);
+    const older = known - MIN_RUNS;
+    const exceeds = (window: number) => largest > runToRunNoise(values, older - window, older, MIN_RUNS);
     return largest > 0 && (exceeds(NOISE_WINDOWS.short) || exceeds(NOISE_WINDOWS.long));
   }
 
@@ -56,20 +63,38 @@ export class History {
   hasRecovered(shift: Shift, run: number): boolean {
     const known = this.countAt(run);
     const newest = this.measured.values.slice(known - MIN_RUNS, known);
-    const midpoint = (shift.before + shift.after) / 2;
     return (
-      newest.every((value) => (midpoint - value) * directionOf(shift) > 0) &&
+      newest.every((value) => pastMidpoint(value, shift) < 0) &&
       !this.isBeyond(median(newest) ?? NaN, shift.before, shift)
+    );
+  }
+
+  /**
+   * Whether a clear shift is back after a recovery so brief that the detector, in hindsight, sees none.
+   * A faint one is left out: noise alone makes that seem to come and go.
+   */
+  hasRelapsed(shift: Shift, run: number): boolean {
+    const { values, runs } = this.measured;
+    const known = this.countAt(run);
+    const recently = runs.slice(Math.max(0, known - 3 * MIN_RUNS), known - MIN_RUNS);
+    return (
+      values.slice(known - MIN_RUNS, known).every((value) => pastMidpoint(value, shift) > 0) &&
+      Math.abs(shift.after - shift.before) > CLEAR_EFFECT * this.noiseBefore(shift) &&
+      recently.some((earlier) => earlier > shift.confirmed && this.hasRecovered(shift, earlier))
     );
   }
 
   /** Whether `level` is past `baseline`, the way that `shift` went, by more than noise or a remnant of that shift. */
   isBeyond(level: number, baseline: number, shift: Shift): boolean {
     const size = Math.abs(shift.after - shift.before);
-    const known = this.countAt(shift.previous);
-    const noise = runToRunNoise(this.measured.values, known - NOISE_WINDOWS.long, known);
+    const noise = this.noiseBefore(shift);
     const negligible = Math.max(3 * noise, size / 10, (this.detection.minSize ?? 0) * Math.abs(baseline));
     return (level - baseline) * directionOf(shift) > Math.min(size / 3, negligible);
+  }
+
+  private noiseBefore(shift: Shift): number {
+    const known = this.countAt(shift.previous);
+    return runToRunNoise(this.measured.values, known - NOISE_WINDOWS.long, known);
   }
 
   private countAt(run: number): number {
@@ -77,7 +102,10 @@ export class History {
   }
 }
 
-/** For each quick window, how far its mean is from the mean before it. Medians of three keep out single bad runs. */
+/**
+ * For each quick window, the noise that its move away from the values before it would just stand out from.
+ * Medians of three keep out single bad runs.
+ */
 function recentMoves(values: number[], known: number): number[] {
   const depth = Math.min(known, 3 * Math.max(...QUICK_WINDOWS));
   const sums = [0];
@@ -88,6 +116,6 @@ function recentMoves(values: number[], known: number): number[] {
   }
   return QUICK_WINDOWS.filter((window) => window + MIN_RUNS <= known).map((window) => {
     const reach = Math.min(depth, 3 * window);
-    return sums[window] / window - (sums[reach] - sums[window]) / (reach - window);
+    return (sums[window] / window - (sums[reach] - sums[window]) / (reach - window)) / quickEffect(window);
   });
 }

@@ -1,12 +1,20 @@
+import { range } from 'd3-array';
+import type { Sensitivity } from '../../model/settings';
 import { isDrift, levelAt, sizeOf, type Fit, type LevelFitter } from './levelFitter';
 import { medianLevels } from './medianLevels';
 import { MIN_RUNS, type Signal } from './signal';
 
 /**
- * The squared z-score that a shift needs, besides 2 ln n for the places where it could have been. The newest step
- * needs less: someone is waiting for it, and unlike a level in the middle it has one free edge and not two.
+ * The squared z-score that a shift needs, besides 2 ln n for the places where it could have been. The newest change
+ * needs less, having one free edge and not two; and least while it is fresh, when someone is waiting for it.
  */
-const BAR = { newestStep: 13, other: 33 };
+const BAR = { fresh: 13, newest: 23, older: 33 };
+/** Runs over which a step's bar rises from fresh to newest. A real step gains evidence faster than that. */
+const FRESH_RUNS = 15;
+/** A short series cannot show how its runs are correlated, so it is held to the bar of one this long. */
+const SHORTEST_FOR_BAR = 50;
+/** Scales the bar and the square of the smallest effect. */
+const CAUTION: Record<Sensitivity, number> = { low: 1.5, normal: 1, high: 0.7 };
 /** In standard deviations of the noise. Real noise wanders, so enough runs make any smaller shift significant. */
 const SMALLEST_EFFECT = { step: 1.8, drift: 3 };
 /** Runs on each side that count as evidence. */
@@ -14,8 +22,8 @@ const REACH = 100;
 /** The weight, in runs, of the series' noise beside that of two short levels, and of theirs beside one side's. */
 const BORROWED_RUNS = { fromSeries: 20, fromBothSides: 8 };
 export const MAX_CORRELATION = 0.9;
-/** A run that has gone this share of the way to the other level could be taken for one of its runs. */
-const STRAY = 0.8;
+/** The share of the way to the other level that makes a run a stray. Outliers vary in size, so less is asked of them. */
+const STRAY = { ordinary: 0.8, outlier: 0.3 };
 
 interface Residuals {
   n: number;
@@ -25,18 +33,32 @@ interface Residuals {
 }
 
 /** How well a fit stands out from the noise around it: 1 is just enough. Its weakest test decides. */
-export function strength(signal: Signal, fitter: LevelFitter, fit: Fit, newest: boolean): number {
-  const drift = isDrift(fit);
-  const near = fitter.near(fit, REACH);
-  const bar = (newest && !drift ? BAR.newestStep : BAR.other) + 2 * Math.log(signal.clean.length);
-  const { zSquared, effect } = significance(signal, near);
-  const { before, after } = medianLevels(signal, fit);
-  return Math.min(
-    zSquared / bar,
-    (effect / (drift ? SMALLEST_EFFECT.drift : SMALLEST_EFFECT.step)) ** 2,
-    drift ? Infinity : rarity(signal, near) / bar,
-    Math.sign(after - before) === Math.sign(sizeOf(fit)) ? Infinity : 0
-  );
+export type Judge = (fit: Fit, newest: boolean) => number;
+
+export function createJudge(signal: Signal, fitter: LevelFitter, sensitivity: Sensitivity): Judge {
+  const caution = CAUTION[sensitivity];
+  const places = 2 * Math.log(Math.max(SHORTEST_FOR_BAR, signal.clean.length));
+  return (fit, newest) => {
+    const near = fitter.near(fit, REACH);
+    const bar = caution * (barFor(fit, newest) + places);
+    const { zSquared, effect } = significance(signal, near);
+    const smallest = isDrift(fit) ? SMALLEST_EFFECT.drift : SMALLEST_EFFECT.step;
+    const strength = Math.min(zSquared / bar, (effect / smallest) ** 2 / caution);
+    if (strength < 1) {
+      return strength;
+    }
+    const { before, after } = medianLevels(signal, fit);
+    const mediansAgree = Math.sign(after - before) === Math.sign(sizeOf(fit));
+    return mediansAgree ? Math.min(strength, isDrift(fit) ? Infinity : rarity(signal, near) / bar) : 0;
+  };
+}
+
+function barFor(fit: Fit, newest: boolean): number {
+  if (!newest) {
+    return BAR.older;
+  }
+  const staleness = isDrift(fit) ? 1 : Math.min(1, (fit.end - fit.from - MIN_RUNS) / FRESH_RUNS);
+  return BAR.fresh + (BAR.newest - BAR.fresh) * staleness;
 }
 
 /** The variance of a mean of `n` runs with this lag-1 correlation, relative to that of independent runs. */
@@ -89,13 +111,15 @@ function correlationOf(older: Residuals, newer: Residuals): number {
  * How unlikely it is, as -2 ln p, that a step's shorter side is a streak of the stray runs seen on its longer side.
  * This is what holds where noise is far from Gaussian: spiky, two-valued or mostly zero. One stray is forgiven.
  */
-function rarity({ scaled }: Signal, step: Fit): number {
-  const shares = (start: number, end: number, from: number, to: number) =>
-    scaled.slice(start, end).map((value) => (value - from) / (to - from));
-  const older = shares(step.start, step.from, step.before, step.after);
-  const newer = shares(step.from, step.end, step.after, step.before);
-  const [longer, shorter] = older.length >= newer.length ? [older, newer] : [newer, older];
-  const streak = shorter.filter((share) => share < 0.5).length;
-  const strays = longer.filter((share) => share > STRAY).length;
-  return streak < MIN_RUNS ? 0 : -2 * streak * Math.log(Math.max(0, strays - 1) / longer.length);
+function rarity({ scaled, clean }: Signal, step: Fit): number {
+  const older = { runs: range(step.start, step.from), level: step.before };
+  const newer = { runs: range(step.from, step.end), level: step.after };
+  const [longer, shorter] = older.runs.length >= newer.runs.length ? [older, newer] : [newer, older];
+  const share = (i: number) => (scaled[i] - longer.level) / (shorter.level - longer.level);
+  const streak = shorter.runs.filter((i) => share(i) > 0.5).length;
+  const strays = longer.runs.filter((i) => share(i) > (clean[i] === scaled[i] ? STRAY.ordinary : STRAY.outlier)).length;
+  if (streak < MIN_RUNS) {
+    return 0;
+  }
+  return strays > 1 ? -2 * streak * Math.log(strays / longer.runs.length) : Infinity;
 }

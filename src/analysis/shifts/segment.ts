@@ -1,11 +1,9 @@
 import { minIndex } from 'd3-array';
 import { candidateEdges } from './candidateEdges';
+import type { Judge } from './evidence';
 import { areOneDrift, fitShape } from './fitShape';
 import type { Fit, LevelFitter } from './levelFitter';
 import type { Signal } from './signal';
-
-/** A fit is kept if this is at least 1. */
-export type Judge = (fit: Fit, newest: boolean) => number;
 
 /**
  * Starts from too many changes and drops the weakest, one at a time, so that each is judged against the two levels

@@ -51,11 +51,11 @@ export function toSignal({ values, runs }: Measured): Signal {
   return { values, runs, scaled, clean, noise };
 }
 
-/** The standard deviation of noise in [start, end), from differences between neighbours, which a step barely touches. */
-export function runToRunNoise(values: number[], start: number, end: number): number {
+/** The standard deviation of noise in [start, end), from differences `lag` apart, which a step barely touches. */
+export function runToRunNoise(values: number[], start: number, end: number, lag = 1): number {
   const differences: number[] = [];
-  for (let i = Math.max(0, start) + 1; i < end; i++) {
-    differences.push(Math.abs(values[i] - values[i - 1]));
+  for (let i = Math.max(0, start) + lag; i < end; i++) {
+    differences.push(Math.abs(values[i] - values[i - lag]));
   }
   return (select(differences, 0.75) ?? 0) / QUARTILE_OF_DIFFERENCES;
 }

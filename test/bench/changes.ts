@@ -1,0 +1,34 @@
+// npm run bench:changes -- DIR
+// Measures the statistics. DIR holds labelled series, benchstat's answers, score.mjs and noise.mjs.
+import Table from 'cli-table3';
+import { alertRows } from './changesAlerts';
+import { compareRows } from './changesCompare';
+import { detectorRows } from './changesDetector';
+import { openReference, type Row } from './changesReference';
+
+const [directory] = process.argv.slice(2);
+if (!directory) {
+  console.error('Usage: npm run bench:changes -- DIR');
+  process.exit(2);
+}
+
+function against(limit: number | undefined, { value, wanted }: Row): string {
+  if (limit === undefined) {
+    return '';
+  }
+  const met = wanted === 'at least' ? value >= limit : value <= limit;
+  return `${wanted} ${limit}: ${met ? 'met' : 'MISSED'}`;
+}
+
+const reference = await openReference(directory);
+const comparison = compareRows(reference);
+const table = new Table({
+  head: ['Measure', 'Result', 'Must', 'Goal'],
+  style: { head: [], border: [], compact: true },
+});
+for (const row of [...detectorRows(reference), ...alertRows(reference), ...comparison.rows]) {
+  table.push([row.name, Number(row.value.toPrecision(3)), against(row.must, row), against(row.goal, row)]);
+}
+console.log(table.toString());
+comparison.mismatches.forEach((mismatch) => console.error(mismatch));
+process.exitCode = comparison.mismatches.length > 0 ? 1 : 0;

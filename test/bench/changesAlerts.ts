@@ -1,0 +1,53 @@
+import { group, median, pairs, range, sum } from 'd3-array';
+import { activeEpisode, alertEpisodes, type AlertOptions, type Episode } from '../../src/analysis/alertEpisodes';
+import { atMost, cpuSeconds, type Reference, type Row } from './changesReference';
+import { NOISE_KINDS, plateaus, quietSeries, syntheticJob, withNoise } from './noise';
+
+const OPTIONS: AlertOptions = { worse: 'up', maxAgeRuns: 20 };
+const SERIES = 500;
+
+const replay = (values: number[]) => alertEpisodes(values, OPTIONS);
+
+/** An alert flaps when it fires again within its own lifetime of having resolved. */
+const flaps = (episodes: Episode[]) =>
+  pairs(episodes).filter(([a, b]) => b.fired - (a.resolved ?? b.fired) < OPTIONS.maxAgeRuns).length;
+
+export function alertRows(reference: Reference): Row[] {
+  const given = [...group(reference.noise('quiet'), (series) => series.source)].map(
+    ([kind, all]) => [`${kind}, 500 runs`, all.map(({ values }) => values)] as const
+  );
+  const own = NOISE_KINDS.map(
+    (kind) => [`${kind}, 150 runs`, range(SERIES).map((seed) => quietSeries(kind, 150, seed))] as const
+  );
+  const quiet = [...given, ...own].map(([kind, all]) => ({ kind, runs: all.flat().length, replays: all.map(replay) }));
+  const stepped = reference.noise('step').map(({ values }) => replay(values));
+  const job = syntheticJob(150, 1);
+  const seconds = cpuSeconds(job, ({ values }) => activeEpisode(values, OPTIONS));
+  return [
+    ...quiet.map(({ kind, runs, replays }) =>
+      atMost(`False alerts per 1000 series-runs, ${kind}`, (1000 * replays.flat().length) / runs, 0.2)
+    ),
+    atMost(
+      'Flaps on all that noise',
+      sum(
+        quiet.flatMap(({ replays }) => replays),
+        flaps
+      ),
+      0
+    ),
+    atMost('Flaps on 3-sigma steps', sum(stepped, flaps), 0),
+    atMost('Flaps on 3-sigma steps, in a sliding window of 100 runs', sum(range(100), slidingFlaps), 0),
+    {
+      name: 'Runs to alert on a 3-sigma step, median',
+      value: median(stepped, ([first]) => (first?.fired ?? Infinity) - 99) ?? NaN,
+    },
+    { name: 'CPU s for the active alerts of 20,000 series of 150 runs', value: (20_000 * seconds) / job.length },
+  ];
+}
+
+/** As `serve` sees a series: the oldest run drops off as each new one comes. */
+function slidingFlaps(seed: number): number {
+  const values = withNoise(plateaus([100, 110], [103, 50]), 1, seed);
+  const firing = range(110, 161).map((end) => activeEpisode(values.slice(end - 100, end), OPTIONS) !== undefined);
+  return Math.max(0, pairs(firing).filter(([was, is]) => is && !was).length - 1);
+}
