@@ -64,7 +64,7 @@ export function perfDashApi(baseUrl: string, transport: Transport): PerfDashApi 
     };
   }
 
-  const jobNames = endpoint('jobnames', namesSchema);
+  const jobNames = endpoint('jobnames', z.array(z.string()));
   const categoryNames = endpoint('metriccategorynames', namesSchema);
   const metricNames = endpoint('metricnames', namesSchema);
   const buildsData = endpoint('buildsdata', chartSchema);

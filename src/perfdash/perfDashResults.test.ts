@@ -108,3 +108,10 @@ test.each([
   const { results, reading, runs } = await open({ [chart]: { [OLD]: [{ data, unit, labels }] } });
   expect(tableNumbers(await results.tables((await runs())[0], chart, reading))).toEqual([expected]);
 });
+
+test('a server that answers everything with nothing is not taken for a perf-dash', async () => {
+  server = await startTestServer(() => ({}));
+  await expect(perfDashResults(server.url, fetch).jobs({ warn: () => undefined })).rejects.toThrow(
+    /jobnames is not valid/
+  );
+});
