@@ -1,14 +1,18 @@
 import { Option, type Command } from 'commander';
 import { groups } from 'd3-array';
+import { replayAlerts } from '../alerting/replayAlerts';
 import { UserError } from '../model/problems';
+import { readConfig } from '../node/readConfig';
 import { findChanges, type ChangeRow, type ChangesAnswer } from '../query/findChanges';
 import { answer } from './answer';
 import { deltaCell, isoTime, seriesColumns, valueCell } from './cells';
 import { queryOf, withDetection, withRuns, withSeries, type SeriesOptions } from './options';
+import { replayReport } from './replay';
 import type { Report } from './report';
 
 interface ChangesOptions extends SeriesOptions {
   failOn?: 'regression' | 'change';
+  replay?: boolean;
 }
 
 export function addChanges(program: Command): void {
@@ -17,7 +21,11 @@ export function addChanges(program: Command): void {
     .addOption(
       new Option('--fail-on <what>', 'exit with 1 if one is found and not accepted').choices(['regression', 'change'])
     )
+    .addOption(new Option('--replay', 'show when alerts would have fired and resolved').conflicts('failOn'))
     .action(async (source: string, options: ChangesOptions) => {
+      if (options.replay) {
+        return replay(source, options);
+      }
       const { changes } = await answer(source, options, async (engine, ask) => {
         const found = await findChanges(engine, queryOf(options), ask);
         return { ...report(found), changes: found.changes };
@@ -30,6 +38,13 @@ export function addChanges(program: Command): void {
         throw new UserError(`--fail-on ${failOn}: found ${failing.length}.`);
       }
     });
+}
+
+async function replay(source: string, options: ChangesOptions): Promise<void> {
+  const { watches } = (await readConfig(options)).alerts;
+  await answer(source, options, async (engine, ask) =>
+    replayReport(await replayAlerts(engine, watches, queryOf(options), ask))
+  );
 }
 
 function report({ changes, seriesCount, warnings }: ChangesAnswer): Report {

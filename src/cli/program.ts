@@ -8,10 +8,11 @@ import { addList } from './list';
 import { addNames } from './names';
 import { addQuery } from './query';
 import { addRuns } from './runs';
+import { addServe } from './serve';
 import { addSlo } from './slo';
 import { printable } from './terminal';
 
-const COMMANDS = [addList, addQuery, addRuns, addNames, addChanges, addCompare, addSlo, addIndex];
+const COMMANDS = [addList, addQuery, addRuns, addNames, addChanges, addCompare, addSlo, addIndex, addServe];
 
 const FAILURE = 1;
 const WRONG_USAGE = 2;

@@ -1,0 +1,105 @@
+/** Judges the newest runs of every watched job. Results and config alone decide, so a restart changes no verdict. */
+import { median } from 'd3-array';
+import { activeEpisode } from '../analysis/alertEpisodes';
+import { messageOf } from '../model/problems';
+import { migrateQuery } from '../model/query';
+import type { Settings } from '../model/settings';
+import { toChange } from '../query/change';
+import { giveWay } from '../query/eachRun';
+import { startAsking, type Asking, type Engine } from '../query/engine';
+import { resolveJobs, type Job } from '../query/jobs';
+import { linked } from '../query/links';
+import { selectRuns } from '../query/selectRuns';
+import { refOf } from '../query/series';
+import type { Config, Watch } from './config';
+import { findBreaches } from './findBreaches';
+import { jobStatus } from './jobStatus';
+import type { JobVerdicts, SeriesVerdict, Verdicts } from './verdicts';
+import { CONTEXT_RUNS, planWatched, type WatchedSeries } from './watchedSeries';
+import { compileWatches, type Watches } from './watches';
+
+const BASELINE_RUNS = 20;
+const FEWEST_JUDGED_RUNS = 100;
+
+export interface EvaluateOptions {
+  /** Names or aliases; none means every job. */
+  jobs?: string[];
+  signal?: AbortSignal;
+}
+
+export async function evaluate(engine: Engine, config: Config, options: EvaluateOptions = {}): Promise<Verdicts> {
+  const { jobs: wanted = [], signal } = options;
+  const asking = startAsking({ signal });
+  const watches = compileWatches(config.alerts.watches);
+  const isWanted = ({ sources }: Job) => wanted.length === 0 || sources.some((name) => wanted.includes(name));
+  const inScope = (await resolveJobs(engine, [], asking)).filter(isWanted);
+  const jobs: JobVerdicts[] = [];
+  for (const job of inScope.filter((each) => watches.over(each).length > 0)) {
+    jobs.push(await evaluateJob(engine, watches, job, asking));
+  }
+  // Servers that split the jobs may share a config, so a watch on another's jobs is not idle.
+  const applying = wanted.length > 0 && inScope.length > 0 ? inScope.flatMap((job) => watches.over(job)) : undefined;
+  const idleWatches = config.alerts.watches.flatMap((watch, position) =>
+    watch.ignore || watches.hasSelected(watch) || applying?.includes(watch) === false ? [] : position + 1
+  );
+  return { jobs, idleWatches, warnings: asking.warnings() };
+}
+
+/** A metric that cannot be read costs only its own verdicts. */
+async function evaluateJob(engine: Engine, watches: Watches, job: Job, outer: Asking): Promise<JobVerdicts> {
+  const verdicts: JobVerdicts = { job: job.name, series: [], breaches: [], failures: [] };
+  const asking: Asking = {
+    ...outer,
+    warn: (warning) =>
+      warning.transient && warning.file ? verdicts.failures.push(warning.message) : outer.warn(warning),
+  };
+  const attempt = (work: () => Promise<void>) =>
+    work().catch((error: unknown) => {
+      asking.signal?.throwIfAborted();
+      verdicts.failures.push(messageOf(error));
+    });
+  const ofJob = watches.over(job);
+  const query = migrateQuery({ jobs: [job.name], runs: { last: judgedRuns(ofJob) } });
+
+  await attempt(async () => {
+    const [{ runs, history }] = await selectRuns(engine, query, asking, CONTEXT_RUNS);
+    const silentAfter = ofJob.find((watch) => watch.silentAfter !== undefined)?.silentAfter;
+    verdicts.status = runs.length > 0 ? jobStatus(job.name, [...history, ...runs], silentAfter) : undefined;
+    for (const read of await planWatched(engine, watches, query, asking)) {
+      await attempt(async () => {
+        for (const watched of await read()) {
+          await giveWay();
+          asking.signal?.throwIfAborted();
+          verdicts.series.push(...judge(watched, engine.settings));
+        }
+      });
+    }
+    verdicts.breaches = await findBreaches(engine, watches, job, query, verdicts.series, asking);
+  });
+  return verdicts;
+}
+
+/** Enough that an alert which is still firing began among them, even where half of the runs left no results. */
+function judgedRuns(watches: Watch[]): number {
+  return Math.max(FEWEST_JUDGED_RUNS, ...watches.map(({ maxAgeRuns, sloRuns }) => 2 * Math.max(maxAgeRuns, sloRuns)));
+}
+
+/** Nothing for a series that has not been measured for as long as an alert lasts. */
+function judge({ series, watch, options }: WatchedSeries, settings: Settings): SeriesVerdict[] {
+  const { values, runs } = series;
+  const measured = values.flatMap((value, position) => (value === null ? [] : { position, value }));
+  const last = measured.pop();
+  if (!last || runs.length - last.position > watch.maxAgeRuns) {
+    return [];
+  }
+  const episode = options && activeEpisode(values, options);
+  const regression = episode && toChange(series, episode.shift, settings);
+  return [
+    {
+      ...refOf(series),
+      latest: { run: linked(runs[last.position], settings), value: last.value },
+      baseline: regression?.before ?? median(measured.slice(-BASELINE_RUNS), ({ value }) => value),
+      regression,
+    },
+  ];
+}

@@ -1,0 +1,28 @@
+/** Everything on `/metrics`, with its help text. Users' rules depend on these names: add to them, never change one. */
+export const GAUGES = {
+  perftrends_regression_ratio:
+    'Size of an active regression, step or drift, as a fraction of the level before it: 0.35 is 35% worse.',
+  perftrends_drift_ratio: 'Size of an active regression that came gradually, as in perftrends_regression_ratio.',
+  perftrends_slo_breach_ratio: 'How far a lasting breach is past its SLO, as a fraction of the limit.',
+  perftrends_slo_breach_runs: 'Runs in a row, up to the newest, that breach the SLO.',
+  perftrends_latest_value: 'The newest value of a watched series, in the unit that its label names.',
+  perftrends_baseline_value: 'The level before an active regression, or else the median of the preceding runs.',
+
+  perftrends_last_run_age_seconds: "Time since the job's newest finished run ended.",
+  perftrends_last_run_result: "1, with the result of the job's newest finished run as a label.",
+  perftrends_last_results_age_seconds: 'Time since a run of the job last left results.',
+  perftrends_allowed_silence_seconds: 'How long the job may go without results.',
+
+  perftrends_source_up: '1 if the last refresh read everything new from the source.',
+  perftrends_refresh_warnings: 'Files and runs that the last refresh could not use. The log names them.',
+  perftrends_refresh_duration_seconds: 'How long the last refresh took.',
+  perftrends_refresh_interval_seconds: 'The pause between refreshes.',
+  perftrends_evaluation_success: '1 if the last evaluation covered every job.',
+  perftrends_evaluation_age_seconds: 'Time since the index was last evaluated.',
+  perftrends_evaluation_duration_seconds: 'How long the last evaluation took.',
+  perftrends_watched_series: 'Series that the last evaluation judged.',
+  perftrends_idle_watches: 'Watches that select no series.',
+  perftrends_dropped_series: 'Series left out by alerts.maxSeries. Rules need kind="verdict"; kind="value" goes first.',
+  process_resident_memory_bytes: 'Resident memory size in bytes.',
+};
+export type GaugeName = keyof typeof GAUGES;

@@ -1,0 +1,112 @@
+/** The alert rules, defined once. `ruleForms.ts` writes them for Prometheus and for Grafana. */
+import { PROCESS_LABELS } from './exportedLabels';
+import type { GaugeName } from './gauges';
+
+export interface Rule {
+  name: string;
+  /** Gives a series, with a value of zero or more, for each alert. */
+  expr: string;
+  for?: string;
+  severity: 'warning' | 'critical';
+  /** Go templates over `$labels` and `$value`. */
+  annotations: Record<string, string>;
+  /** Fires, too, when Prometheus itself cannot be asked. */
+  watchdog?: boolean;
+}
+
+/** What a series' links lead to, under `/series/<series_id>/` on `serve`. */
+export const LINKS = ['trend', 'first-run', 'commits', 'last-run'] as const;
+export type Link = (typeof LINKS)[number];
+
+/** A gauge counts for this long after its last scrape, so that a restart of `serve` resolves nothing. */
+const HOLD = '15m';
+
+const ofAnyProcess = (expr: string) => `max without (${PROCESS_LABELS.join(', ')}) (${expr})`;
+const held = (gauge: GaugeName, matchers = '') =>
+  ofAnyProcess(`last_over_time(${gauge}${matchers && `{${matchers}}`}[${HOLD}])`);
+const link = (to: Link) => `{{ $labels.serve_url }}/series/{{ $labels.series_id }}/${to}`;
+
+export function regressionRule(matchers?: string): Rule {
+  return {
+    name: 'PerfTrendsRegression',
+    expr: held('perftrends_regression_ratio', matchers),
+    severity: 'warning',
+    annotations: {
+      summary:
+        '{{ $labels.perf_job }}: {{ $labels.series }} got worse' +
+        '{{ if lt $value 1e15 }} by {{ $value | humanizePercentage }}{{ else }}, from zero{{ end }}.',
+      trend_url: link('trend'),
+      run_url: link('first-run'),
+      commits_url: link('commits'),
+    },
+  };
+}
+
+export function sloRule(matchers?: string): Rule {
+  return {
+    name: 'PerfTrendsSloBreach',
+    expr: held('perftrends_slo_breach_ratio', matchers),
+    severity: 'critical',
+    annotations: {
+      summary:
+        '{{ $labels.perf_job }}: {{ $labels.series }} is {{ $value | humanizePercentage }} past the SLO {{ $labels.slo }}.',
+      trend_url: link('trend'),
+      run_url: link('last-run'),
+    },
+  };
+}
+
+const EVALUATED: GaugeName = 'perftrends_evaluation_success';
+
+export const RULES: Rule[] = [
+  regressionRule(),
+  sloRule(),
+  {
+    name: 'PerfTrendsJobSilent',
+    expr: `${held('perftrends_last_results_age_seconds')} > ${held('perftrends_allowed_silence_seconds')}`,
+    severity: 'warning',
+    annotations: { summary: '{{ $labels.perf_job }} has left no results for {{ $value | humanizeDuration }}.' },
+  },
+  {
+    name: 'PerfTrendsSourceUnreadable',
+    expr: `${held('perftrends_source_up')} == 0`,
+    for: '30m',
+    severity: 'warning',
+    annotations: { summary: 'perftrends serve cannot index its source, so new runs go unjudged. Its log says why.' },
+  },
+  {
+    name: 'PerfTrendsEvaluationFailing',
+    expr:
+      `${held(EVALUATED)} == 0 or ` +
+      `${held('perftrends_evaluation_age_seconds')} > 3 * ${held('perftrends_refresh_interval_seconds')} + 3600`,
+    for: '10m',
+    severity: 'warning',
+    annotations: { summary: 'perftrends serve has no current verdict on some jobs. Its log says why.' },
+  },
+  {
+    name: 'PerfTrendsDown',
+    // The first part tells which of several is down; the second needs no history.
+    expr:
+      `(${ofAnyProcess(`last_over_time(${EVALUATED}[1d])`)} unless ${ofAnyProcess(EVALUATED)}) ` +
+      `or on () absent(${EVALUATED})`,
+    for: '10m',
+    severity: 'critical',
+    annotations: { summary: 'Prometheus gets no verdicts from perftrends serve, so regressions go unnoticed.' },
+    watchdog: true,
+  },
+  {
+    name: 'PerfTrendsIdleWatch',
+    expr: `${held('perftrends_idle_watches')} > 0`,
+    for: '30m',
+    severity: 'warning',
+    annotations: { summary: 'A watch of perftrends serve selects no series. Its log says which.' },
+  },
+  {
+    name: 'PerfTrendsSeriesLimit',
+    expr: `${held('perftrends_dropped_series', 'kind="verdict"')} > 0`,
+    severity: 'warning',
+    annotations: {
+      summary: 'alerts.maxSeries keeps {{ $value }} verdict series out. Raise it, or narrow the watches.',
+    },
+  },
+];

@@ -1,0 +1,88 @@
+/** Verdicts as the samples of `/metrics`. */
+import { sum } from 'd3-array';
+import type { Labels } from '../model/labels';
+import type { Change } from '../query/change';
+import { describeSeries, type SeriesRef } from '../query/series';
+import { exportedLabels } from './exportedLabels';
+import type { GaugeName } from './gauges';
+import type { JobStatus } from './jobStatus';
+import type { Breach, SeriesVerdict, Verdicts } from './verdicts';
+
+export interface Sample {
+  gauge: GaugeName;
+  labels?: Labels;
+  /** A function where it changes between evaluations. */
+  value: number | (() => number);
+}
+
+export const secondsSince = (time: number) => () => Math.max(0, (Date.now() - time) / 1000);
+
+export interface Bounded {
+  samples: Sample[];
+  /** Counts of the samples that did not fit. */
+  dropped: { verdict: number; value: number };
+}
+
+/** At most `maxSeries` samples: first those that rules need, the largest regressions leading, and then plain values. */
+export function toSamples({ jobs }: Verdicts, maxSeries: number, serveUrl: string): Bounded {
+  const alertLabels = (ref: SeriesRef) => ({
+    ...exportedLabels(ref),
+    series: describeSeries(ref),
+    serve_url: serveUrl,
+  });
+  const series = jobs.flatMap((job) => job.series);
+  const regressions = series.flatMap(({ regression }) => regression ?? []).sort((a, b) => sizeOf(b) - sizeOf(a) || 0);
+  const breaches = jobs.flatMap((job) => job.breaches);
+  const breachLabels = (breach: Breach) => ({ ...alertLabels(breach), slo: breach.slo.name });
+
+  const verdicts: Sample[] = [
+    ...regressions.map((change) => sample('perftrends_regression_ratio', alertLabels(change), sizeOf(change))),
+    ...breaches
+      .filter(({ lasting }) => lasting)
+      .map((breach) => sample('perftrends_slo_breach_ratio', breachLabels(breach), -breach.headroom)),
+    ...jobs.flatMap(({ status }) => (status ? jobSamples(status) : [])),
+  ];
+  const details: Sample[] = [
+    ...regressions
+      .filter(({ shape }) => shape === 'drift')
+      .map((change) => sample('perftrends_drift_ratio', alertLabels(change), sizeOf(change))),
+    ...breaches.map((breach) => sample('perftrends_slo_breach_runs', breachLabels(breach), breach.streak)),
+  ];
+  const firingFirst = series.toSorted((a, b) => Number(!a.regression) - Number(!b.regression));
+  const values = firingFirst.slice(0, maxSeries).flatMap(valueSamples);
+  const samples = [...verdicts, ...details, ...values].slice(0, maxSeries);
+
+  const verdict = Math.max(0, verdicts.length - maxSeries);
+  const all = verdicts.length + details.length + sum(series, ({ baseline }) => (baseline === undefined ? 1 : 2));
+  return { samples, dropped: { verdict, value: all - samples.length - verdict } };
+}
+
+function sample(gauge: GaugeName, labels: Labels, value: Sample['value']): Sample {
+  return { gauge, labels, value };
+}
+
+/** A rise from zero has no finite size. */
+const sizeOf = ({ delta }: Change) => Math.abs(delta ?? Infinity);
+
+function jobSamples({ job, lastRun, silentSince, allowedSilenceSeconds }: JobStatus): Sample[] {
+  const labels = { perf_job: job };
+  const silence = [
+    sample('perftrends_last_results_age_seconds', labels, secondsSince(silentSince)),
+    sample('perftrends_allowed_silence_seconds', labels, allowedSilenceSeconds),
+  ];
+  return lastRun
+    ? [
+        ...silence,
+        sample('perftrends_last_run_age_seconds', labels, secondsSince(lastRun.end)),
+        sample('perftrends_last_run_result', { ...labels, result: lastRun.result }, 1),
+      ]
+    : silence;
+}
+
+function valueSamples(verdict: SeriesVerdict): Sample[] {
+  const labels = exportedLabels(verdict);
+  const latest = sample('perftrends_latest_value', labels, verdict.latest.value);
+  return verdict.baseline === undefined
+    ? [latest]
+    : [latest, sample('perftrends_baseline_value', labels, verdict.baseline)];
+}

@@ -1,0 +1,98 @@
+/** Where a notification's links lead. Labels hold no build id, so each link is worked out when it is followed. */
+import { formatFilterText } from '../model/filterText';
+import { formatDelta, formatValue } from '../model/formatNumbers';
+import { labelValue, NODE_GROUP } from '../model/labels';
+import { migrateQuery } from '../model/query';
+import type { Run } from '../model/run';
+import type { Change } from '../query/change';
+import type { Engine } from '../query/engine';
+import { describeSeries, type SeriesRef } from '../query/series';
+import type { AlertSettings } from './config';
+import { seriesId } from './exportedLabels';
+import { replayAlerts } from './replayAlerts';
+import type { Link } from './rules';
+import type { SeriesVerdict } from './verdicts';
+import { CONTEXT_RUNS } from './watchedSeries';
+
+/** A trend opens with this much of the level before the change. */
+const LEAD_IN_MS = 30 * 86_400_000;
+
+/** An address, or a sentence on why there is none. */
+export type Destination = { url: string } | { why: string };
+
+/** The series' newest regression, which may be over: people follow links after the alert has resolved, too. */
+export async function lastRegression(
+  engine: Engine,
+  { watches }: AlertSettings,
+  verdict: SeriesRef
+): Promise<Change | undefined> {
+  const { job, metric, stat, labels } = verdict;
+  const filters = Object.entries(labels).map(([label, value]) => ({ label, values: [value] }));
+  const query = migrateQuery({ jobs: [job], metrics: [metric], stats: [stat], filters, runs: { last: CONTEXT_RUNS } });
+  const { alerts } = await replayAlerts(engine, watches, query, {});
+  return alerts.findLast((alert) => seriesId(alert) === seriesId(verdict));
+}
+
+export function destinationOf(
+  link: Link,
+  verdict: SeriesVerdict,
+  change: Change | undefined,
+  settings: AlertSettings
+): Destination {
+  switch (link) {
+    case 'trend':
+      return trendPage(verdict, (change?.suspects.good ?? verdict.latest.run).start, settings);
+    case 'last-run':
+      return runPage(verdict.latest.run);
+    case 'first-run':
+      return change ? runPage(change.firstRun) : NO_REGRESSION;
+    case 'commits':
+      return change ? commitsPage(change) : NO_REGRESSION;
+  }
+}
+
+const NO_REGRESSION = { why: 'This series has no recent regression, or it has been accepted.' };
+
+function runPage({ link }: Run): Destination {
+  return link ? { url: link } : { why: "Set runUrl in the config, and this link opens the run's page." };
+}
+
+function commitsPage({ suspects: { link, sameCommit } }: Change): Destination {
+  if (sameCommit) {
+    return { why: 'The commit did not change, so look at the toolchain, the test and the machines.' };
+  }
+  return link ? { url: link } : { why: 'The runs name no commit, or no repository; repoUrl in the config gives one.' };
+}
+
+function trendPage(series: SeriesRef, since: number, { grafanaUrl, datasourceUid }: AlertSettings): Destination {
+  if (grafanaUrl === undefined) {
+    return { why: 'Set alerts.grafanaUrl in the config, and this link opens the trend.' };
+  }
+  const { [NODE_GROUP]: _, ...labels } = series.labels;
+  const params = new URLSearchParams({
+    ...(datasourceUid !== undefined && { 'var-datasource': datasourceUid }),
+    'var-job': series.job,
+    'var-metric': series.metric,
+    'var-stat': series.stat,
+    'var-node_group': labelValue(series.labels, NODE_GROUP) || '$__all',
+    'var-component': '$__all',
+    'var-resource': '$__all',
+    'var-series': formatFilterText(labels),
+    from: String(Math.round(since - LEAD_IN_MS)),
+    to: 'now',
+  });
+  return { url: `${grafanaUrl}/d/perftrends-trends?${params}` };
+}
+
+/** What is known of a series, as plain text, for a link that has nowhere to lead. */
+export function describeVerdict(verdict: SeriesVerdict, change: Change | undefined): string {
+  const value = (number: number) => formatValue(number, verdict.unit);
+  const run = ({ id, commit }: Run) => `run ${id}${commit ? ` (commit ${commit})` : ''}`;
+  const history = change && [
+    `Changed: ${formatDelta(change.delta)}, from ${value(change.before)} to ${value(change.after)}`,
+    `Last good: ${run(change.suspects.good)}`,
+    `First shifted: ${run(change.firstRun)}`,
+  ];
+  const newest = `Newest: ${value(verdict.latest.value)} in ${run(verdict.latest.run)}`;
+  return [`${verdict.job}: ${describeSeries(verdict)}`, ...(history ?? []), newest].join('\n');
+}
