@@ -12,6 +12,7 @@ const LOADER = {
   '/public/amd.js': 'systemjs/dist/extras/amd.min.js',
 };
 const FONTS = {
+  '/public/fonts/inter/Inter-Italic.woff2': '@fontsource/inter/files/inter-latin-400-italic.woff2',
   '/public/fonts/inter/Inter-Regular.woff2': '@fontsource/inter/files/inter-latin-400-normal.woff2',
   '/public/fonts/inter/Inter-Medium.woff2': '@fontsource/inter/files/inter-latin-500-normal.woff2',
 };
@@ -27,6 +28,7 @@ export function pageAssets(hostScript: string): Router {
   }
   router.use('/public/build/img/icons', express.static(ICONS));
   // The package ships only some of Grafana's icons.
+  serve('/public/build/img/icons/unicons/angle-double-left.svg', `${ICONS}/unicons/angle-left.svg`);
   serve('/public/build/img/icons/*rest', `${ICONS}/unicons/circle.svg`);
   return router;
 }

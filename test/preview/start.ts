@@ -3,19 +3,16 @@ import { Command, InvalidArgumentError } from 'commander';
 import { resolve } from 'node:path';
 import { messageOf } from '../../src/model/problems';
 import { startDemoPrometheus } from '../demo/cluster/prometheus';
-import { DEMO_ALIASES } from '../demo/demoJobs';
-import { writeDemo } from '../demo/writeDemo';
-import { tempDir } from '../support/tempDir';
 import { startWebServer } from '../support/webServer';
 import { runRanges } from './runRanges';
+import { serveDemo } from './serveDemo';
 import { startPreview } from './startPreview';
 
 const MOST_JOB_LINKS = 10;
 const running: Array<{ close(): Promise<void> }> = [];
 
 async function previewDemo(port?: number): Promise<void> {
-  const root = tempDir();
-  await writeDemo(root);
+  const demo = await serveDemo();
   const prometheus = await startDemoPrometheus().catch((error) => {
     console.log(
       'The Descheduler dashboard will be empty: it needs `prometheus` and `promtool` on the PATH ' +
@@ -23,14 +20,7 @@ async function previewDemo(port?: number): Promise<void> {
     );
   });
   running.push(...(prometheus ? [prometheus] : []));
-  const { url } = await startWebServer({ root });
-  const preview = await startPreview({
-    url,
-    jsonData: { source: 'web', address: url, aliases: DEMO_ALIASES, runUrl: `${url}/{job}/{run}/` },
-    caption: 'Synthetic demo results',
-    prometheusUrl: prometheus?.url,
-    port,
-  });
+  const preview = await startPreview({ ...demo.fromIndex, prometheusUrl: prometheus?.url, port });
   console.log(`Perf Trends preview, with synthetic demo results: ${preview.url}`);
 }
 

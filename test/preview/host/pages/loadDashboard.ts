@@ -4,7 +4,6 @@ import {
   dataLayers,
   EmbeddedScene,
   SceneControlsSpacer,
-  SceneDataLayerControls,
   SceneDataLayerSet,
   SceneRefreshPicker,
   SceneTimePicker,
@@ -16,6 +15,7 @@ import {
 import type { Dashboard } from '@grafana/schema';
 import { PLUGIN_PATH } from '../../bootData';
 import { boot } from '../boot';
+import { annotationToggle } from './annotationToggle';
 import { toGrid } from './toGrid';
 import { toVariable } from './toVariable';
 
@@ -54,7 +54,7 @@ function toScene({ time, refresh, templating, annotations, panels }: Dashboard):
     $data: new SceneDataLayerSet({ layers }),
     controls: [
       new VariableValueSelectors({}),
-      new SceneDataLayerControls(),
+      ...layers.filter(({ state }) => !state.isHidden).map(annotationToggle),
       new SceneControlsSpacer(),
       new SceneTimePicker({}),
       new SceneRefreshPicker({ refresh }),

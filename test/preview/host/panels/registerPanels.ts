@@ -20,7 +20,7 @@ const STANDARD_OPTIONS = 'unit min max decimals displayName noValue color thresh
 const GRAPH_OPTIONS = `drawStyle lineWidth lineStyle lineInterpolation fillOpacity fillBelowTo gradientMode showPoints
   pointSize spanNulls stacking thresholdsStyle hideFrom axisPlacement axisLabel axisSoftMin axisSoftMax axisWidth
   scaleDistribution`;
-const TABLE_OPTIONS = 'width minWidth align cellOptions hideFrom inspect filterable wrapText';
+const TABLE_OPTIONS = 'width minWidth align cellOptions hideFrom.viz inspect filterable wrapText';
 
 const NoEditor = () => null;
 
