@@ -81,11 +81,11 @@ describe('a panel', () => {
   });
 
   test('a reloaded page downloads no artifact again', async () => {
-    const range = rangeOf(NOW - 60 * DAY, NOW - 55 * DAY);
-    const downloads = () => demo.gcs.requests.splice(0).filter((request) => request.includes(USAGE));
-    await framesOf(source, KUBE_PROXY, { range });
+    const query = { jobs: 'aws-demo', metrics: 'PodStartupLatency*' };
+    const downloads = () => demo.gcs.requests.splice(0).filter((request) => request.includes('/PodStartupLatency'));
+    await framesOf(source, query);
     expect(downloads()).not.toEqual([]);
-    await framesOf(demo.open(), KUBE_PROXY, { range });
+    await framesOf(demo.open(), query);
     expect(downloads()).toEqual([]);
   });
 
@@ -114,10 +114,10 @@ describe('a panel', () => {
   });
 
   test('unreadable artifacts become a bounded number of notices that name them', async () => {
-    demo.gcs.inject(404, { match: `artifacts/${USAGE}` });
-    const notices = noticesOf(await framesOf(source, KUBE_PROXY, { range: rangeOf(NOW - 50 * DAY, NOW - 30 * DAY) }));
+    demo.gcs.inject(404, { match: 'artifacts/SchedulingThroughput' });
+    const notices = noticesOf(await framesOf(source, { jobs: 'aws-demo', metrics: 'SchedulingThroughput*' }));
     expect(notices).toHaveLength(11);
-    expect(notices[0]).toMatch(/^Run \d{19}, .*ResourceUsageSummary_load.*not found/);
+    expect(notices[0]).toMatch(/^Run \d{19}, .*SchedulingThroughput_load.*not found/);
     expect(notices[10]).toMatch(/\d+ more warnings/);
   });
 });
@@ -188,6 +188,9 @@ describe('ad hoc filters', () => {
       expect.arrayContaining([{ text: 'component' }, { text: 'run.result' }])
     );
     await framesOf(source, KUBE_PROXY);
-    expect(await source.getTagValues({ filters: [], key: 'Resource' })).toEqual([{ text: 'CPU' }, { text: 'memory' }]);
+    expect(await source.getTagValues({ filters: [], key: 'node_group' })).toEqual([
+      { text: 'control-plane' },
+      { text: 'nodes' },
+    ]);
   });
 });

@@ -8,6 +8,7 @@ module.exports = class BrowserEnvironment extends TestEnvironment {
   constructor(...args) {
     super(...args);
     Object.assign(this.global, { fetch, Headers, Request, Response, ReadableStream, AbortController, AbortSignal });
-    Object.assign(this.global, { TextDecoder, TextEncoder, Uint8Array, ArrayBuffer, structuredClone });
+    Object.assign(this.global, { URL, URLSearchParams, TextDecoder, TextEncoder, structuredClone });
+    Object.assign(this.global, { ArrayBuffer, Uint8Array, Float64Array });
   }
 };

@@ -1,5 +1,5 @@
 /** Fields that suggest what the data holds, and take anything else too. */
-import { Combobox, MultiCombobox } from '@grafana/ui';
+import { Combobox, MultiCombobox, type ComboboxOption } from '@grafana/ui';
 import React from 'react';
 import { EditorField, type FieldProps } from './editorField';
 import { useChoices, type ChoiceSource } from './useChoices';
@@ -30,7 +30,14 @@ export function ChoicesField({ source, value, placeholder = 'All', onChange, ...
   );
 }
 
-export function ChoiceField({ source, value, placeholder, onChange, ...props }: Props<string> & { also?: string[] }) {
+/** `also` are offered before the suggestions. */
+export function ChoiceField({
+  source,
+  value,
+  placeholder,
+  onChange,
+  ...props
+}: Props<string> & { also?: ComboboxOption[] }) {
   const { also = [], ...field } = props;
   const { options, loading, error } = useChoices(source);
   return (
@@ -38,13 +45,12 @@ export function ChoiceField({ source, value, placeholder, onChange, ...props }: 
       {(id) => (
         <Combobox
           id={id}
-          options={[...also.map((extra) => ({ value: extra })), ...options]}
+          options={[...also, ...options]}
           loading={loading}
           value={value || null}
           placeholder={placeholder}
           createCustomValue
-          isClearable
-          onChange={(chosen) => onChange(chosen?.value ?? '')}
+          onChange={(chosen) => onChange(chosen.value)}
         />
       )}
     </EditorField>

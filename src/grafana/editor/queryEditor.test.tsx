@@ -3,6 +3,7 @@ import userEvent from '@testing-library/user-event';
 import React, { useState, type ComponentType } from 'react';
 import { framesOf, KUBE_PROXY, legendsOf, startDemo, USAGE, type Demo } from '../../../test/jest/demoSource';
 import { choose, fillIn, press } from '../../../test/jest/editing';
+import { provideVariables } from '../../../test/jest/grafanaServices';
 import type { DataSource } from '../dataSource';
 import type { SavedQuery } from '../savedQuery';
 import { VariableEditor } from '../variables/variableEditor';
@@ -20,6 +21,7 @@ beforeAll(async () => {
   source = demo.open();
 });
 afterAll(() => demo.close());
+beforeEach(() => provideVariables());
 
 function edit(initial: unknown, Editor: ComponentType<HostProps> = QueryEditor, datasource: Consultable = source) {
   const saved = jest.fn<void, [SavedQuery]>();
@@ -110,6 +112,18 @@ test('a perf-dash link becomes the query that draws its graph', async () => {
   );
   await press('Use this link');
   expect(legendsOf(await act(() => framesOf(source, query())))).toContain('nodes · p99');
+});
+
+test('"Alert on this" shows the rule with variables filled in, and links to a new rule in Grafana', async () => {
+  provideVariables({ job: 'aws-demo' });
+  edit({ ...KUBE_PROXY, jobs: ['$job'] });
+  await press('Alert on this');
+  expect(await screen.findByLabelText('Alert rule')).toHaveTextContent(
+    /perftrends_regression_ratio\{perf_job="aws-demo".*kube-proxy/
+  );
+  expect(screen.getByRole('link', { name: 'Create in Grafana' }).getAttribute('href')).toMatch(
+    /^\/alerting\/new.*aws-demo/
+  );
 });
 
 test('choices that cannot be loaded say why', async () => {

@@ -1,6 +1,6 @@
 import { Stack } from '@grafana/ui';
 import React from 'react';
-import { kindNamed, QUERY_KINDS } from '../kinds/queryKinds';
+import { kindNamed } from '../kinds/queryKinds';
 import { EditorBoundary } from './editorBoundary';
 import { QueryHeader } from './queryHeader';
 import { useEditorProps, type HostProps } from './useEditorProps';
@@ -18,7 +18,7 @@ function KindEditor(host: HostProps) {
   const { Editor } = kindNamed(props.query.kind);
   return (
     <Stack direction="column" gap={1.5}>
-      <QueryHeader {...props} kinds={QUERY_KINDS} />
+      <QueryHeader {...props} />
       <EditorBoundary watch={host.query}>
         <Editor {...props} />
       </EditorBoundary>

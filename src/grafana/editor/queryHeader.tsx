@@ -1,57 +1,41 @@
+import type { IconName } from '@grafana/data';
 import { Button } from '@grafana/ui';
 import React, { useState } from 'react';
-import { UserError } from '../../model/problems';
-import { migrateQuery } from '../../model/query';
-import { queryFromPerfDashLink } from '../../perfdash/link';
-import type { EditorProps, QueryKind } from '../kinds/queryKind';
+import type { EditorProps } from '../kinds/queryKind';
+import { kindNamed, QUERY_KINDS } from '../kinds/queryKinds';
+import { AlertRule } from './alertRule';
 import { KindField } from './kindField';
-import { PasteBox } from './pasteBox';
+import { PerfDashLink } from './perfDashLink';
 import { Row, RowAction } from './row';
 
-const TOOLS = [{ label: 'From perf-dash link', icon: 'link', Tool: PerfDashLink }] as const;
+type Tool = 'link' | 'alert';
 
 /** The kind of query, and tools that unfold under it. */
-export function QueryHeader({ kinds, ...props }: EditorProps & { kinds: QueryKind[] }) {
-  const [open, setOpen] = useState<(typeof TOOLS)[number]>();
+export function QueryHeader(props: EditorProps) {
+  const [open, setOpen] = useState<Tool>();
+  const { alertable } = kindNamed(props.query.kind);
+  const toggle = (tool: Tool, icon: IconName, label: string) => (
+    <Button
+      icon={icon}
+      size="sm"
+      variant="secondary"
+      aria-expanded={tool === open}
+      onClick={() => setOpen(tool === open ? undefined : tool)}
+    >
+      {label}
+    </Button>
+  );
   return (
     <>
       <Row>
-        <KindField {...props} kinds={kinds} />
+        <KindField {...props} kinds={QUERY_KINDS} />
         <RowAction>
-          {TOOLS.map((tool) => (
-            <Button
-              key={tool.label}
-              icon={tool.icon}
-              size="sm"
-              variant="secondary"
-              aria-expanded={tool === open}
-              onClick={() => setOpen(tool === open ? undefined : tool)}
-            >
-              {tool.label}
-            </Button>
-          ))}
+          {toggle('link', 'link', 'From perf-dash link')}
+          {alertable && toggle('alert', 'bell', 'Alert on this')}
         </RowAction>
       </Row>
-      {open && <open.Tool {...props} onDone={() => setOpen(undefined)} />}
+      {open === 'link' && <PerfDashLink {...props} onDone={() => setOpen(undefined)} />}
+      {open === 'alert' && alertable && <AlertRule {...props} />}
     </>
-  );
-}
-
-function PerfDashLink({ consult, query, onChange, onDone }: EditorProps & { onDone(): void }) {
-  return (
-    <PasteBox
-      label="perf-dash link"
-      description="Replaces this query with the one that draws the linked graph."
-      placeholder="https://perf-dash.k8s.io/#/?jobname=aws-5000Nodes&metriccategoryname=E2E&metricname=LoadResources"
-      action="Use this link"
-      onSubmit={async (link) => {
-        const linked = await consult(async ({ namer }) => queryFromPerfDashLink(link, namer), query);
-        if (!linked) {
-          throw new UserError('This is not a perf-dash link: it has no jobname.');
-        }
-        onChange(migrateQuery(linked));
-        onDone();
-      }}
-    />
   );
 }

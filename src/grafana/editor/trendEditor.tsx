@@ -13,6 +13,7 @@ import { TextField } from './textField';
 import { useFirstLook } from './useFirstLook';
 
 const OVERLAY_LABELS = { levels: 'Fitted levels', slo: 'SLO lines' };
+const GROUPINGS = [{ value: '', label: 'No grouping' }, { value: 'day' }, { value: 'week' }];
 
 export function TrendEditor(props: EditorProps) {
   const { consult, query, onChange } = props;
@@ -49,7 +50,7 @@ export function TrendEditor(props: EditorProps) {
           tooltip="Draws each group of runs as one point, in a band from its lowest to its highest."
           placeholder="No grouping"
           source={{ consult, query, of: 'runKeys' }}
-          also={['day', 'week']}
+          also={GROUPINGS}
           value={runGrouping.by}
           onChange={(by) => onChange({ runGrouping: { ...runGrouping, by } })}
         />

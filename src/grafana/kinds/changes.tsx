@@ -15,6 +15,7 @@ export const changes: QueryKind = {
   label: 'Changes',
   description: 'Lasting shifts, the worst first',
   Editor: ChangesEditor,
+  alertable: true,
   missing: missingJob,
   async run(context, query) {
     const { changes: found, seriesCount, warnings } = await findChanges(context.engine, query, context.ask);

@@ -17,12 +17,10 @@ export interface QueryContext {
   show(partial: DataFrame[]): void;
 }
 
+export type Question<Answer> = (engine: Engine, query: Query, ask: Ask) => Promise<Answer>;
+
 /** Puts a question to the engine, such as `listChoices`, with variables filled in and no limit in time. */
-export type Consult = <Answer>(
-  question: (engine: Engine, query: Query, ask: Ask) => Promise<Answer>,
-  query: Query,
-  signal?: AbortSignal
-) => Promise<Answer>;
+export type Consult = <Answer>(question: Question<Answer>, query: Query, signal?: AbortSignal) => Promise<Answer>;
 
 export interface EditorProps {
   /** As saved, variables and all. */
@@ -41,6 +39,8 @@ export interface QueryKind {
   description: string;
   /** The rows under the kind picker; `../editor` has the parts. */
   Editor: ComponentType<EditorProps>;
+  /** Offers "Alert on this". */
+  alertable?: boolean;
   /** What the user has yet to choose, as a sentence. While there is something, the panel shows it and nothing runs. */
   missing?(saved: Query): string | undefined;
   /**

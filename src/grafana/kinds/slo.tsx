@@ -12,6 +12,7 @@ export const slo: QueryKind = {
   label: 'SLOs',
   description: 'Headroom and breaches',
   Editor: SloEditor,
+  alertable: true,
   missing: missingJob,
   async run(context, query) {
     const { rows, warnings } = await checkSlos(context.engine, query, context.ask);

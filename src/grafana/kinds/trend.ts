@@ -16,6 +16,7 @@ export const trend: QueryKind = {
   label: 'Trend',
   description: 'A metric from run to run',
   Editor: TrendEditor,
+  alertable: true,
   missing: missingJobOrMetric,
   async run(context, query) {
     const onPartial = (partial: TrendAnswer) => context.show(draw(context, query, partial));
