@@ -1,30 +1,36 @@
+import { quickselect } from 'd3-array';
 import type { Fold } from '../model/series';
 
 /** Folds numbers into one. There must be at least one, and none NaN. */
 export function fold(values: ArrayLike<number>, how: Fold): number {
-  return foldEach(values, [how])[0];
-}
-
-/** Several folds of the same numbers, for the price of one sort. Sorting also makes sums independent of row order. */
-export function foldEach(values: ArrayLike<number>, folds: readonly Fold[]): number[] {
   if (values.length === 1) {
-    return folds.map((how) => (how === 'count' ? 1 : values[0]));
+    return how === 'count' ? 1 : values[0];
   }
-  const sorted = new Float64Array(values).sort();
-  return folds.map((how) => FOLD_SORTED[how](sorted));
+  return FOLDERS[how](values);
 }
 
-const FOLD_SORTED: Record<Fold, (sorted: Float64Array) => number> = {
-  max: (sorted) => sorted[sorted.length - 1],
-  min: (sorted) => sorted[0],
-  median: (sorted) => quantile(sorted, 0.5),
-  p90: (sorted) => quantile(sorted, 0.9),
-  mean: (sorted) => total(sorted) / sorted.length,
+const FOLDERS: Record<Fold, (values: ArrayLike<number>) => number> = {
+  max: (values) => extreme(values, 1),
+  min: (values) => extreme(values, -1),
+  median: (values) => quantile(values, 0.5),
+  p90: (values) => quantile(values, 0.9),
+  mean: (values) => total(values) / values.length,
   sum: total,
-  count: (sorted) => sorted.length,
+  count: (values) => values.length,
 };
 
-function total(values: Float64Array): number {
+// Plain loops, because the indexer folds eight million numbers seven ways and d3's iterate generically.
+function extreme(values: ArrayLike<number>, sign: 1 | -1): number {
+  let best = values[0];
+  for (let index = 1; index < values.length; index++) {
+    if (sign * values[index] > sign * best) {
+      best = values[index];
+    }
+  }
+  return best;
+}
+
+function total(values: ArrayLike<number>): number {
   let sum = 0;
   for (let index = 0; index < values.length; index++) {
     sum += values[index];
@@ -33,8 +39,12 @@ function total(values: Float64Array): number {
 }
 
 /** Interpolated between ranks, as in Prometheus and spreadsheets. */
-function quantile(sorted: Float64Array, share: number): number {
-  const rank = share * (sorted.length - 1);
-  const below = sorted[Math.floor(rank)];
-  return below + (sorted[Math.ceil(rank)] - below) * (rank % 1);
+function quantile(values: ArrayLike<number>, share: number): number {
+  const rank = share * (values.length - 1);
+  const lower = Math.floor(rank);
+  const parted = new Float64Array(values);
+  quickselect(parted, lower);
+  return rank === lower
+    ? parted[lower]
+    : parted[lower] + (extreme(parted.subarray(lower + 1), -1) - parted[lower]) * (rank - lower);
 }

@@ -1,4 +1,5 @@
 import { groups } from 'd3-array';
+import { compareText } from '../model/labels';
 import { LIMITS } from '../model/limits';
 import { UserError } from '../model/problems';
 import type { Run } from '../model/run';
@@ -142,7 +143,9 @@ async function collect(
 }
 
 function foldTogether(series: SampledSeries[], regroup: (id: SeriesId) => SeriesId, how: Fold): SampledSeries[] {
-  return groups(series, ({ id }) => seriesKey(regroup(id))).map(([, members]) => {
+  // A sum's last digit depends on its order, which must not follow the order of downloads.
+  const ordered = series.toSorted((a, b) => compareText(seriesKey(a.id), seriesKey(b.id)));
+  return groups(ordered, ({ id }) => seriesKey(regroup(id))).map(([, members]) => {
     const gathered: number[][][] = [];
     for (const { samples } of members) {
       samples.forEach((ofRun, position) =>

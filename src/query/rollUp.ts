@@ -2,7 +2,7 @@ import { normalLabels } from '../model/labels';
 import { seriesKey, type Fold, type SeriesId } from '../model/series';
 import type { Table } from '../model/table';
 import type { Namer } from '../names/namer';
-import { foldEach } from './fold';
+import { fold } from './fold';
 
 /** One series in one of a run's tables. */
 export interface Cell {
@@ -18,7 +18,7 @@ export interface Members {
   id: SeriesId;
   rows: number[];
   rules: string[];
-  values: Float64Array;
+  values: number[];
 }
 
 /** A series with no number in this table is left out. */
@@ -38,15 +38,15 @@ export function membersOf(table: Table, namer: Namer): Members[] {
   return members;
 }
 
-function numbersAt(column: Float64Array, rows: number[]): Float64Array {
-  const values = new Float64Array(rows.length);
-  let count = 0;
-  for (const row of rows) {
-    if (!Number.isNaN(column[row])) {
-      values[count++] = column[row];
+function numbersAt(column: Float64Array, rows: number[]): number[] {
+  const values: number[] = [];
+  for (let index = 0; index < rows.length; index++) {
+    const value = column[rows[index]];
+    if (!Number.isNaN(value)) {
+      values.push(value);
     }
   }
-  return count === rows.length ? values : values.slice(0, count);
+  return values;
 }
 
 /** Sends a series to the one that it is folded into, or drops it. */
@@ -60,7 +60,7 @@ export function rollUp(
   project: Projection = (id) => id
 ): Cell[] {
   return tables.flatMap((table, sample) => {
-    const bySeries = new Map<string, { id: SeriesId; parts: Float64Array[] }>();
+    const bySeries = new Map<string, { id: SeriesId; parts: number[][] }>();
     for (const members of membersOf(table, namer)) {
       const id = project(members.id);
       if (id) {
@@ -71,8 +71,8 @@ export function rollUp(
       }
     }
     return Array.from(bySeries.values(), ({ id, parts }) => {
-      const values = parts.length === 1 ? parts[0] : parts.flatMap((part) => [...part]);
-      return { id, sample, folds: foldEach(values, folds) };
+      const values = parts.length === 1 ? parts[0] : parts.flat();
+      return { id, sample, folds: folds.map((how) => fold(values, how)) };
     });
   });
 }

@@ -22,7 +22,7 @@ export function encodeRawFile(tables: Table[]): Uint8Array {
     parts.forEach(({ values, start }) => values.forEach((value, row) => (data[start + row] = value)));
     const column = uniqueName([name]);
     layout.labels.push({ column, name });
-    columns.push({ name: column, data, type: 'STRING', nullable: false });
+    columns.push({ name: column, type: 'STRING', nullable: false, ...encodedText(data) });
   }
 
   const valueParts = placed.flatMap(({ table, start }) => table.columns.map((column) => ({ ...column, start })));
@@ -37,6 +37,23 @@ export function encodeRawFile(tables: Table[]): Uint8Array {
     columns.push({ name: column, data, type: 'DOUBLE', encoding: 'PLAIN', codec: 'UNCOMPRESSED' });
   }
   return writeParquet(columns, { [RAW_LAYOUT_KEY]: JSON.stringify(layout) });
+}
+
+const PROBED_ROWS = 16;
+
+/**
+ * A column that starts with repeats gets a dictionary. Any other is likely to be unique names, and is encoded here in
+ * one piece, because the writer would allocate a buffer for each.
+ */
+function encodedText(texts: string[]): Pick<ColumnSource, 'data' | 'encoding'> {
+  const bytes = Buffer.from(texts.join(''));
+  const isAscii = bytes.length === sum(texts, (text) => text.length);
+  if (!isAscii || new Set(texts.slice(0, PROBED_ROWS)).size < PROBED_ROWS) {
+    return { data: texts, encoding: 'RLE_DICTIONARY' };
+  }
+  let offset = bytes.byteOffset;
+  const data = texts.map(({ length }) => new Uint8Array(bytes.buffer, (offset += length) - length, length));
+  return { data, encoding: 'PLAIN' };
 }
 
 function meaningKey({ labels, stat, unit, better }: ValueColumn): string {

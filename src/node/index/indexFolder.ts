@@ -1,8 +1,7 @@
-import { createHash } from 'node:crypto';
-import { mkdir, readdir, readFile, rm, stat } from 'node:fs/promises';
+import { createHash, randomUUID } from 'node:crypto';
+import { mkdir, readdir, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { dirname, join, relative, sep } from 'node:path';
 import { lock } from 'proper-lockfile';
-import writeFileAtomic from 'write-file-atomic';
 import { messageOf, UserError } from '../../model/problems';
 import { DIGEST_LENGTH } from '../../results/index/format';
 import type { Storage } from '../../storage/storage';
@@ -28,11 +27,16 @@ export class IndexFolder {
 
   async replace(path: string, content: Uint8Array | string): Promise<void> {
     const file = join(this.root, path);
-    const data =
-      typeof content === 'string' ? content : Buffer.from(content.buffer, content.byteOffset, content.length);
+    const draft = `${file}.${randomUUID()}.tmp`;
     await this.writing(async () => {
       await mkdir(dirname(file), { recursive: true });
-      await writeFileAtomic(file, data);
+      try {
+        await writeFile(draft, content, { flush: true });
+        await rename(draft, file);
+      } catch (error) {
+        await rm(draft, { force: true });
+        throw error;
+      }
     });
   }
 

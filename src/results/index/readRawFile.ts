@@ -12,7 +12,10 @@ export async function readRawFile(storage: Storage, path: string, signal?: Abort
   let start = 0;
   return layout.rowCounts.map((rowCount) => {
     const rowsOf = (column: string) => file.column(column).slice(start, start + rowCount);
-    const labels = layout.labels.map(({ name, column }) => ({ name, values: Array.from<unknown, string>(rowsOf(column), String) }));
+    const labels = layout.labels.map(({ name, column }) => ({
+      name,
+      values: Array.from<unknown, string>(rowsOf(column), String),
+    }));
     const columns = layout.values.map(({ column, ...meaning }) => ({ ...meaning, values: withNaN(rowsOf(column)) }));
     start += rowCount;
     return { rowCount, labels, columns };

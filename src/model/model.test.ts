@@ -1,0 +1,71 @@
+import { compileFilters, parseFilter } from './filter';
+import { formatDelta, formatValue } from './formatNumbers';
+import { parseTime } from './parseTime';
+import { migrateQuery, SCHEMA_VERSION } from './query';
+import { settingsSchema } from './settings';
+import { validate } from './validate';
+
+test.each([
+  ['Verb=LIST', true],
+  ['Verb = "LIST"', true],
+  ['Verb!=LIST', false],
+  ['Verb=~LI', false],
+  ['Verb=~GET|LIST', true],
+  ['Verb!~L.*', false],
+  ['Scope=', true],
+  ['toString=', true],
+  ['Name=a=b', true],
+])('the filter %s gives %s', (text, expected) => {
+  expect(compileFilters([parseFilter(text)])({ Verb: 'LIST', Name: 'a=b' })).toBe(expected);
+});
+
+test('a pattern that would backtrack for ever gives an answer', () => {
+  expect(compileFilters([parseFilter('a=~(x+)+y')])({ a: 'x'.repeat(5000) })).toBe(false);
+});
+
+test.each([
+  ['2026-03-01', 'start', '2026-03-01T00:00:00.000Z'],
+  ['2026-03-01', 'end', '2026-03-01T23:59:59.999Z'],
+  ['2026-03-01 12:30', 'end', '2026-03-01T12:30:00.000Z'],
+  ['2026-03-01T12:00:00+02:00', 'start', '2026-03-01T10:00:00.000Z'],
+  ['1772323200', 'start', '2026-03-01T00:00:00.000Z'],
+])('the time %s at the %s of a range is %s', (text, edge, expected) => {
+  expect(new Date(parseTime(text, edge)).toISOString()).toBe(expected);
+});
+
+test.each(['01/02/2026', '2026-02-30', 'yesterday', ''])('the time "%s" is refused, not guessed', (text) => {
+  expect(() => parseTime(text, 'start')).toThrow('is not a time');
+});
+
+test('numbers are written for people', () => {
+  expect([formatValue(1572864, 'bytes'), formatValue(15.2849, 'ms'), formatValue(12345.6, 'count')]).toEqual([
+    '1.5 MiB',
+    '15.28 ms',
+    '12346',
+  ]);
+  expect([10.224, -0.035, null].map(formatDelta)).toEqual(['+1022%', '-3.5%', '?']);
+});
+
+describe('a saved query', () => {
+  test('gains the version and defaults, and then stays as it is', () => {
+    const query = migrateQuery({ refId: 'A', jobs: 'load' });
+    expect(query).toMatchObject({ schemaVersion: SCHEMA_VERSION, kind: 'trend', jobs: ['load'], across: 'max' });
+    expect(migrateQuery(JSON.parse(JSON.stringify(query)))).toEqual(query);
+  });
+
+  test.each([
+    [{ schemaVersion: SCHEMA_VERSION + 1 }, 'saved by a newer'],
+    [{ across: 'average' }, 'across'],
+  ])('%j is refused with its cause', (saved, cause) => {
+    expect(() => migrateQuery(saved)).toThrow(cause);
+  });
+});
+
+test.each([
+  [{ namingRules: [{ name: 'a', pattern: '(' }] }, /namingRules\.0\.pattern: .*RE2/],
+  [{ excludedRuns: [Number('2068741058296025088')] }, /excludedRuns\.0: .*quotes/],
+  [{ slos: [{ name: 'a', limit: 1, where: ['Verb'] }] }, /slos\.0\.where\.0: .*not a filter/],
+  [{ runUrl: 'javascript:alert(1)' }, /runUrl/],
+])('the settings %j are refused with their cause', (settings, cause) => {
+  expect(() => validate(settingsSchema, settings, 'It')).toThrow(cause);
+});

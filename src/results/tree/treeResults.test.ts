@@ -1,0 +1,153 @@
+import { basename, join } from 'node:path';
+import { artifactPath, build, builds, idOf, latency, perfData, startOf } from '../../../test/support/builds';
+import { engineOver, queryFor, valuesOf } from '../../../test/support/engineOver';
+import { tempDir, writeFiles } from '../../../test/support/tempDir';
+import { listRuns } from '../../query/listRuns';
+import { trend } from '../../query/trend';
+
+const daily = (count: number) =>
+  builds(count, (day) => ({ artifacts: { ...latency(day + 1), Other_load: perfData() } }));
+const ofLatency = (fields = {}) => queryFor({ metrics: ['Latency_load'], ...fields });
+const artifactsIn = (read: string[]) => read.filter((file) => file.includes('/artifacts/')).sort();
+const body = (p99: number) => JSON.stringify(latency(p99).Latency_load);
+const quiet = { warn: () => undefined };
+
+function memoryStore() {
+  const kept = new Map<string, unknown>();
+  return { kept, get: async (key) => kept.get(key), set: async (key, value) => void kept.set(key, value) };
+}
+
+describe('cost follows the question', () => {
+  test.each([
+    ['a time range', {}, { from: startOf(20), to: startOf(21) }, [20, 21]],
+    ['the newest runs', { runs: { last: 2 } }, {}, [28, 29]],
+  ])('%s opens only its builds and downloads only its metric', async (_, fields, range, days) => {
+    const { engine, read, listed } = await engineOver(daily(30));
+    await trend(engine, ofLatency(fields), range);
+    expect(artifactsIn(read)).toEqual(days.map((day) => artifactPath(day, 'Latency_load')));
+    expect(listed.filter((folder) => folder.endsWith('artifacts'))).toHaveLength(2);
+  });
+
+  test("logs and nodes' folders are left alone", async () => {
+    const artifacts = `load/${idOf(0)}/artifacts`;
+    const neighbours = ['junit.xml', 'heap.pprof', 'kubelet.log', 'node-1/Latency_load_2025-01-01T00:00:00Z.json'];
+    const { engine, read, listed } = await engineOver({
+      ...daily(1),
+      ...Object.fromEntries(neighbours.map((name) => [`${artifacts}/${name}`, body(9)])),
+    });
+    expect(valuesOf(await trend(engine, ofLatency(), {}))).toEqual([[1]]);
+    expect(artifactsIn(read)).toHaveLength(1);
+    expect(listed).not.toContain(`${artifacts}/node-1`);
+  });
+
+  test('after a reload, only unfinished runs are looked at again', async () => {
+    const store = memoryStore();
+    const root = tempDir({ ...daily(2), ...build(2, { result: 'running' }) });
+    await trend((await engineOver(root, {}, { store })).engine, ofLatency(), {});
+    writeFiles(root, build(2, { artifacts: latency(3) }));
+
+    const { engine, read } = await engineOver(root, {}, { store });
+    expect(valuesOf(await trend(engine, ofLatency(), {}))).toEqual([[1, 2, 3]]);
+    expect(read.filter((file) => file.startsWith('load/') && !file.includes(idOf(2)))).toEqual([]);
+  });
+
+  test.each([
+    ['junk', () => 'junk'],
+    [
+      'a table with a short column',
+      (value) => ({ ...value, tables: value.tables?.map((table) => ({ ...table, rowCount: 7 })) }),
+    ],
+  ])('a cache holding %s is read around', async (_, damage) => {
+    const store = memoryStore();
+    const root = tempDir(daily(2));
+    await trend((await engineOver(root, {}, { store })).engine, ofLatency(), {});
+    store.kept.forEach((value, key) => store.kept.set(key, damage(value)));
+
+    const { engine, read } = await engineOver(root, {}, { store });
+    expect(valuesOf(await trend(engine, ofLatency(), {}))).toEqual([[1, 2]]);
+    expect(artifactsIn(read)).toHaveLength(2);
+  });
+
+  test('memory holds no more than its bound', async () => {
+    const { engine, read } = await engineOver(daily(20), {}, { cacheBytes: 1000 });
+    await trend(engine, ofLatency(), {});
+    await trend(engine, ofLatency({ across: 'min' }), {});
+    expect(artifactsIn(read).length).toBeGreaterThan(30);
+  });
+});
+
+describe('layouts', () => {
+  async function runsIn(files, fields = { jobs: [] }, range = {}) {
+    const { engine } = await engineOver(files);
+    return (await listRuns(engine, queryFor(fields), range)).runs.map(({ run }) => run);
+  }
+
+  test('short build numbers are ordered by the times in file names, offsets included', async () => {
+    const runs = await runsIn({
+      'load/10/artifacts/Latency_load_2024-05-02T09:00:00+08:00.txt': body(2),
+      'load/9/artifacts/Latency_load_2024-05-01T17:00:00-07:00.json': body(1),
+      'load/latest-build.txt': '10',
+      'load/notes/todo.txt': 'stray',
+    });
+    expect(runs.map(({ id, start }) => [id, new Date(start).toISOString()])).toEqual([
+      ['9', '2024-05-02T00:00:00.000Z'],
+      ['10', '2024-05-02T01:00:00.000Z'],
+    ]);
+  });
+
+  test('long numbers that are no snowflakes are still found by time', async () => {
+    const started = (day) => JSON.stringify({ timestamp: startOf(day) / 1000 });
+    const files = {
+      'load/100000000000000001/started.json': started(0),
+      'load/100000000000000002/started.json': started(5),
+    };
+    expect(await runsIn(files, { jobs: [] }, { from: startOf(4) })).toMatchObject([{ id: '100000000000000002' }]);
+  });
+
+  test('the bucket, its logs folder and one job are all sources', async () => {
+    const root = tempDir();
+    writeFiles(join(root, 'logs'), { ...daily(1), 'notes.json': '{"a":' });
+    for (const source of [root, join(root, 'logs'), join(root, 'logs/load')]) {
+      expect(await (await engineOver(source)).engine.results.jobs(quiet)).toEqual(['load']);
+    }
+  });
+
+  test('many runs in one folder are told apart, even where one lacks a report', async () => {
+    const report = (metric, time) => [`${metric}_load_2024-05-01T${time}Z.json`, body(1)];
+    const files = Object.fromEntries([
+      report('B', '10:05:00'),
+      report('A', '11:00:00'),
+      report('B', '11:05:00'),
+      report('B', '110500'),
+      report('A', '12:00:00'),
+    ]);
+    const { engine, root } = await engineOver(files);
+    const { runs } = await listRuns(engine, queryFor({ jobs: [basename(root)] }), {});
+    expect(runs.map(({ run }) => [run.id, run.metrics])).toEqual([
+      ['2024-05-01T100500Z', ['B_load']],
+      ['2024-05-01T110000Z', ['A_load', 'B_load']],
+      ['2024-05-01T120000Z', ['A_load']],
+    ]);
+    const { series } = await trend(engine, queryFor({ jobs: [], metrics: ['B_load'] }), {});
+    expect(series[0].points.map(({ count }) => count)).toEqual([1, 1]);
+  });
+
+  test('freely named files are a run each, and share a metric', async () => {
+    const runs = await runsIn({
+      'patch/run1.json': body(1),
+      'patch/v2/run2.json': body(2),
+      'patch/package.json': '{"name":"x"}',
+    });
+    expect(runs.map(({ job, id, metrics }) => [job, id, metrics]).sort()).toEqual([
+      ['patch', 'run1', ['PerfData']],
+      ['patch', 'v2/run2', ['PerfData']],
+    ]);
+  });
+
+  test('a broken started.json costs only its facts', async () => {
+    const { engine } = await engineOver({ ...daily(1), [`load/${idOf(0)}/started.json`]: '{"timest' });
+    const answer = await trend(engine, ofLatency(), {});
+    expect(valuesOf(answer)).toEqual([[1]]);
+    expect(answer.warnings).toMatchObject([{ run: idOf(0), file: `load/${idOf(0)}/started.json` }]);
+  });
+});
