@@ -1,6 +1,5 @@
 // npm run bench:changes -- DIR
 // Measures the statistics. DIR holds labelled series, benchstat's answers, score.mjs and noise.mjs.
-import Table from 'cli-table3';
 import { alertRows } from './changesAlerts';
 import { compareRows } from './changesCompare';
 import { detectorRows } from './changesDetector';
@@ -22,13 +21,14 @@ function against(limit: number | undefined, { value, wanted }: Row): string {
 
 const reference = await openReference(directory);
 const comparison = compareRows(reference);
-const table = new Table({
-  head: ['Measure', 'Result', 'Must', 'Goal'],
-  style: { head: [], border: [], compact: true },
-});
-for (const row of [...detectorRows(reference), ...alertRows(reference), ...comparison.rows]) {
-  table.push([row.name, Number(row.value.toPrecision(3)), against(row.must, row), against(row.goal, row)]);
-}
-console.log(table.toString());
+const rows = [...detectorRows(reference), ...alertRows(reference), ...comparison.rows];
+console.table(
+  Object.fromEntries(
+    rows.map((row) => [
+      row.name,
+      { result: Number(row.value.toPrecision(3)), must: against(row.must, row), goal: against(row.goal, row) },
+    ])
+  )
+);
 comparison.mismatches.forEach((mismatch) => console.error(mismatch));
 process.exitCode = comparison.mismatches.length > 0 ? 1 : 0;

@@ -2,15 +2,12 @@ import { bisectRight, median } from 'd3-array';
 import type { Detection } from '../../model/settings';
 import { detectShifts, type Shift } from '../detectShifts';
 import { MIN_RUNS, runToRunNoise, withoutGaps, type Measured } from '../shifts/signal';
+import { createQuickLook, type QuickLook } from './quickLook';
 
 /** Runs that the detector is shown, which keeps the cost of a replay in step with its length. */
 const LOOKBACK_RUNS = 250;
-/** The quick look compares the last this many values with twice as many before them. */
-const QUICK_WINDOWS = [MIN_RUNS, 6, 12, 24, 48];
-/** In noise widths: about two thirds of the smallest shift that the detector reports on this many values. */
-const quickEffect = (window: number) => Math.max(1.2, 3.3 / Math.sqrt(window));
-/** Values that noise is measured on: enough to be steady, and few enough to forget an earlier level. */
-const NOISE_WINDOWS = { long: 36, short: 15 };
+/** Values before a shift that its noise is measured on. */
+const NOISE_WINDOW = 36;
 /** In noise widths: three runs in a row do not fall short of half of this by chance. */
 const CLEAR_EFFECT = 4;
 
@@ -24,12 +21,14 @@ export const pastMidpoint = (value: number, shift: Shift) =>
 /** What was known of a series at each run: no method looks past the run that it is given. */
 export class History {
   private readonly measured: Measured;
+  private readonly quickLook: QuickLook;
 
   constructor(
     private readonly series: ReadonlyArray<number | null>,
     private readonly detection: Detection
   ) {
     this.measured = withoutGaps(series);
+    this.quickLook = createQuickLook(this.measured.values);
   }
 
   shiftsAt(run: number): Shift[] {
@@ -45,18 +44,10 @@ export class History {
     }));
   }
 
-  /** A quick and lenient look for a move in one of `directions`. It spares the detector most runs of a quiet series. */
+  /** Whether `run` has a value, and a quick look sees a move in one of `directions` that is worth the detector's time. */
   mayHaveMoved(run: number, directions: readonly number[]): boolean {
-    const { values, runs } = this.measured;
     const known = this.countAt(run);
-    if (runs[known - 1] !== run) {
-      return false;
-    }
-    const moves = recentMoves(values, known);
-    const largest = Math.max(...directions.map((direction) => Math.max(...moves.map((move) => move * direction))));
-    const older = known - MIN_RUNS;
-    const exceeds = (window: number) => largest > runToRunNoise(values, older - window, older, MIN_RUNS);
-    return largest > 0 && (exceeds(NOISE_WINDOWS.short) || exceeds(NOISE_WINDOWS.long));
+    return this.measured.runs[known - 1] === run && this.quickLook(known, directions);
   }
 
   /** Whether the newest values have all left the level that `shift` led to, and are back at the one before it. */
@@ -94,28 +85,10 @@ export class History {
 
   private noiseBefore(shift: Shift): number {
     const known = this.countAt(shift.previous);
-    return runToRunNoise(this.measured.values, known - NOISE_WINDOWS.long, known);
+    return runToRunNoise(this.measured.values, known - NOISE_WINDOW, known);
   }
 
   private countAt(run: number): number {
     return bisectRight(this.measured.runs, run);
   }
-}
-
-/**
- * For each quick window, the noise that its move away from the values before it would just stand out from.
- * Medians of three keep out single bad runs.
- */
-function recentMoves(values: number[], known: number): number[] {
-  const depth = Math.min(known, 3 * Math.max(...QUICK_WINDOWS));
-  const sums = [0];
-  for (let age = 0; age < depth; age++) {
-    const at = Math.max(1, Math.min(known - 2, known - 1 - age));
-    const [a, b, c] = [values[at - 1], values[at], values[at + 1]];
-    sums.push(sums[age] + (Math.max(Math.min(a, b), Math.min(Math.max(a, b), c)) - values[known - 1]));
-  }
-  return QUICK_WINDOWS.filter((window) => window + MIN_RUNS <= known).map((window) => {
-    const reach = Math.min(depth, 3 * window);
-    return (sums[window] / window - (sums[reach] - sums[window]) / (reach - window)) / quickEffect(window);
-  });
 }

@@ -16,7 +16,7 @@ const SHORTEST_FOR_BAR = 50;
 /** Scales the bar and the square of the smallest effect. */
 const CAUTION: Record<Sensitivity, number> = { low: 1.5, normal: 1, high: 0.7 };
 /** In standard deviations of the noise. Real noise wanders, so enough runs make any smaller shift significant. */
-const SMALLEST_EFFECT = { step: 1.8, drift: 3 };
+const SMALLEST_EFFECT = { step: 1.8, drift: 2.5 };
 /** Runs on each side that count as evidence. */
 const REACH = 100;
 /** The weight, in runs, of the series' noise beside that of two short levels, and of theirs beside one side's. */

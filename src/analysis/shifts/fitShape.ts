@@ -31,7 +31,8 @@ export function areOneDrift(signal: Signal, fitter: LevelFitter, older: Fit, new
   for (let i = newer.from; i < newer.end; i++) {
     errorApart += (signal.clean[i] - levelAt(newer, i)) ** 2;
   }
-  return ramp.error - errorApart < MUST_SAVE.secondChange * varianceAround(signal, ramp) || bends(older, newer);
+  const mustSave = MUST_SAVE.secondChange + (isDrift(older) && isDrift(newer) ? MUST_SAVE.ramp : 0);
+  return ramp.error - errorApart < mustSave * varianceAround(signal, ramp) || bends(older, newer);
 }
 
 export function varianceAround({ noise }: Signal, fit: Fit): number {
@@ -50,7 +51,8 @@ function bends(older: Fit, newer: Fit): boolean {
   const widthOf = (fit: Fit) => fit.to - fit.from;
   const [main, rest] = widthOf(older) > widthOf(newer) ? [older, newer] : [newer, older];
   const pause = newer.from - older.to;
-  const covered = (Math.abs(sizeOf(main)) / widthOf(main)) * (pause + MIN_RUNS);
+  const steepestSlope = (2 * Math.abs(sizeOf(main))) / widthOf(main);
+  const covered = steepestSlope * (pause + MIN_RUNS);
   const close = isDrift(main) && pause < Math.max(MIN_DRIFT_RUNS, widthOf(main) / 2);
   return close && (isDrift(rest) || Math.abs(sizeOf(rest)) < covered);
 }

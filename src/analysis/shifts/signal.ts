@@ -1,4 +1,4 @@
-import { quickselect } from 'd3-array';
+import { pairs, quickselect } from 'd3-array';
 
 /** A level must hold for this many runs; anything shorter is a bad run or two. */
 export const MIN_RUNS = 3;
@@ -66,9 +66,16 @@ function localNoise(scaled: number[]): number[] {
   const edge = (block: number) => Math.round((block * scaled.length) / blocks);
   for (let block = 0; block < blocks; block++) {
     const [start, end] = [edge(block), edge(block + 1)];
-    noise.fill(Math.max(RESOLUTION, runToRunNoise(scaled, start, end)), start, end);
+    const deviation = runToRunNoise(scaled, start, end) || roundingNoise(scaled.slice(start, end));
+    noise.fill(Math.max(RESOLUTION, deviation), start, end);
   }
   return noise;
+}
+
+/** Values that mostly repeat, but not always, are rounded: their noise is that of rounding to their smallest move. */
+function roundingNoise(values: number[]): number {
+  const moves = pairs(values, (a, b) => Math.abs(b - a)).filter((move) => move > 0);
+  return moves.length > MIN_RUNS ? Math.min(...moves) / Math.sqrt(12) : 0;
 }
 
 /**

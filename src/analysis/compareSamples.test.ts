@@ -1,0 +1,64 @@
+import { range } from 'd3-array';
+import fc from 'fast-check';
+import { compareSamples } from './compareSamples';
+
+it('gives medians, spreads, the delta and p', () => {
+  expect(compareSamples([11, 9, 10, 12, 10.5], [21, 20, 22, 23, 14])).toEqual({
+    base: { center: 10.5, n: 5, low: 9, high: 12, spread: 1.5 / 10.5 },
+    new: { center: 21, n: 5, low: 14, high: 23, spread: 7 / 21 },
+    delta: 1,
+    p: 2 / 252,
+  });
+});
+
+it.each([
+  [1, 1, 4],
+  [3, 3, 4],
+  [3, 4, 4],
+  [2, 7, 4],
+  [2, 8, undefined],
+  [3, 5, undefined],
+  [4, 4, undefined],
+])('says of %d runs against %d that the number needed is %s', (n, m, needed) => {
+  expect(compareSamples(range(n), range(m)).runsNeeded).toBe(needed);
+});
+
+it.each([
+  [1, 1, 1],
+  [5, 1, 5],
+  [6, 1, 6],
+  [8, 1, 7],
+  [9, 2, 8],
+  [20, 6, 15],
+  [31, 10, 22],
+  [100, 40, 60],
+  [10_000, 4902, 5099],
+])('encloses the median of %d runs by ranks %d and %d', (n, low, high) => {
+  expect(compareSamples(range(n, 0, -1), [1]).base).toMatchObject({ low, high });
+});
+
+it.each([
+  [0, 0, 0],
+  [0, 3, null],
+  [4, 0, -1],
+  [-10, -5, 0.5],
+])('takes the delta from %d to %d as %s', (base, next, delta) => {
+  expect(compareSamples([base], [next]).delta).toBe(delta);
+});
+
+it('has no relative spread around a median of zero, unless there is no spread at all', () => {
+  expect(compareSamples([-1, 0, 1], [0, 0, 0])).toMatchObject({ base: { spread: null }, new: { spread: 0 } });
+});
+
+it('ignores the order of runs, leaves its input alone, and keeps the median inside its interval', () => {
+  const sample = fc.array(fc.integer({ min: -50, max: 50 }), { minLength: 1, maxLength: 70, size: 'max' });
+  const property = fc.property(sample, sample, (base, next) => {
+    const given = [...base];
+    const result = compareSamples(given, next);
+    expect(given).toEqual(base);
+    expect(compareSamples(base.toReversed(), next.toReversed())).toEqual(result);
+    expect([result.base.low <= result.base.center, result.base.center <= result.base.high]).toEqual([true, true]);
+    expect([result.p > 0, result.p <= 1]).toEqual([true, true]);
+  });
+  fc.assert(property, { seed: 1 });
+});
