@@ -5,6 +5,8 @@ import { UserError } from '../model/problems';
 export const VERDICTS = ['under', 'appropriate', 'over'] as const;
 export type Verdict = (typeof VERDICTS)[number];
 
+export const LINE_TITLES = { low: 'Low line', high: 'High line' };
+
 /** In points, which are hundredths of a value. */
 export interface Thresholds {
   name: string;

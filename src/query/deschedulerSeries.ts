@@ -2,7 +2,7 @@
 import { max, sort } from 'd3-array';
 import { gridOver } from '../descheduler/grid';
 import { JUDGED_STAGES } from '../descheduler/stages';
-import { VERDICTS, type Cycle, type Verdict } from '../descheduler/verdicts';
+import { LINE_TITLES, VERDICTS, type Cycle } from '../descheduler/verdicts';
 import type { Labels } from '../model/labels';
 import type { Query } from '../model/query';
 import { remarksOn, type Remarks } from './deschedulerRemarks';
@@ -26,8 +26,6 @@ export interface LiveSeries {
   /** The stage's title, a verdict, or the name of a threshold line. */
   title: string;
   shows: 'stage' | 'line' | 'verdict';
-  /** The verdict that it counts, or that lies beyond this line. */
-  verdict?: Verdict;
   labels: Labels;
   whatIf: boolean;
   /** One for each time; null is a gap. */
@@ -50,7 +48,7 @@ export async function liveSeries(
   query: Query,
   { from, to, maxPoints = Infinity }: Span
 ): Promise<LiveAnswer> {
-  const scope = await openScope(source, query, gridOver(from, to, maxPoints).times);
+  const scope = await openScope(source, query, gridOver(from, to).times);
   const grid = gridOver(from, to, Math.min(maxPoints, MAX_SAMPLES / scope.survey.nodeCount));
   const reading = await readNodes(scope, grid);
   const { warnings, notes } = remarksOn(scope, [reading]);
@@ -91,9 +89,8 @@ async function thresholdLines(scope: Scope, reading: NodeReading): Promise<LiveS
   }
   return (await readCycles(scope, reading)).flatMap((cycles, index) =>
     (['high', 'low'] as const).map((side) => ({
-      title: side === 'high' ? 'High line' : 'Low line',
+      title: LINE_TITLES[side],
       shows: 'line',
-      verdict: side === 'high' ? 'over' : 'under',
       labels: {},
       whatIf: index > 0,
       values: cycles.map((cycle) => cycle[side]),
@@ -107,7 +104,6 @@ function verdictCounts({ groups }: NodeReading, variants: Cycle[][]): LiveSeries
       VERDICTS.map((verdict) => ({
         title: verdict,
         shows: 'verdict',
-        verdict,
         labels: { ...labels, verdict },
         whatIf: index > 0,
         values: cycles.map(({ verdicts }) =>

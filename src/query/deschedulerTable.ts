@@ -3,7 +3,7 @@ import { greatest } from 'd3-array';
 import { TODAY } from '../descheduler/constants';
 import { gridOver, type NodeValues } from '../descheduler/grid';
 import { DIMENSIONS, JUDGED_STAGES, withInputs, type Stage } from '../descheduler/stages';
-import { toPoints, VERDICTS, type Cycle } from '../descheduler/verdicts';
+import { LINE_TITLES, toPoints, VERDICTS, type Cycle } from '../descheduler/verdicts';
 import { labelValue, NODE_GROUP } from '../model/labels';
 import type { Query } from '../model/query';
 import { remarksOn, type Remarks } from './deschedulerRemarks';
@@ -57,7 +57,7 @@ export async function liveTable(source: LiveSource, query: Query, time: number):
 
 function nameColumns({ query }: Scope): Column[] {
   const node: Column = { title: 'Node', holds: 'name', cellOf: ({ labels }) => labelValue(labels, 'node') };
-  const group: Column = { title: 'Node group', holds: 'text', cellOf: ({ labels }) => labelValue(labels, NODE_GROUP) };
+  const group: Column = { title: 'Node group', holds: 'name', cellOf: ({ labels }) => labelValue(labels, NODE_GROUP) };
   const size: Column = { title: 'Nodes', holds: 'count', cellOf: ({ nodes }) => nodes.length };
   return { node: [node, group], nodeGroup: [group, size], all: [size] }[query.descheduler.by];
 }
@@ -90,8 +90,8 @@ function verdictColumns(scope: Scope, values: NodeValues, [cycle]: Cycle[]): Col
   return [
     ...verdictColumn(scope, 'Verdict', cycle),
     { title: scope.query.descheduler.by === 'node' ? 'Points' : 'Top points', holds: 'count', cellOf: pointsOf },
-    { title: 'Low line', holds: 'count', cellOf: () => line(cycle.low) },
-    { title: 'High line', holds: 'count', cellOf: () => line(cycle.high) },
+    { title: LINE_TITLES.low, holds: 'count', cellOf: () => line(cycle.low) },
+    { title: LINE_TITLES.high, holds: 'count', cellOf: () => line(cycle.high) },
   ];
 }
 

@@ -10,7 +10,8 @@ import {
   type DataSourceApi,
 } from '@grafana/data';
 import { getDataSourceSrv } from '@grafana/runtime';
-import { first, from, lastValueFrom } from 'rxjs';
+import { LRUCache } from 'lru-cache';
+import { filter, firstValueFrom, from, fromEvent, NEVER, takeUntil } from 'rxjs';
 import { RULE_INTERVAL_MS } from '../../descheduler/constants';
 import type { Prometheus, SampleSeries, Steps } from '../../descheduler/prometheus';
 import { messageOf, UserError } from '../../model/problems';
@@ -23,25 +24,35 @@ export const NO_PROMETHEUS = "No Prometheus is configured. Choose one in this da
 
 let requestCount = 0;
 
-export async function delegatedPrometheus(uid: string, reading: Reading): Promise<Prometheus> {
+/** A dashboard's panels all ask the same things about the cluster, at the same moments. */
+const recentInstants = new LRUCache<string, DataFrame[], () => Promise<DataFrame[]>>({
+  max: 100,
+  ttl: RULE_INTERVAL_MS / 2,
+  fetchMethod: (_key, _stale, { context: ask }) => ask(),
+  ignoreFetchAbort: true,
+});
+
+export async function delegatedPrometheus(uid: string, { signal, warn }: Reading): Promise<Prometheus> {
   const source = await findSource(uid);
 
-  async function ask(expr: string, steps: Steps, instant: boolean): Promise<SampleSeries[]> {
-    reading.signal?.throwIfAborted();
-    const frames = await framesOf(source, requestFor(source, expr, steps, instant));
+  function read(frames: DataFrame[]): SampleSeries[] {
+    signal?.throwIfAborted();
     for (const { severity, text } of frames.flatMap(({ meta }) => meta?.notices ?? [])) {
       if (severity !== 'info') {
-        reading.warn({ message: `${source.name} warns: ${text}` });
+        warn({ message: `${source.name} warns: ${text}` });
       }
     }
     return frames.flatMap(seriesOf);
   }
 
   return {
-    range: (expression, steps) => ask(expression, steps, false),
+    range: async (expression, steps) =>
+      read(await framesOf(source, requestFor(source, expression, steps, false), signal)),
     async instant(expression, time) {
-      const series = await ask(expression, { start: time, end: time, stepMs: RULE_INTERVAL_MS }, true);
-      return series.map(({ labels, values }) => ({ labels, value: values[0] }));
+      const steps = { start: time, end: time, stepMs: RULE_INTERVAL_MS };
+      const context = () => framesOf(source, requestFor(source, expression, steps, true));
+      const frames = await recentInstants.forceFetch(JSON.stringify([uid, time, expression]), { context });
+      return read(frames).map(({ labels, values }) => ({ labels, value: values[0] }));
     },
   };
 }
@@ -81,10 +92,16 @@ function requestFor(source: DataSourceApi, expr: string, steps: Steps, instant: 
   };
 }
 
-async function framesOf(source: DataSourceApi, request: DataQueryRequest): Promise<DataFrame[]> {
-  const response = await lastValueFrom(
-    from(source.query(request)).pipe(first(({ state }) => state !== LoadingState.Loading))
-  ).catch((error: unknown): DataQueryResponse => ({ data: [], errors: [{ message: messageOf(error) }] }));
+async function framesOf(source: DataSourceApi, request: DataQueryRequest, signal?: AbortSignal): Promise<DataFrame[]> {
+  const packets = from(source.query(request)).pipe(
+    filter(({ state }) => state !== LoadingState.Loading),
+    takeUntil(signal ? fromEvent(signal, 'abort') : NEVER)
+  );
+  const response = await firstValueFrom(packets).catch((error: unknown): DataQueryResponse => ({
+    data: [],
+    errors: [{ message: messageOf(error) }],
+  }));
+  signal?.throwIfAborted();
   // eslint-disable-next-line @typescript-eslint/no-deprecated -- a failed HTTP request still sets `error` alone
   const error = response.errors?.[0] ?? response.error;
   if (error) {

@@ -7,6 +7,7 @@ import {
   type FieldConfig,
 } from '@grafana/data';
 import { stageNamed } from '../../descheduler/stages';
+import { LINE_TITLES } from '../../descheduler/verdicts';
 import type { NodeFolding } from '../../model/deschedulerOptions';
 import type { Query } from '../../model/query';
 import type { Run } from '../../model/run';
@@ -17,6 +18,7 @@ import { trendFrames } from '../frames/trendFrames';
 import { VERDICT_COLOURS } from './liveTableFrame';
 
 const NAME_OF_NODES: Record<NodeFolding, string> = { node: '{{node}}', nodeGroup: '{{node_group}}', all: '' };
+const COLOURS = new Map(Object.entries({ ...VERDICT_COLOURS, [LINE_TITLES.high]: 'text', [LINE_TITLES.low]: 'gray' }));
 const WHAT_IF_STYLE = { lineStyle: { fill: 'dash', dash: [6, 4] } };
 const LINE_STYLE = { lineStyle: { fill: 'dot', dash: [0, 6] }, lineWidth: 2, fillOpacity: 0, showPoints: 'never' };
 
@@ -27,7 +29,7 @@ export function liveFrames({ times, series }: LiveAnswer, query: Query): DataFra
     const names = lines.map((line) => legends([labelsOf(line)], legendOf(line, query))[0]);
     return lines.map((line, index) => {
       const paired = variants.length > 1 ? classicColors[index % classicColors.length] : undefined;
-      const colour = line.verdict ? VERDICT_COLOURS[line.verdict] : paired;
+      const colour = COLOURS.get(line.title) ?? paired;
       const config: FieldConfig = {
         displayNameFromDS: names[index],
         unit: 'none',

@@ -1,7 +1,7 @@
-/** What happens in the synthetic cluster. The story repeats every 100 minutes. */
+/** What happens in the synthetic cluster. The story repeats every three hours. */
 import { jitter } from '../chance';
 
-const STORY_MINUTES = 100;
+const STORY_MINUTES = 180;
 /** The story's minute when the demo starts: one node is hot and in its cooldown, and another has just spiked. */
 const OPENING_MINUTE = 26;
 
@@ -34,9 +34,9 @@ const hot: Episode = {
   evictionMinutes: [18, 20, 22, 24, 30, 33],
 };
 const leak: Episode = {
-  minutes: [45, 72, 76, 82],
+  minutes: [80, 122, 128, 136],
   adds: { memory: 0.32, memoryPressure: 0.05 },
-  evictionMinutes: [73, 77],
+  evictionMinutes: [123, 127],
 };
 const spike = (minute: number): Episode => ({
   minutes: [minute, minute + 0.1, minute + 1, minute + 1.1],
@@ -46,10 +46,16 @@ const spike = (minute: number): Episode => ({
 export const DEMO_NODES: DemoNode[] = [
   { name: 'control-plane-us-east1-b-7kq2', role: 'control-plane', cpu: 0.45, memory: 0.5, episodes: [] },
   { name: 'nodes-us-east1-b-4xzp', role: 'worker', cpu: 0.46, memory: 0.47, episodes: [hot] },
-  { name: 'nodes-us-east1-b-9m3c', role: 'worker', cpu: 0.33, memory: 0.42, episodes: [spike(16), spike(60)] },
+  {
+    name: 'nodes-us-east1-b-9m3c',
+    role: 'worker',
+    cpu: 0.33,
+    memory: 0.42,
+    episodes: [spike(16), spike(65), spike(155)],
+  },
   { name: 'nodes-us-east1-b-d8wn', role: 'worker', cpu: 0.4, memory: 0.5, episodes: [leak] },
   { name: 'nodes-us-east1-b-t5vh', role: 'worker', cpu: 0.36, memory: 0.44, episodes: [] },
-  { name: 'i-03f1c9a27be4d6058', role: 'worker', cpu: 0.38, memory: 0.54, episodes: [] },
+  { name: 'i-03f1c9a27be4d6058', role: 'worker', cpu: 0.38, memory: 0.52, episodes: [] },
   { name: 'i-0a86d20f5c7e913b4', role: 'worker', cpu: 0.42, memory: 0.46, episodes: [] },
   { name: 'i-0e5b7c4190ad38f26', role: 'worker', cpu: 0.3, memory: 0.4, episodes: [] },
 ];
@@ -59,7 +65,7 @@ export function loadAt(node: DemoNode, minute: number): Load {
   const told = minute + OPENING_MINUTE;
   const round = Math.floor(told / STORY_MINUTES);
   const level = (key: keyof Load, base: number) =>
-    base * jitter(`${node.name} ${key} ${Math.floor(told)}`, 0.012) +
+    base * jitter(`${node.name} ${key} ${Math.floor(told)}`, 0.006) +
     jitter(`${node.name} round ${round}`, 0.1) *
       node.episodes.reduce(
         (sum, { minutes, adds }) => sum + (adds[key] ?? 0) * strength(minutes, told - round * STORY_MINUTES),
