@@ -3,9 +3,8 @@ import { Command, InvalidArgumentError } from 'commander';
 import { resolve } from 'node:path';
 import { messageOf } from '../../src/model/problems';
 import { startDemoPrometheus } from '../demo/cluster/prometheus';
-import { startWebServer } from '../support/webServer';
-import { runRanges } from './runRanges';
 import { serveDemo } from './serveDemo';
+import { serveDirectory } from './serveDirectory';
 import { startPreview } from './startPreview';
 
 const MOST_JOB_LINKS = 10;
@@ -25,17 +24,10 @@ async function previewDemo(port?: number): Promise<void> {
 }
 
 async function previewDirectory(root: string, port?: number): Promise<void> {
-  const { all, byJob } = await runRanges(root);
-  const { url } = await startWebServer({ root });
-  const preview = await startPreview({
-    url,
-    jsonData: { source: 'web', address: url },
-    caption: root,
-    range: all,
-    port,
-  });
+  const { options, rangeOfJob } = await serveDirectory(root);
+  const preview = await startPreview({ ...options, port });
   console.log(`Perf Trends preview of ${root}: ${preview.url}`);
-  for (const [job, range] of [...byJob].slice(0, MOST_JOB_LINKS)) {
+  for (const [job, range] of [...rangeOfJob].slice(0, MOST_JOB_LINKS)) {
     console.log(`  ${job}: ${preview.url}/d/perftrends-trends?${new URLSearchParams({ 'var-job': job, ...range })}`);
   }
 }

@@ -37,7 +37,9 @@ export function DashboardPage({ dashboard, scene }: LoadedDashboard) {
       {edited && (
         <section
           aria-label="Editor"
-          style={{ height: '45vh', overflow: 'auto', padding: 16, background: colors.background.primary }}
+          tabIndex={-1}
+          ref={takeFocus}
+          style={{ height: '45vh', outline: 0, overflow: 'auto', padding: 16, background: colors.background.primary }}
         >
           <div style={{ float: 'right' }}>
             <Button variant="secondary" size="sm" onClick={() => edit(undefined)}>
@@ -54,6 +56,8 @@ export function DashboardPage({ dashboard, scene }: LoadedDashboard) {
     </>
   );
 }
+
+const takeFocus = (pane: HTMLElement | null) => pane?.focus();
 
 /** Puts an empty time series panel above the others, and opens it. */
 function addPanel(grid: SceneGridLayout) {

@@ -3,13 +3,33 @@ import { UserError } from '../../src/model/problems';
 import { openStorage } from '../../src/node/openStorage';
 import { openResults } from '../../src/results/openResults';
 import { EVERY_RUN } from '../../src/results/results';
+import { startWebServer } from '../support/webServer';
 import type { TimeRange } from './bootData';
+import type { PreviewOptions } from './startPreview';
 
 const NEWEST_RUNS = 100;
 const LEAST_MARGIN = 60_000;
 
-/** Time ranges that hold the newest runs in `dir`: of all its jobs, and of each. */
-export async function runRanges(dir: string): Promise<{ all: TimeRange; byJob: Map<string, TimeRange> }> {
+export interface ServedDirectory {
+  /** With a time range that holds the newest runs of every job. */
+  options: PreviewOptions;
+  rangeOfJob: Map<string, TimeRange>;
+  close(): Promise<void>;
+}
+
+/** Serves a Prow tree, a plain folder or an index on loopback, since a browser cannot read a directory. */
+export async function serveDirectory(root: string): Promise<ServedDirectory> {
+  const starts = await runStarts(root);
+  const { url, close } = await startWebServer({ root });
+  const range = around([...starts.values()].flat());
+  return {
+    options: { url, jsonData: { source: 'web', address: root }, caption: root, range },
+    rangeOfJob: new Map([...starts].map(([job, times]) => [job, around(times)])),
+    close,
+  };
+}
+
+async function runStarts(dir: string): Promise<Map<string, number[]>> {
   const results = await openResults(await openStorage(dir));
   // The panels show the warnings.
   const reading = { warn() {} };
@@ -26,10 +46,7 @@ export async function runRanges(dir: string): Promise<{ all: TimeRange; byJob: M
   if (starts.size === 0) {
     throw new UserError(`There are no results in ${dir}. Give a Prow tree, a folder of result files or an index.`);
   }
-  return {
-    all: around([...starts.values()].flat()),
-    byJob: new Map([...starts].map(([job, times]) => [job, around(times)])),
-  };
+  return starts;
 }
 
 function around(times: number[]): TimeRange {

@@ -1,0 +1,74 @@
+import { expect } from '@playwright/test';
+import { chart, choose, legend, panel, tableRows } from './dashboardParts';
+import { KUBE_PROXY_SERIES, TRENDS } from './demoFacts';
+import { test } from './fixtures';
+
+test('Trends opens on kube-proxy memory, as unbroken on AWS as on GCE', async ({ page, open }) => {
+  await open(TRENDS);
+  await expect(legend(chart(page))).toHaveText(KUBE_PROXY_SERIES);
+  await expect(chart(page).getByRole('row', { name: 'aws-demo · nodes' })).toContainText(/10\d MiB/);
+  await expect(chart(page).getByRole('img', { name: 'Annotation' })).toHaveCount(1);
+  const names = tableRows(panel(page, 'Raw names behind each series'));
+  await expect(names).toHaveCount(KUBE_PROXY_SERIES.length);
+  await expect(names.first()).toContainText(/ec2-instance-id.*kube-proxy-i-0[0-9a-f]{16}/);
+});
+
+test('the job and node group variables narrow the chart, and are kept in the address', async ({ page, open }) => {
+  await open(TRENDS);
+  await expect(legend(chart(page))).toHaveText(KUBE_PROXY_SERIES);
+  await choose(page, 'Job', 'aws-demo');
+  await expect(legend(chart(page))).toHaveText(['control-plane', 'nodes']);
+  await choose(page, 'Node group', 'control-plane');
+  await expect(legend(chart(page))).toHaveText([/kube-proxy.*control-plane/]);
+  await page.reload();
+  await expect(legend(chart(page))).toHaveText([/kube-proxy.*control-plane/]);
+});
+
+test('another metric drops the choices that it does not have, and shows its SLO', async ({ page, open }) => {
+  await open(`${TRENDS}?var-job=aws-demo`);
+  await expect(legend(chart(page))).toHaveCount(2);
+  await choose(page, 'Metric', 'PodStartupLatency');
+  await expect(legend(chart(page))).toHaveText([
+    'create_to_schedule',
+    'pod_startup',
+    'run_to_watch',
+    'schedule_to_run',
+    /^SLO/,
+  ]);
+  await expect(panel(page, 'Changes in these series')).toContainText('No lasting change was found in 4 series.');
+});
+
+test('an ad hoc filter offers labels and values from the data, and narrows the chart', async ({ page, open }) => {
+  await open(TRENDS);
+  await expect(legend(chart(page))).toHaveText(KUBE_PROXY_SERIES);
+  await page.getByRole('combobox', { name: 'Filters' }).click();
+  for (const option of [/^node_group/, /^!= /, /^control-plane$/]) {
+    await page.getByRole('option', { name: option }).click();
+  }
+  await expect(legend(chart(page))).toHaveText(KUBE_PROXY_SERIES.slice(1));
+});
+
+test('a point names its run, and links to it', async ({ page, open, demo }) => {
+  await open(`${TRENDS}?var-job=aws-demo&var-node_group=nodes&from=now-6h&to=now`);
+  await expect(legend(chart(page))).toHaveCount(1);
+  const plot = chart(page).locator('.u-over');
+  await expect(async () => {
+    const { width, height } = (await plot.boundingBox())!;
+    // The newest run started 55 minutes ago, and the axis starts at zero.
+    for (let y = 0; y < height / 3 && !(await page.getByText('commit', { exact: true }).isVisible()); y += 8) {
+      await plot.hover({ position: { x: width * (1 - 57 / 360), y } });
+    }
+    await page.mouse.down();
+    await page.mouse.up();
+    await expect(page.getByRole('link', { name: /^Run \d{19}: success/ })).toHaveAttribute(
+      'href',
+      new RegExp(`^${demo.tree.url}/ci-demo-aws-scale/\\d{19}/$`),
+      { timeout: 2000 }
+    );
+  }).toPass({ timeout: 45_000 });
+});
+
+test('an empty chart says why it is empty', async ({ page, open }) => {
+  await open(`${TRENDS}?var-series=compnent=etcd`);
+  await expect(chart(page)).toContainText(/compnent.*component/);
+});
