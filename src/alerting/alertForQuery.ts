@@ -6,7 +6,7 @@ import type { Query } from '../model/query';
 import type { Alias } from '../model/settings';
 import { labelFilters } from '../query/seriesShape';
 import { exportedName } from './exportedLabels';
-import { grafanaRule } from './ruleForms';
+import { grafanaRule, PROMETHEUS_UID } from './ruleForms';
 import { regressionRule, sloRule, type Rule } from './rules';
 
 export interface QueryAlert {
@@ -78,7 +78,7 @@ function ruleText({ name, expr, severity, annotations }: Rule): string {
 }
 
 function form(rule: Rule, prometheusUid?: string): object {
-  const { data, labels, annotations, ...states } = grafanaRule(rule, prometheusUid || 'prometheus');
+  const { data, labels, annotations, ...states } = grafanaRule(rule, prometheusUid || PROMETHEUS_UID);
   const pairs = (record: Record<string, string>) => Object.entries(record).map(([key, value]) => ({ key, value }));
   return {
     ...states,

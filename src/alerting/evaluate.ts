@@ -1,7 +1,7 @@
 /** Judges the newest runs of every watched job. Results and config alone decide, so a restart changes no verdict. */
 import { median } from 'd3-array';
 import { activeEpisode } from '../analysis/alertEpisodes';
-import { messageOf } from '../model/problems';
+import { messageOf, type Warning } from '../model/problems';
 import { migrateQuery } from '../model/query';
 import type { Settings } from '../model/settings';
 import { toChange } from '../query/change';
@@ -11,6 +11,7 @@ import { resolveJobs, type Job } from '../query/jobs';
 import { linked } from '../query/links';
 import { selectRuns } from '../query/selectRuns';
 import { refOf } from '../query/series';
+import { jobPaths } from '../results/index/format';
 import type { Config, Watch } from './config';
 import { findBreaches } from './findBreaches';
 import { jobStatus } from './jobStatus';
@@ -47,11 +48,13 @@ export async function evaluate(engine: Engine, config: Config, options: Evaluate
 
 /** A metric that cannot be read costs only its own verdicts. */
 async function evaluateJob(engine: Engine, watches: Watches, job: Job, outer: Asking): Promise<JobVerdicts> {
-  const verdicts: JobVerdicts = { job: job.name, series: [], breaches: [], failures: [] };
+  const verdicts: JobVerdicts = { job: job.name, series: [], failures: [] };
+  // A lost file of the index leaves gaps that could pass for a recovery. A bad artifact is only that run's loss.
+  const isLoss = ({ file = '' }: Warning) =>
+    job.sources.some((name) => file.startsWith(`${jobPaths(name).folder}/raw/`));
   const asking: Asking = {
     ...outer,
-    warn: (warning) =>
-      warning.transient && warning.file ? verdicts.failures.push(warning.message) : outer.warn(warning),
+    warn: (warning) => (isLoss(warning) ? verdicts.failures.push(warning.message) : outer.warn(warning)),
   };
   const attempt = (work: () => Promise<void>) =>
     work().catch((error: unknown) => {
@@ -67,7 +70,9 @@ async function evaluateJob(engine: Engine, watches: Watches, job: Job, outer: As
     verdicts.status = runs.length > 0 ? jobStatus(job.name, [...history, ...runs], silentAfter) : undefined;
     for (const read of await planWatched(engine, watches, query, asking)) {
       await attempt(async () => {
-        for (const watched of await read()) {
+        const failed = verdicts.failures.length;
+        const all = await read();
+        for (const watched of verdicts.failures.length === failed ? all : []) {
           await giveWay();
           asking.signal?.throwIfAborted();
           verdicts.series.push(...judge(watched, engine.settings));

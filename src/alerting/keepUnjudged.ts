@@ -9,19 +9,14 @@ export function keepUnjudged(current: Verdicts, earlier: Verdicts | undefined): 
     if (!before) {
       return now;
     }
-    const firing = before.series.filter(({ regression }) => regression);
-    const stillFiring = now.series.filter(({ regression }) => regression);
+    const judged = new Set(now.series.map(seriesId));
+    const unjudged = <T extends SeriesRef>(verdicts: T[] = []) => verdicts.filter((ref) => !judged.has(seriesId(ref)));
     return {
       ...now,
       status: now.status ?? before.status,
-      series: firstOfEach([...stillFiring, ...firing, ...now.series, ...before.series]),
-      breaches: firstOfEach([...now.breaches, ...before.breaches]),
+      series: [...now.series, ...unjudged(before.series)],
+      breaches: now.breaches ? [...now.breaches, ...unjudged(before.breaches)] : before.breaches,
     };
   });
   return { ...current, jobs };
-}
-
-function firstOfEach<T extends SeriesRef>(verdicts: T[]): T[] {
-  const seen = new Set<string>();
-  return verdicts.filter((verdict) => seen.size < seen.add(seriesId(verdict)).size);
 }

@@ -4,6 +4,8 @@ export function prometheusRule({ name, expr, for: pending, severity, annotations
   return { alert: name, expr, for: pending, labels: { severity }, annotations };
 }
 
+/** The data source that Grafana-managed rules ask, unless another is named. */
+export const PROMETHEUS_UID = 'prometheus';
 const EXPRESSIONS = '__expr__';
 
 /** What a provisioned Grafana-managed rule and Grafana's new-rule form share. */

@@ -56,7 +56,8 @@ export function sloRule(matchers?: string): Rule {
   };
 }
 
-const EVALUATED: GaugeName = 'perftrends_evaluation_success';
+/** Present just when there are verdicts. */
+const EVALUATED: GaugeName = 'perftrends_watched_series';
 
 export const RULES: Rule[] = [
   regressionRule(),
@@ -77,7 +78,7 @@ export const RULES: Rule[] = [
   {
     name: 'PerfTrendsEvaluationFailing',
     expr:
-      `${held(EVALUATED)} == 0 or ` +
+      `${held('perftrends_evaluation_success')} == 0 or ` +
       `${held('perftrends_evaluation_age_seconds')} > 3 * ${held('perftrends_refresh_interval_seconds')} + 3600`,
     for: '10m',
     severity: 'warning',

@@ -24,7 +24,8 @@ export interface JobVerdicts {
   /** Absent where the job has no runs. */
   status?: JobStatus;
   series: SeriesVerdict[];
-  breaches: Breach[];
+  /** Absent where they could not be checked. */
+  breaches?: Breach[];
   /** Why some of the above may be missing. */
   failures: string[];
 }

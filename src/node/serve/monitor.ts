@@ -63,6 +63,8 @@ export async function monitor(options: MonitorOptions, board: Board, signal: Abo
       const dropped = await board.postVerdicts(verdicts, (performance.now() - start) / 1000);
       logEvaluation([
         ...verdicts.jobs.flatMap(({ job, failures }) => failures.map((why) => `${job} was not fully judged: ${why}`)),
+        // Those about a run were logged when it was indexed.
+        ...verdicts.warnings.flatMap(({ run, message }) => (run === undefined ? message : [])),
         ...verdicts.idleWatches.map((position) => `Watch ${position} selects no series.`),
         ...(dropped > 0 ? [`alerts.maxSeries keeps ${dropped} series out of /metrics.`] : []),
       ]);

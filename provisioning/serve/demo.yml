@@ -1,0 +1,9 @@
+# The config of `perftrends serve` in the compose stack. With no watches, it watches everything.
+aliases:
+  - { name: gce-demo, jobs: [ci-demo-gce-scale] }
+  - { name: aws-demo, jobs: [ci-demo-aws-scale] }
+
+alerts:
+  publicUrl: http://localhost:8080
+  grafanaUrl: http://localhost:3000
+  datasourceUid: perftrends

@@ -1,0 +1,39 @@
+import { readFileSync } from 'node:fs';
+import { parse } from 'yaml';
+import { configSchema } from '../../src/alerting/config';
+import { GAUGES } from '../../src/alerting/gauges';
+import { RULES } from '../../src/alerting/rules';
+import { validate } from '../../src/model/validate';
+
+const read = (yaml: string) => validate(configSchema, parse(yaml), 'The config');
+
+test.each([
+  ['alerts: { watchs: [] }', 'Unrecognized key: "watchs"'],
+  ['alerts: { watches: [] }', 'alerts.watches: Expected a watch'],
+  ['alerts: { watches: [{ silentAfter: 36 }] }', 'alerts.watches.0.silentAfter: Expected never, or a duration'],
+  ['alerts: { watches: [{ excludedRuns: [2068741058296025088] }] }', 'build ids in quotes'],
+  ['alerts: { watches: [{ where: ["Verb=~("] }] }', 'not a valid RE2 pattern'],
+  ['alerts: { grafanaUrl: "grafana:3000" }', 'alerts.grafanaUrl: Expected an http'],
+])('%s is refused with its cause', (yaml, cause) => {
+  expect(() => read(yaml)).toThrow(cause);
+});
+
+test('an empty section watches everything, and an address may end in a slash', () => {
+  expect(read('alerts:').alerts.watches).toMatchObject([{ jobs: [], direction: 'worse', maxAgeRuns: 20 }]);
+  expect(read('alerts: { publicUrl: "https://a.test/perf/" }').alerts.publicUrl).toBe('https://a.test/perf');
+});
+
+describe('docs/alerting.md', () => {
+  const page = readFileSync('docs/alerting.md', 'utf8');
+
+  it('has valid configs', () => {
+    const examples = [...page.matchAll(/```yaml\n( *# perftrends\.yml\n[^`]+)```/g)];
+    expect(examples.map(([, yaml]) => read(yaml)).length).toBeGreaterThan(2);
+  });
+
+  it('names every rule, gauge and key', () => {
+    const { alerts } = read('alerts: { watches: [{}] }');
+    const names = [...RULES.map(({ name }) => name), ...Object.keys({ ...GAUGES, ...alerts, ...alerts.watches[0] })];
+    expect(names.filter((name) => !page.includes(`\`${name}\``))).toEqual([]);
+  });
+});

@@ -1,0 +1,56 @@
+import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { PROMETHEUS_RULES_PATH } from '../../scripts/alertRules';
+import { alertForQuery } from '../../src/alerting/alertForQuery';
+import { GAUGES } from '../../src/alerting/gauges';
+import { RULES } from '../../src/alerting/rules';
+import { migrateQuery } from '../../src/model/query';
+import { Board } from '../../src/node/serve/board';
+import { builds, perfData } from '../support/builds';
+import { tempDir } from '../support/tempDir';
+import { levels, verdictsOn, watching } from './stories';
+
+const UNIT_TESTS = PROMETHEUS_RULES_PATH.replace('.yml', '.test.yml');
+const run = (program: string, args: string[], input?: Buffer) =>
+  execFileSync(program, args, { input, encoding: 'utf8', stdio: 'pipe' });
+
+test("the rules pass promtool's unit tests, which leave none out", () => {
+  expect(run('promtool', ['test', 'rules', UNIT_TESTS])).toContain('SUCCESS');
+  RULES.forEach(({ name }) => expect(readFileSync(UNIT_TESTS, 'utf8')).toContain(`alertname: ${name}\n`));
+});
+
+test("the stack's Prometheus and Alertmanager configs are valid", () => {
+  expect(run('promtool', ['check', 'config', 'provisioning/prometheus/prometheus.yml'])).toContain('SUCCESS');
+  expect(run('amtool', ['check-config', 'provisioning/alertmanager/alertmanager.yml'])).toContain('SUCCESS');
+});
+
+test("the editor's rule is valid whatever the query holds", () => {
+  const filters = [{ label: '9 "lives"', operator: '!=', values: ['a"b\\', "c'\n{{"] }];
+  const { ruleText } = alertForQuery(migrateQuery({ jobs: ['é', '$job'], metrics: ['*(x'], filters }));
+  const file = `groups:\n- name: own\n  rules:\n${ruleText.replace(/^(?=.)/gm, '  ')}`;
+  expect(run('promtool', ['check', 'rules', join(tempDir({ 'own.yml': file }), 'own.yml')])).toContain('1 rules found');
+});
+
+test('/metrics is clean under promtool, with every kind of verdict and awkward labels', async () => {
+  const step = levels([55, 100], [5, 140]);
+  const drift = levels([60, 100]).map((value, day) => value + 1.5 * Math.max(0, day - 20));
+  const labels = { job: 'a"b\\c\nd', subResource: 'x', le: '1', quantile: '2', constructor: 'y', 'é/1': 'z' };
+  const files = builds(60, (day) => ({
+    artifacts: { Latency_load: perfData([labels, { Perc99: step[day] }], [{}, { Perc99: drift[day] }]) },
+  }));
+  const board = new Board({ maxSeries: 100, serveUrl: 'http://serve.test', intervalSeconds: 600 });
+  board.postRefresh({ complete: true, warnings: 0, seconds: 1 });
+  await board.postVerdicts(
+    await verdictsOn(files, { slos: [{ name: 'fast', limit: 120 }], ...watching({ maxAgeRuns: 60 }) }),
+    1
+  );
+  const body = Buffer.concat((await board.metrics())!);
+  expect(run('promtool', ['check', 'metrics'], body)).toBe('');
+  expect(
+    body
+      .toString()
+      .match(/(?<=^# TYPE )\w+/gm)
+      ?.sort()
+  ).toEqual(Object.keys(GAUGES).sort());
+});
