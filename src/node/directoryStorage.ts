@@ -1,71 +1,85 @@
-import { Dirent } from 'node:fs';
-import { readdir, readFile, stat } from 'node:fs/promises';
+import { readdirSync, readFileSync, statSync, type Dirent, type Stats } from 'node:fs';
 import { join, resolve, sep } from 'node:path';
-import pLimit from 'p-limit';
+import { setImmediate } from 'node:timers/promises';
 import { LIMITS } from '../model/limits';
 import { messageOf } from '../model/problems';
 import { checkEntryCount, tooLargeError } from '../storage/failures';
 import { segmentsOf } from '../storage/paths';
 import { Listing, Storage, StorageError } from '../storage/storage';
 
-/** Keeps the process well below its limit on open files. */
-const whenFileIsFree = pLimit(32);
-
-/** A directory of this machine. Symbolic links are followed. */
+/**
+ * A directory of this machine. Symbolic links are followed. Calls are synchronous, because handing each to the thread
+ * pool costs several times what the call does.
+ */
 export function directoryStorage(root: string): Storage {
   const address = resolve(root);
   const locate = (path: string) => join(address, ...segmentsOf(path.replaceAll(sep, '/')));
   return {
     address,
     async list(folder, signal) {
-      signal?.throwIfAborted();
-      const listing = await listDirectory(locate(folder));
-      signal?.throwIfAborted();
-      return listing;
+      await nextTurn(signal);
+      return listDirectory(locate(folder));
     },
     async read(file, signal) {
+      await nextTurn(signal);
       const path = locate(file);
       try {
-        return await whenFileIsFree(readWithinLimit, path, signal);
+        return readWithinLimit(path);
       } catch (error) {
-        signal?.throwIfAborted();
         throw error instanceof StorageError ? error : fileSystemError(path, error);
       }
     },
   };
 }
 
-async function listDirectory(path: string): Promise<Listing> {
-  const entries = await readdir(path, { withFileTypes: true }).catch((cause): Dirent[] => {
+/** Lets the process answer requests and signals between two files. */
+async function nextTurn(signal?: AbortSignal): Promise<void> {
+  await setImmediate();
+  signal?.throwIfAborted();
+}
+
+function listDirectory(path: string): Listing {
+  const entries = entriesOf(path);
+  checkEntryCount(path, entries.length);
+  const listing: Listing = { folders: [], files: [] };
+  for (const entry of entries) {
+    const { name } = entry;
+    // Folders need no stat, which keeps a job with thousands of runs at one call.
+    const stats = entry.isDirectory() ? undefined : statsOf(join(path, name));
+    if ((stats ?? entry).isDirectory()) {
+      listing.folders.push(name);
+    } else if (!stats) {
+      // A broken link stays, so that reading it gives a warning and it is not lost in silence.
+      listing.files.push({ name });
+    } else if (stats.isFile()) {
+      listing.files.push({ name, size: stats.size, modified: Math.floor(stats.mtimeMs) });
+    }
+  }
+  return listing;
+}
+
+function entriesOf(path: string): Dirent[] {
+  try {
+    return readdirSync(path, { withFileTypes: true });
+  } catch (cause) {
     const error = fileSystemError(path, cause);
     if (error.fault !== 'missing') {
       throw error;
     }
     return [];
-  });
-  checkEntryCount(path, entries.length);
-  // Folders need no stat, which keeps a job with thousands of runs at one call.
-  const folders = entries.filter((entry) => entry.isDirectory()).map(({ name }) => name);
-  const others = entries.filter((entry) => !entry.isDirectory()).map(({ name }) => name);
-  const details = await Promise.all(others.map((name) => stat(join(path, name)).catch(() => undefined)));
-  const listing: Listing = { folders, files: [] };
-  others.forEach((name, index) => {
-    const stats = details[index];
-    if (!stats) {
-      // A broken link stays, so that reading it gives a warning and it is not lost in silence.
-      listing.files.push({ name });
-    } else if (stats.isDirectory()) {
-      listing.folders.push(name);
-    } else if (stats.isFile()) {
-      listing.files.push({ name, size: stats.size, modified: Math.floor(stats.mtimeMs) });
-    }
-  });
-  return listing;
+  }
 }
 
-async function readWithinLimit(path: string, signal?: AbortSignal): Promise<Uint8Array> {
-  signal?.throwIfAborted();
-  const stats = await stat(path);
+function statsOf(path: string): Stats | undefined {
+  try {
+    return statSync(path);
+  } catch {
+    return undefined;
+  }
+}
+
+function readWithinLimit(path: string): Uint8Array {
+  const stats = statSync(path);
   if (!stats.isFile()) {
     throw new StorageError('missing', `${path} is not a file.`);
   }
@@ -73,7 +87,7 @@ async function readWithinLimit(path: string, signal?: AbortSignal): Promise<Uint
     throw tooLargeError(path);
   }
   // Not the Buffer itself, whose `slice` does not copy as other storages' bytes do.
-  const { buffer, byteOffset, length } = await readFile(path, { signal });
+  const { buffer, byteOffset, length } = readFileSync(path);
   return new Uint8Array(buffer, byteOffset, length);
 }
 

@@ -8,7 +8,9 @@ interface Load<T> {
 export class SharedLoads<T> {
   private readonly running = new Map<string, Load<T>>();
 
-  join(key: string, start: (signal: AbortSignal) => Promise<T>, signal?: AbortSignal): Promise<T> {
+  join(key: string, start: (signal: AbortSignal) => Promise<T>, callerSignal?: AbortSignal): Promise<T> {
+    // A signal of our own, since Node warns when many loads listen to the same one.
+    const signal = callerSignal && AbortSignal.any([callerSignal]);
     return new Promise((resolve, reject) => {
       signal?.throwIfAborted();
       const load = this.running.get(key) ?? this.begin(key, start);

@@ -13,7 +13,8 @@ export function encodeRawFile(tables: Table[]): Uint8Array {
 
   const sample = new Int32Array(rowCount);
   placed.forEach(({ start }, index) => sample.fill(index, start));
-  const columns: ColumnSource[] = [{ name: 'sample', data: sample, type: 'INT32', nullable: false }];
+  const columns: ColumnSource[] =
+    tables.length > 1 ? [{ name: 'sample', data: sample, type: 'INT32', nullable: false }] : [];
   const layout: RawLayout = { rowCounts: tables.map((table) => table.rowCount), labels: [], values: [] };
 
   const labelParts = placed.flatMap(({ table, start }) => table.labels.map((label) => ({ ...label, start })));
@@ -28,15 +29,21 @@ export function encodeRawFile(tables: Table[]): Uint8Array {
   const valueParts = placed.flatMap(({ table, start }) => table.columns.map((column) => ({ ...column, start })));
   for (const [, parts] of groups(valueParts, meaningKey)) {
     const data = new Array<number | null>(rowCount).fill(null);
-    parts.forEach(({ values, start }) =>
-      values.forEach((value, row) => (data[start + row] = Number.isNaN(value) ? null : value))
-    );
+    parts.forEach(({ values, start }) => copyNumbers(values, data, start));
     const { labels, stat, unit, better } = parts[0];
     const column = uniqueName([...Object.values(labels), stat]);
     layout.values.push({ column, labels, stat, unit, better });
     columns.push({ name: column, data, type: 'DOUBLE', encoding: 'PLAIN', codec: 'UNCOMPRESSED' });
   }
   return writeParquet(columns, { [RAW_LAYOUT_KEY]: JSON.stringify(layout) });
+}
+
+function copyNumbers(values: Float64Array, target: Array<number | null>, start: number): void {
+  for (let row = 0; row < values.length; row++) {
+    if (!Number.isNaN(values[row])) {
+      target[start + row] = values[row];
+    }
+  }
 }
 
 const PROBED_ROWS = 16;
@@ -46,13 +53,15 @@ const PROBED_ROWS = 16;
  * one piece, because the writer would allocate a buffer for each.
  */
 function encodedText(texts: string[]): Pick<ColumnSource, 'data' | 'encoding'> {
-  const bytes = Buffer.from(texts.join(''));
-  const isAscii = bytes.length === sum(texts, (text) => text.length);
-  if (!isAscii || new Set(texts.slice(0, PROBED_ROWS)).size < PROBED_ROWS) {
+  const joined = new Set(texts.slice(0, PROBED_ROWS)).size < PROBED_ROWS ? undefined : texts.join('');
+  const bytes = Buffer.from(joined ?? '');
+  // Only in ASCII do lengths count bytes.
+  if (bytes.length !== joined?.length) {
     return { data: texts, encoding: 'RLE_DICTIONARY' };
   }
+  const { buffer } = bytes;
   let offset = bytes.byteOffset;
-  const data = texts.map(({ length }) => new Uint8Array(bytes.buffer, (offset += length) - length, length));
+  const data = texts.map(({ length }) => new Uint8Array(buffer, (offset += length) - length, length));
   return { data, encoding: 'PLAIN' };
 }
 

@@ -39,8 +39,9 @@ export async function findResultFiles(
       if (size === 0) {
         return [];
       }
-      const { metric, run, problems, transient, foreign } = await tree.read(file, signal);
-      return foreign ? [] : [{ ...described, file, named: false, metric, run, problems, transient }];
+      const { metric, run, tables, problems, transient, foreign } = await tree.read(file, signal);
+      const isBlank = tables.length === 0 && problems.length === 0;
+      return foreign || isBlank ? [] : [{ ...described, file, named: false, metric, run, problems, transient }];
     })
   );
   return withoutCopies(found.flat().sort((a, b) => compareText(pathOf(a.file), pathOf(b.file))));
