@@ -1,6 +1,6 @@
 import { range, sum } from 'd3-array';
 import fc from 'fast-check';
-import { NOISE_KINDS, plateaus, quietSeries, ramp, withNoise } from '../../test/bench/noise';
+import { plateaus, quietSeries, ramp, withNoise } from '../../test/bench/noise';
 import { activeEpisode, alertEpisodes, type AlertOptions } from './alertEpisodes';
 import { detectShifts } from './detectShifts';
 
@@ -96,9 +96,12 @@ it('gives the same verdicts when old runs drop off the front', () => {
   expect(firing).toEqual(range(122, 142));
 });
 
-it.each(NOISE_KINDS)('raises at most 0.2 alerts per 1000 runs of %s noise', (kind) => {
-  expect(sum(range(25), (seed) => alertEpisodes(quietSeries(kind, 200, seed), UP).length)).toBeLessThanOrEqual(1);
-});
+it.each(['gaussian', 'lognormal', 'spikes', 'correlated'] as const)(
+  'raises at most 0.2 alerts per 1000 runs of %s noise',
+  (kind) => {
+    expect(sum(range(50), (seed) => alertEpisodes(quietSeries(kind, 100, seed), UP).length)).toBeLessThanOrEqual(1);
+  }
+);
 
 describe('for any series', () => {
   const level = fc.tuple(fc.constantFrom(100, 100, 103, 110, 125, 90), fc.integer({ min: 1, max: 25 }));

@@ -22,13 +22,12 @@ function against(limit: number | undefined, { value, wanted }: Row): string {
 const reference = await openReference(directory);
 const comparison = compareRows(reference);
 const rows = [...detectorRows(reference), ...alertRows(reference), ...comparison.rows];
-console.table(
-  Object.fromEntries(
-    rows.map((row) => [
-      row.name,
-      { result: Number(row.value.toPrecision(3)), must: against(row.must, row), goal: against(row.goal, row) },
-    ])
-  )
-);
+const nameWidth = Math.max(...rows.map((row) => row.name.length));
+const print = (name: string, result: string, must: string, goal: string) =>
+  console.log([name.padEnd(nameWidth), result.padStart(7), must.padEnd(22), goal].join('  ').trimEnd());
+print('Measure', 'Result', 'Must', 'Goal');
+for (const row of rows) {
+  print(row.name, String(Number(row.value.toPrecision(3))), against(row.must, row), against(row.goal, row));
+}
 comparison.mismatches.forEach((mismatch) => console.error(mismatch));
 process.exitCode = comparison.mismatches.length > 0 ? 1 : 0;
