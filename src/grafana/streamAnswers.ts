@@ -5,7 +5,7 @@ import { messageOf } from '../model/problems';
 import { withNotice } from './frames/notices';
 
 /** A query that ends sooner is drawn once, without flicker. */
-const REDRAW_MS = 500;
+const REDRAW_MS = 1000;
 
 /** How a running query tells of itself, and learns that nobody waits for it any more. */
 export interface Watch {

@@ -2,13 +2,11 @@ import { render, screen } from '@testing-library/react';
 import React, { useState } from 'react';
 import { choose, fillIn, press } from '../../../test/jest/editing';
 import { readOptions, type SavedOptions } from '../options';
-import type { ConfigProps } from './configProps';
+import type { Config } from './configProps';
 import { LazyConfigEditor } from './lazyConfigEditor';
 
 // It lists Grafana's own data sources.
 jest.mock('@grafana/runtime', () => ({ ...jest.requireActual('@grafana/runtime'), DataSourcePicker: () => null }));
-
-type Config = ConfigProps['options'];
 
 async function edit(jsonData: SavedOptions, more: Partial<Config> = {}) {
   const initial = { url: '', secureJsonFields: {}, jsonData, ...more } as Config;
@@ -38,11 +36,15 @@ test("a bucket source keeps neither a URL nor a web server's credentials", async
   expect(config().jsonData).toEqual({ source: 'gcs' });
 });
 
-test('a web source leaves no bucket for the routes, and shows viewers no password', async () => {
-  const config = await edit({ bucket: 'private', authenticationType: 'jwt' });
+test('a web source leaves no bucket or key for the routes, and shows viewers no password', async () => {
+  const config = await edit(
+    { bucket: 'private', authenticationType: 'jwt' },
+    { secureJsonFields: { privateKey: true } }
+  );
   await choose('Source', /^Web server/);
   await fillIn(/URL/, 'https://me:secret@results.test/logs?token=secret');
   expect(config().jsonData).toEqual({ source: 'web', address: 'https://results.test/logs' });
+  expect(config().secureJsonData).toEqual({ privateKey: '' });
 });
 
 test('a pasted key goes to the secure settings alone, and a broken one is not echoed', async () => {
@@ -78,6 +80,7 @@ test('a rule is a draft until it is valid, and then applies to a tried name', as
   await fillIn('Try a name', 'agent-shelf-north');
   await press('Add rule');
   await fillIn('Rule name', 'shelves');
+  expect(screen.queryByRole('alert')).toBeNull();
   await fillIn('Pattern', 'shelf-(\\w+');
   expect(screen.getByRole('alert')).toHaveTextContent('not a valid RE2 pattern');
   expect(config().jsonData.namingRules).toBeUndefined();

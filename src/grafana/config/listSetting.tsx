@@ -1,4 +1,4 @@
-import { Button, FieldValidationMessage, IconButton, Stack } from '@grafana/ui';
+import { Button, FieldValidationMessage, IconButton, Stack, Text } from '@grafana/ui';
 import React, { type ReactNode } from 'react';
 import * as z from 'zod';
 import { Row, RowAction } from '../editor/row';
@@ -13,13 +13,15 @@ interface Props<Item> extends ConfigProps {
   noun: string;
   /** The shape of an item that may be only half filled in. It gives an empty object its defaults. */
   draftSchema: z.ZodType<Item>;
+  /** Whether the user has yet to fill it in, which is no error to show. */
+  isUnfinished?(item: Item): boolean;
   fields(item: Item, update: (patch: Partial<Item>) => void): ReactNode;
   /** Drawn under the rows. */
   children(items: Item[], save: (items: Item[]) => void): ReactNode;
 }
 
 /** A setting that is a list, as a row of fields for each item. What does not fit the rows is shown as YAML. */
-export function ListSetting<Item>({ name, noun, draftSchema, fields, children, ...config }: Props<Item>) {
+export function ListSetting<Item>({ name, noun, draftSchema, isUnfinished, fields, children, ...config }: Props<Item>) {
   const { value = [], problem, set } = settingOf(config, name);
   const items = z.array(draftSchema).safeParse(value).data;
   if (!items) {
@@ -39,7 +41,11 @@ export function ListSetting<Item>({ name, noun, draftSchema, fields, children, .
           </RowAction>
         </Row>
       ))}
-      {problem && <FieldValidationMessage>{problem}</FieldValidationMessage>}
+      {isUnfinished && items.some(isUnfinished) ? (
+        <Text color="secondary">These changes apply once each {noun} is filled in.</Text>
+      ) : (
+        problem && <FieldValidationMessage>{problem}</FieldValidationMessage>
+      )}
       <div>
         <Button icon="plus" size="sm" variant="secondary" onClick={() => set([...items, draftSchema.parse({})])}>
           Add {noun}

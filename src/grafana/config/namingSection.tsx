@@ -25,7 +25,14 @@ export function NamingSection(props: ConfigProps) {
       title="Naming rules"
       description="A rule finds the part of a name that changes from run to run. Yours apply before the built-in ones."
     >
-      <ListSetting {...props} name="namingRules" noun="rule" draftSchema={draftRule} fields={ruleFields}>
+      <ListSetting
+        {...props}
+        name="namingRules"
+        noun="rule"
+        draftSchema={draftRule}
+        isUnfinished={({ pattern }) => pattern === ''}
+        fields={ruleFields}
+      >
         {(rules, save) => (
           <>
             <TryName rules={props.options.jsonData.namingRules} />

@@ -4,11 +4,10 @@ import React from 'react';
 import { Row } from '../editor/row';
 import { SelectField } from '../editor/selectField';
 import { TextField } from '../editor/textField';
-import { isBucket, type SavedOptions, type Source } from '../options';
+import { isBucket } from '../options';
 import { saveOptions, type ConfigProps } from './configProps';
 import { CredentialFields } from './credentialFields';
-
-type Config = ConfigProps['options'];
+import { withAddress, withSource } from './withSource';
 
 const SOURCE_OPTIONS = [
   { value: 'gcs', label: 'Google Cloud Storage', description: "A bucket in Prow's layout, or an index in one" },
@@ -89,30 +88,4 @@ function BucketFields(props: ConfigProps) {
       />
     </Row>
   );
-}
-
-/**
- * Closes the ways that the new source does not use. The proxy sends a path that matches no route to the data source's
- * URL, and adds the web server's credentials to requests for a bucket too.
- */
-function withSource(config: Config, source: Source): Config {
-  const { bucket, authenticationType, address, ...common } = config.jsonData;
-  if (!isBucket(source)) {
-    return { ...config, jsonData: { ...common, source, address } };
-  }
-  const kept = Object.entries(common).filter(([key]) => !/^(httpHeaderName|oauthPassThru)/.test(key));
-  const jsonData: SavedOptions = { ...Object.fromEntries(kept), source, bucket };
-  return {
-    ...config,
-    url: '',
-    basicAuth: false,
-    withCredentials: false,
-    jsonData: source === 'gcs' ? { ...jsonData, authenticationType } : jsonData,
-  };
-}
-
-function withAddress(config: Config): Config {
-  // Viewers can read the address, so it holds no password and no query.
-  const address = config.url.replace(/\/\/[^/]*@/, '//').replace(/[?#].*/s, '');
-  return { ...config, jsonData: { ...config.jsonData, address } };
 }

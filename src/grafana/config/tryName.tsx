@@ -1,4 +1,4 @@
-import { Field, Input, Text } from '@grafana/ui';
+import { Field, Input, Stack, Text } from '@grafana/ui';
 import React, { useId, useMemo, useState } from 'react';
 import { settingsShape } from '../../model/settings';
 import { createNamer, type Explanation } from '../../names/namer';
@@ -10,7 +10,7 @@ export function TryName({ rules }: { rules: unknown }) {
   const namer = useMemo(() => createNamer(settingsShape.namingRules.safeParse(rules).data ?? []), [rules]);
   const explained = name.trim() === '' ? undefined : namer.explain(name.trim());
   return (
-    <div>
+    <Stack direction="column" gap={1}>
       <Field label="Try a name" noMargin>
         <Input
           id={id}
@@ -20,7 +20,7 @@ export function TryName({ rules }: { rules: unknown }) {
         />
       </Field>
       <div role="status">{explained && <Text color="secondary">{describe(explained)}</Text>}</div>
-    </div>
+    </Stack>
   );
 }
 

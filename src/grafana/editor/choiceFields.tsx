@@ -15,9 +15,11 @@ export function ChoicesField({ source, value, placeholder = 'All', onChange, ...
   const { options, loading, error } = useChoices(source);
   return (
     <EditorField {...field} error={error}>
-      {(id) => (
+      {(id, labelId) => (
         <MultiCombobox
           id={id}
+          // Grafana 12.3 ignores the id.
+          aria-labelledby={labelId}
           options={options}
           loading={loading}
           value={value}

@@ -8,6 +8,7 @@ export function JobField({ consult, query, onChange }: EditorProps) {
       label="Job"
       placeholder="Choose a job"
       width={44}
+      grow
       source={{ consult, query, of: 'jobs' }}
       value={query.jobs}
       onChange={(jobs) => onChange({ jobs })}

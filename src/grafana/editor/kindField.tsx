@@ -9,7 +9,7 @@ export function KindField({ kinds, query, onChange }: EditorProps & { kinds: Que
       width={24}
       options={kinds.map(({ kind, label, description }) => ({ value: kind, label, description }))}
       value={query.kind}
-      onChange={(kind) => onChange({ kind })}
+      onChange={(kind) => onChange({ ...kinds.find((each) => each.kind === kind)?.onChosen?.(query), kind })}
     />
   );
 }

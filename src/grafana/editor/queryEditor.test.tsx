@@ -97,7 +97,11 @@ test('another kind keeps the selection, and each side of a comparison has its ow
     within(screen.getByRole('group', { name: 'Base runs' })).getByRole('textbox', { name: 'To' }),
     'now-7d{Enter}'
   );
-  expect(query()).toMatchObject({ ...KUBE_PROXY, kind: 'compare', comparison: { base: { to: 'now-7d' } } });
+  expect(query()).toMatchObject({
+    ...KUBE_PROXY,
+    kind: 'compare',
+    comparison: { base: { to: 'now-7d', skip: 10 }, new: { last: 10, skip: 0 } },
+  });
 });
 
 test('a perf-dash link becomes the query that draws its graph', async () => {

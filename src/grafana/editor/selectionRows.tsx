@@ -22,6 +22,7 @@ export function SelectionRows({ onMetrics, ...props }: Props) {
           tooltip="perf-dash's Category/Name works too."
           placeholder={onMetrics ? 'Choose a metric' : 'All'}
           width={40}
+          grow
           source={{ consult, query, of: 'metrics' }}
           value={query.metrics}
           onChange={onMetrics ?? ((metrics) => onChange({ metrics }))}

@@ -26,6 +26,9 @@ export function trendLink<Row extends SeriesRef>(
         'var-metric': row.metric,
         'var-stat': row.stat,
         'var-node_group': labelValue(row.labels, NODE_GROUP) || '$__all',
+        // The dashboard opens on one component and resource, which would hide any other series.
+        'var-component': '$__all',
+        'var-resource': '$__all',
         'var-series': formatFilterText(labels),
         from: to - length,
         to,

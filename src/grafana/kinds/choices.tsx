@@ -65,7 +65,15 @@ function ChoicesEditor(props: EditorProps) {
           />
         )}
       </Row>
-      {isOfSeries(of) ? <SelectionRows {...props} /> : of !== 'jobs' && <JobField {...props} />}
+      {isOfSeries(of) ? (
+        <SelectionRows {...props} />
+      ) : (
+        of !== 'jobs' && (
+          <Row>
+            <JobField {...props} />
+          </Row>
+        )
+      )}
     </>
   );
 }

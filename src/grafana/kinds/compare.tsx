@@ -11,11 +11,23 @@ import { withNotices } from '../frames/notices';
 import { missingJob } from './missing';
 import type { EditorProps, QueryKind } from './queryKind';
 
+const RUNS_A_SIDE = 10;
+
 export const compare: QueryKind = {
   kind: 'compare',
   label: 'Comparison',
   description: 'One group of runs against another',
   Editor: CompareEditor,
+  // Two sides that select the same runs compare nothing.
+  onChosen({ comparison }) {
+    const { base, new: next } = comparison;
+    const seeded = {
+      ...comparison,
+      base: { ...base, last: RUNS_A_SIDE, skip: RUNS_A_SIDE },
+      new: { ...next, last: RUNS_A_SIDE },
+    };
+    return JSON.stringify(base) === JSON.stringify(next) ? { comparison: seeded } : {};
+  },
   missing(query) {
     const { base, new: next } = query.comparison;
     return base.jobs.length > 0 && next.jobs.length > 0 ? undefined : missingJob(query);

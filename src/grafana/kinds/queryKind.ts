@@ -39,6 +39,8 @@ export interface QueryKind {
   description: string;
   /** The rows under the kind picker; `../editor` has the parts. */
   Editor: ComponentType<EditorProps>;
+  /** What to fill in when the user switches to this kind. */
+  onChosen?(query: Query): Partial<Query>;
   /** Offers "Alert on this". */
   alertable?: boolean;
   /** What the user has yet to choose, as a sentence. While there is something, the panel shows it and nothing runs. */

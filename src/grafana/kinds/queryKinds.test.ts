@@ -12,6 +12,7 @@ import {
   type Demo,
 } from '../../../test/jest/demoSource';
 import { provideVariables } from '../../../test/jest/grafanaServices';
+import trends from '../../dashboards/trends.json';
 import type { DataSource } from '../dataSource';
 
 const WORKERS = { ...KUBE_PROXY, nodeGroups: ['nodes'] };
@@ -98,18 +99,13 @@ describe('changes', () => {
   });
 
   test("link to a Trends view that holds just the change's series, around its run", async () => {
-    const [change] = rowsOf(table);
+    const [change] = rowsOf((await framesOf(source, { kind: 'changes', jobs: 'gce-demo', metrics: LATENCY }))[0]);
     const link = Object.fromEntries(
       [...new URLSearchParams(change.trendLink)].map(([name, value]) => [name.replace('var-', ''), value])
     );
-    provideVariables(link);
-    const query = {
-      jobs: '$job',
-      metrics: '$metric',
-      stats: '$stat',
-      nodeGroups: '$node_group',
-      filters: [{ label: '$series' }],
-    };
+    const defaults = trends.templating.list.map(({ name, current }) => [name, current?.value ?? '']);
+    provideVariables({ ...Object.fromEntries(defaults), ...link });
+    const query = { ...trends.panels[0].targets?.[0], overlays: [] };
     const [line, ...others] = await framesOf(source, query, { range: rangeOf(Number(link.from), Number(link.to)) });
     expect([link.datasource, others]).toEqual(['demo', []]);
     expect(rowsOf(line).map(({ run }) => run)).toEqual(

@@ -1,6 +1,7 @@
 import React from 'react';
 import { listRuns } from '../../query/listRuns';
 import { JobField } from '../editor/jobField';
+import { Row } from '../editor/row';
 import { RunSelectionRows } from '../editor/runSelectionRows';
 import { withNotices } from '../frames/notices';
 import { runAnnotations, runsTable } from '../frames/runFrames';
@@ -26,7 +27,9 @@ function RunsEditor(props: EditorProps) {
   const { query, onChange } = props;
   return (
     <>
-      <JobField {...props} />
+      <Row>
+        <JobField {...props} />
+      </Row>
       <RunSelectionRows
         {...props}
         value={query.runs}
