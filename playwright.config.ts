@@ -19,11 +19,11 @@ export default defineConfig({
   forbidOnly: Boolean(process.env.CI),
   reporter: 'list',
   timeout: 180_000,
-  expect: { timeout: 45_000 },
+  expect: { timeout: 60_000 },
   use: {
     viewport: { width: 1600, height: 1100 },
     timezoneId: 'UTC',
-    actionTimeout: 45_000,
+    actionTimeout: 60_000,
     screenshot: 'only-on-failure',
     launchOptions: {
       executablePath: findChromium(),

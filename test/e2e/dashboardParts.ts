@@ -11,7 +11,7 @@ export function chart(page: Page): Locator {
 
 /** The names in a chart's legend. */
 export function legend(within: Locator): Locator {
-  return within.locator('[data-testid*="VizLegend series"] button[title], tbody button[title]');
+  return within.locator('[data-testid*="VizLegend series"] > button, tbody button[title]');
 }
 
 export function tableRows(within: Locator): Locator {
@@ -27,6 +27,6 @@ export async function choose(within: Page | Locator, label: string, option: stri
   const field = within.getByRole('combobox', { name: label, exact: true }).first();
   await field.click();
   await field.fill(option);
-  await field.page().getByRole('option', { name: option }).first().click();
+  await field.page().getByRole('option', { name: option }).filter({ hasNotText: 'Use custom value' }).first().click();
   await field.blur();
 }

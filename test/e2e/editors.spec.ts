@@ -45,6 +45,7 @@ test('the keyboard alone makes a chart', async ({ page, open }) => {
     await tabTo(editor(page).getByRole('combobox', { name: label, exact: true }));
     await page.keyboard.type(option);
     await expect(page.getByRole('option').first()).toHaveText(option);
+    await page.keyboard.press('ArrowDown');
     await page.keyboard.press('Enter');
     await page.keyboard.press('Escape');
   }

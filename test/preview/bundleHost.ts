@@ -2,9 +2,8 @@ import { build, type Plugin } from 'esbuild';
 import { glob } from 'glob';
 import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { mkdir, readFile } from 'node:fs/promises';
+import { readFile, rename } from 'node:fs/promises';
 import { resolve } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 
 const CACHE = resolve('.cache/preview');
 
@@ -37,11 +36,13 @@ export async function bundleHost(): Promise<string> {
   }
   const script = resolve(CACHE, `${hash.digest('hex').slice(0, 16)}.js`);
   if (!existsSync(script)) {
-    const { outputFiles } = await build({
+    // Another preview may be starting too, and must not find half a file.
+    const outfile = resolve(CACHE, `${process.pid}.js`);
+    await build({
       entryPoints: ['test/preview/host/main.tsx'],
       bundle: true,
       minify: true,
-      write: false,
+      outfile,
       jsx: 'automatic',
       tsconfigRaw: {},
       // The page links the few style sheets that it needs.
@@ -55,8 +56,7 @@ export async function bundleHost(): Promise<string> {
       plugins: [grafanaAsPlainModules],
       logLevel: 'error',
     });
-    await mkdir(CACHE, { recursive: true });
-    await writeFileAtomic(script, outputFiles[0].text);
+    await rename(outfile, script);
   }
   return script;
 }

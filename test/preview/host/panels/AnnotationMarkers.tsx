@@ -34,7 +34,7 @@ export function AnnotationMarkers({ config, annotations }: { config: UPlotConfig
             <div
               role="img"
               aria-label="Annotation"
-              style={{ ...place, margin: -5, border: '5px solid transparent', borderBottomColor: shade }}
+              style={{ ...place, marginLeft: -6, border: '6px solid transparent', borderBottomColor: shade }}
             />
           </Tooltip>
         </div>
