@@ -46,8 +46,9 @@ export function perfDashResults(baseUrl: string, transport: Transport): Results 
     return chart;
   }
 
-  async function list(job: string, metrics: string[], reading: Reading): Promise<Listing> {
-    const charts = new Set([...chartsToList(metrics), ...(listings.get(job)?.charts ?? [])]);
+  async function list(job: string, metrics: string[], wanted: string[], reading: Reading): Promise<Listing> {
+    const named = metrics.filter((name) => wanted.includes(name));
+    const charts = new Set([...chartsToList(metrics), ...named, ...(listings.get(job)?.charts ?? [])]);
     const listing: Listing = { charts, builds: new Map() };
     const add = async (name: string) => {
       const chart = await chartOf(job, name, reading);
@@ -80,7 +81,10 @@ export function perfDashResults(baseUrl: string, transport: Transport): Results 
 
     async runs(job, window, reading) {
       const metrics = await api.chartNames(job, reading.signal);
-      const [{ builds }, pages] = await Promise.all([list(job, metrics, reading), api.runPages(reading.signal)]);
+      const [{ builds }, pages] = await Promise.all([
+        list(job, metrics, window.metrics ?? [], reading),
+        api.runPages(reading.signal),
+      ]);
       const ids = [...builds.keys()].sort(compareRunIds);
       if (ids.some((id) => timeOfBuild(id) === undefined)) {
         reading.warn({

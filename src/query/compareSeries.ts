@@ -1,13 +1,11 @@
 import { group } from 'd3-array';
 import { adjustPValues } from '../analysis/adjustPValues';
-import { compareSamples, type SampleComparison } from '../analysis/compareSamples';
+import { compareSamples, SIGNIFICANCE, type SampleComparison } from '../analysis/compareSamples';
 import { geomeanRatio } from '../analysis/geomeanRatio';
 import { seriesKey } from '../model/series';
 import { listSome } from '../model/suggest';
 import type { Reading } from '../results/results';
 import { describeSeries, refOf, type Series, type SeriesRef } from './series';
-
-const SIGNIFICANCE = 0.05;
 
 export type ComparisonVerdict = 'better' | 'worse' | 'different' | 'same' | 'too-few-runs';
 

@@ -19,6 +19,7 @@ export interface JobRuns {
 
 export interface RunRequest {
   jobs: string[];
+  metrics?: string[];
   runs: RunSelection & { skip?: number };
 }
 
@@ -38,6 +39,7 @@ export async function selectRuns(
     from: asking.from ?? -Infinity,
     to: asking.to ?? Infinity,
     limit: Math.min((last ?? Infinity) + skip, LIMITS.runs + 1),
+    metrics: request.metrics,
     accept: compileRunTest(request.runs, engine.settings.excludedRuns),
   };
 
@@ -58,7 +60,7 @@ export async function selectRuns(
     }
     const taken = new Set(found.map(identity));
     const accept = (run: Run) => !taken.has(identity(run)) && window.accept(run);
-    const earlier = { from: -Infinity, to: runs[0].start, limit: historyRuns, accept };
+    const earlier = { ...window, from: -Infinity, to: runs[0].start, limit: historyRuns, accept };
     return { job, runs, history: await runsOf(engine, job, earlier, asking) };
   }
 

@@ -16,6 +16,8 @@ export interface RunWindow {
   to: number;
   limit: number;
   accept(run: Run): boolean;
+  /** The metrics that will be read, for a source that knows runs only through its metrics. */
+  metrics?: string[];
   /** Runs that the caller has already. A source may leave them out without opening them. */
   known?: ReadonlySet<string>;
 }

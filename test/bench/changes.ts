@@ -3,7 +3,8 @@
 import { alertRows } from './changesAlerts';
 import { compareRows } from './changesCompare';
 import { detectorRows } from './changesDetector';
-import { openReference, type Row } from './changesReference';
+import { openReference } from './changesReference';
+import { printRows } from './printRows';
 
 const [directory] = process.argv.slice(2);
 if (!directory) {
@@ -11,23 +12,8 @@ if (!directory) {
   process.exit(2);
 }
 
-function against(limit: number | undefined, { value, wanted }: Row): string {
-  if (limit === undefined) {
-    return '';
-  }
-  const met = wanted === 'at least' ? value >= limit : value <= limit;
-  return `${wanted} ${limit}: ${met ? 'met' : 'MISSED'}`;
-}
-
 const reference = await openReference(directory);
 const comparison = compareRows(reference);
-const rows = [...detectorRows(reference), ...alertRows(reference), ...comparison.rows];
-const nameWidth = Math.max(...rows.map((row) => row.name.length));
-const print = (name: string, result: string, must: string, goal: string) =>
-  console.log([name.padEnd(nameWidth), result.padStart(7), must.padEnd(22), goal].join('  ').trimEnd());
-print('Measure', 'Result', 'Must', 'Goal');
-for (const row of rows) {
-  print(row.name, String(Number(row.value.toPrecision(3))), against(row.must, row), against(row.goal, row));
-}
+printRows([...detectorRows(reference), ...alertRows(reference), ...comparison.rows]);
 comparison.mismatches.forEach((mismatch) => console.error(mismatch));
 process.exitCode = comparison.mismatches.length > 0 ? 1 : 0;

@@ -1,6 +1,7 @@
 import { group, median, pairs, range, sum } from 'd3-array';
 import { activeEpisode, alertEpisodes, type AlertOptions, type Episode } from '../../src/analysis/alertEpisodes';
-import { atMost, cpuSeconds, type Reference, type Row } from './changesReference';
+import { cpuSeconds, type Reference } from './changesReference';
+import { atMost, type Row } from './printRows';
 import { NOISE_KINDS, plateaus, quietSeries, syntheticJob, withNoise } from './noise';
 
 const OPTIONS: AlertOptions = { worse: 'up', maxAgeRuns: 20 };

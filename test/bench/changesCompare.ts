@@ -1,6 +1,7 @@
 import { range } from 'd3-array';
 import { compareSamples, SIGNIFICANCE, type SampleSummary } from '../../src/analysis/compareSamples';
-import { atMost, cpuSeconds, type Reference, type Row } from './changesReference';
+import { cpuSeconds, type Reference } from './changesReference';
+import { atMost, type Row } from './printRows';
 import { quietSeries } from './noise';
 
 interface Vector {

@@ -1,6 +1,7 @@
 import { group, max, mean, median, range, sum } from 'd3-array';
 import { detectShifts } from '../../src/analysis/detectShifts';
-import { atLeast, atMost, cpuSeconds, type LabelledSeries, type Reference, type Row } from './changesReference';
+import { cpuSeconds, type LabelledSeries, type Reference } from './changesReference';
+import { atLeast, atMost, type Row } from './printRows';
 import { plateaus, quietSeries, ramp, syntheticJob, withNoise } from './noise';
 
 /** Runs by which a reported change may miss the true one, as in the scorer. */

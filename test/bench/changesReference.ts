@@ -3,14 +3,6 @@ import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 
-export interface Row {
-  name: string;
-  value: number;
-  wanted?: 'at least' | 'at most';
-  must?: number;
-  goal?: number;
-}
-
 export interface LabelledSeries {
   source: string;
   values: number[];
@@ -40,22 +32,6 @@ export async function openReference(directory: string): Promise<Reference> {
       parse(execFileSync(process.execPath, [pathOf('noise.mjs'), mode], { encoding: 'utf8', maxBuffer: Infinity })),
   };
 }
-
-export const atMost = (name: string, value: number, must: number, goal?: number): Row => ({
-  name,
-  value,
-  wanted: 'at most',
-  must,
-  goal,
-});
-
-export const atLeast = (name: string, value: number, must: number, goal?: number): Row => ({
-  name,
-  value,
-  wanted: 'at least',
-  must,
-  goal,
-});
 
 /** The least CPU time of three passes over `inputs`: other work on the machine only ever adds to it. */
 export function cpuSeconds<Input>(inputs: Input[], work: (input: Input) => unknown): number {

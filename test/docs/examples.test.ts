@@ -1,0 +1,95 @@
+import { exec } from 'node:child_process';
+import { cpSync, existsSync, readFileSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { promisify } from 'node:util';
+import ts from 'typescript';
+import { parse } from 'yaml';
+import { scripts } from '../../package.json';
+import { configSchema } from '../../src/alerting/config';
+import { readOptions } from '../../src/grafana/options';
+import { LIMITS } from '../../src/model/limits';
+import { writeDemo } from '../demo/writeDemo';
+import { commandsOf, examplesOf, PAGES } from '../support/docExamples';
+import { startGcsServer } from '../support/gcsServer';
+import { PERFTRENDS } from '../support/perftrends';
+import { tempDir } from '../support/tempDir';
+
+const headed = (comment: string) => examplesOf('yaml').filter((yaml) => yaml.split('\n')[0].includes(comment));
+
+describe('the commands in the docs', () => {
+  const bench = (time: number) => [1, 2, 3, 4].map((run) => `BenchmarkSort-8 100 ${time + run} ns/op\n`).join('');
+  const cwd = tempDir({ 'old.txt': bench(10), 'new.txt': bench(20), 'perftrends.yml': headed('perftrends.yml')[0] });
+  let bucket;
+
+  beforeAll(async () => {
+    await writeDemo(join(cwd, 'demo'));
+    const root = tempDir();
+    cpSync(join(cwd, 'demo/ci-demo-gce-scale'), join(root, 'logs/ci-kubernetes-e2e-gce-scale-performance'), {
+      recursive: true,
+    });
+    bucket = await startGcsServer({ root, bucket: 'kubernetes-ci-logs' });
+  });
+  afterAll(() => bucket.close());
+
+  // `serve` does not end; its own tests start it.
+  test.each(commandsOf('perftrends').filter((line) => !line.startsWith('perftrends serve')))('%s', async (line) => {
+    const env = { ...process.env, STORAGE_EMULATOR_HOST: bucket.url, PERFTRENDS };
+    const { stdout } = await promisify(exec)(line.replace('perftrends', 'node "$PERFTRENDS"'), {
+      cwd,
+      env,
+      maxBuffer: Infinity,
+    });
+    expect(stdout).toMatch(/\w/);
+  });
+});
+
+test.each(headed('perftrends.yml'))('config example %# is valid', (yaml) => {
+  expect(configSchema.safeParse(parse(yaml)).error).toBeUndefined();
+});
+
+test.each(headed('provisioning/datasources'))('data source example %# is valid', (yaml) => {
+  const [{ jsonData }] = parse(yaml).datasources;
+  expect(readOptions(jsonData)).toMatchObject(jsonData);
+});
+
+test('the examples of extending the product compile', () => {
+  const examples = new Map(
+    examplesOf('ts', ['CONTRIBUTING.md']).map((code) => [resolve(/^\/\/ (\S+)/.exec(code)[1]), code])
+  );
+  const { options } = ts.parseJsonConfigFileContent(
+    ts.readConfigFile('tsconfig.json', ts.sys.readFile).config,
+    ts.sys,
+    resolve('.')
+  );
+  const host = ts.createCompilerHost(options);
+  host.readFile = (path) => examples.get(path) ?? ts.sys.readFile(path);
+  const program = ts.createProgram([...examples.keys()], options, host);
+  const faults = [...examples.keys()].flatMap((path) => program.getSemanticDiagnostics(program.getSourceFile(path)));
+  expect(examples.size).toBe(4);
+  expect(faults.map(({ messageText }) => ts.flattenDiagnosticMessageText(messageText, '\n'))).toEqual([]);
+});
+
+test.each(PAGES)('%s links to pages, headings and scripts that exist', (page) => {
+  const text = readFileSync(page, 'utf8');
+  const anchorsOf = (file: string) =>
+    [...readFileSync(file, 'utf8').matchAll(/^#+ (.*)/gm)].map(([, title]) =>
+      title
+        .toLowerCase()
+        .replace(/[^\w -]/g, '')
+        .replaceAll(' ', '-')
+    );
+  const broken = [...text.matchAll(/\]\((?!https?:)([^)#]*)#?([^)]*)\)/g)].filter(([, path, anchor]) => {
+    const file = path ? join(dirname(page), path) : page;
+    return !existsSync(file) || (anchor && !anchorsOf(file).includes(anchor));
+  });
+  const unknown = [...text.matchAll(/npm run ([\w:-]+)/g)].filter(([, script]) => !(script in scripts));
+  expect([...broken, ...unknown].map(([match]) => match)).toEqual([]);
+});
+
+test('the stated limits are the real ones', () => {
+  const table = readFileSync('docs/setup.md', 'utf8').split('## Limits')[1];
+  const stated = [...table.matchAll(/\| ([\d,]+)( MiB)?[^|]*\|$/gm)].map(
+    ([, number, mib]) => Number(number.replaceAll(',', '')) * (mib ? 2 ** 20 : 1)
+  );
+  expect(stated).toEqual(Object.values(LIMITS));
+});
