@@ -1,7 +1,7 @@
 /** Judges the newest runs of every watched job. Results and config alone decide, so a restart changes no verdict. */
 import { median } from 'd3-array';
 import { activeEpisode } from '../analysis/alertEpisodes';
-import { messageOf, type Warning } from '../model/problems';
+import { messageOf, UserError, type Warning } from '../model/problems';
 import { migrateQuery } from '../model/query';
 import type { Settings } from '../model/settings';
 import { toChange } from '../query/change';
@@ -66,8 +66,11 @@ async function evaluateJob(engine: Engine, watches: Watches, job: Job, outer: As
 
   await attempt(async () => {
     const [{ runs, history }] = await selectRuns(engine, query, asking, CONTEXT_RUNS);
+    if (runs.length === 0) {
+      throw new UserError('The index has no run of it to judge.');
+    }
     const silentAfter = ofJob.find((watch) => watch.silentAfter !== undefined)?.silentAfter;
-    verdicts.status = runs.length > 0 ? jobStatus(job.name, [...history, ...runs], silentAfter) : undefined;
+    verdicts.status = jobStatus(job.name, [...history, ...runs], silentAfter);
     for (const read of await planWatched(engine, watches, query, asking)) {
       await attempt(async () => {
         const failed = verdicts.failures.length;

@@ -21,7 +21,7 @@ export interface Breach extends SloRow {
 
 export interface JobVerdicts {
   job: string;
-  /** Absent where the job has no runs. */
+  /** Absent where its runs could not be read. */
   status?: JobStatus;
   series: SeriesVerdict[];
   /** Absent where they could not be checked. */

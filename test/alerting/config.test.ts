@@ -12,7 +12,7 @@ test.each([
   ['alerts: { watches: [] }', 'alerts.watches: Expected a watch'],
   ['alerts: { watches: [{ silentAfter: 36 }] }', 'alerts.watches.0.silentAfter: Expected never, or a duration'],
   ['alerts: { watches: [{ excludedRuns: [2068741058296025088] }] }', 'build ids in quotes'],
-  ['alerts: { watches: [{ where: ["Verb=~("] }] }', 'not a valid RE2 pattern'],
+  ['alerts: { watches: [{ where: [Verb] }] }', '"Verb" is not a filter'],
   ['alerts: { grafanaUrl: "grafana:3000" }', 'alerts.grafanaUrl: Expected an http'],
 ])('%s is refused with its cause', (yaml, cause) => {
   expect(() => read(yaml)).toThrow(cause);

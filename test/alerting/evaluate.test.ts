@@ -175,6 +175,8 @@ test('lost files of the index fail the evaluation, in place of passing for gaps;
   rmSync(join(index, 'jobs/load/rollups'), { recursive: true });
   rmSync(join(index, `jobs/load/raw/Latency_load/run=${idOf(34)}`), { recursive: true });
   expect((await verdictsOn(index)).jobs).toMatchObject([{ failures: [expect.stringContaining(idOf(34))], series: [] }]);
+  rmSync(join(index, 'jobs/load/manifest.json'));
+  expect((await verdictsOn(index)).jobs).toMatchObject([{ failures: ['The index has no run of it to judge.'] }]);
 });
 
 test("in the demo, the memory of AWS workers' kube-proxy is firing now, and no job is silent", async () => {

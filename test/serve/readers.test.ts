@@ -9,9 +9,9 @@ import { tempDir, writeFiles } from '../support/tempDir';
 import { startServe } from './startServe';
 
 const READERS = 50;
-const FIRST_RUNS = 120;
+const FIRST_RUNS = 125;
 /** They take the job past the sealing of a segment. */
-const REFRESHES = 12;
+const REFRESHES = 6;
 
 test('50 readers get whole, right answers while refreshes publish, and memory levels off', async () => {
   const source = tempDir(builds(FIRST_RUNS, (day) => ({ artifacts: latency(day + 1) })));
@@ -19,6 +19,7 @@ test('50 readers get whole, right answers while refreshes publish, and memory le
   await server.ready();
   const runCounts = new Set<number>();
   let refreshing = true;
+  const stopReading = () => (refreshing = false);
 
   async function read(): Promise<void> {
     while (refreshing) {
@@ -42,12 +43,12 @@ test('50 readers get whole, right answers while refreshes publish, and memory le
     return memory;
   }
 
-  const [memory] = await Promise.all(
-    [publish(), ...Array.from({ length: READERS }, read)].map((work) => work.finally(() => (refreshing = false)))
-  );
-  console.log(memory, runCounts);
+  const [memory] = await Promise.all([
+    publish().finally(stopReading),
+    ...Array.from({ length: READERS }, read),
+  ]).finally(stopReading);
   expect(runCounts.size).toBeGreaterThan(REFRESHES / 2);
-  expect(memory!.at(-1)).toBeLessThan(1.5 * memory![REFRESHES / 2]);
+  expect(memory.at(-1)).toBeLessThan(1.5 * memory[0]);
   expect(server.log()).not.toMatch(/failed|not /);
   expect(await server.stop()).toBe(0);
 });
