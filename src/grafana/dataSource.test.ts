@@ -1,4 +1,5 @@
 import 'fake-indexeddb/auto';
+import { join } from 'node:path';
 import { lastValueFrom } from 'rxjs';
 import {
   DAY,
@@ -15,6 +16,8 @@ import {
   type Demo,
 } from '../../test/jest/demoSource';
 import { allOf, provideVariables } from '../../test/jest/grafanaServices';
+import { settingsSchema } from '../model/settings';
+import { writeIndex } from '../node/index/writeIndex';
 import plugin from '../plugin.json';
 import type { DataSource } from './dataSource';
 
@@ -78,6 +81,16 @@ describe('a panel', () => {
     const fromBucket = await values(source);
     expect(fromBucket).toHaveLength(2);
     expect(await values(demo.open({ source: 'web' }))).toEqual(fromBucket);
+  });
+
+  test('an index in the bucket is recognised, and gives the same numbers', async () => {
+    await writeIndex(join(demo.root, 'logs'), join(demo.root, 'index'), settingsSchema.parse({}), {
+      jobs: ['ci-demo-aws-scale'],
+    });
+    const values = async (from: DataSource) => (await framesOf(from, KUBE_PROXY)).map(({ fields }) => fields[1].values);
+    const fromIndex = await values(demo.open({ path: '/index/' }));
+    expect(fromIndex).toHaveLength(2);
+    expect(fromIndex).toEqual(await values(demo.open()));
   });
 
   test('a reloaded page downloads no artifact again', async () => {

@@ -40,6 +40,7 @@ export async function startDemo() {
   const [gcs, web] = await Promise.all([startGcsServer({ root, bucket: 'results' }), startWebServer({ root })]);
   provideVariables();
   return {
+    root,
     gcs,
     web,
     close: () => Promise.all([gcs.close(), web.close()]),

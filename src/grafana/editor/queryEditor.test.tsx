@@ -46,7 +46,7 @@ test('two picks give a readable chart of one stat and one unit', async () => {
   await choose('Job', 'aws-demo');
   await choose('Metric', USAGE);
   await waitFor(() => expect(query()).toMatchObject({ refId: 'A', schemaVersion: 1, stats: ['p99'] }), PATIENT);
-  const frames = await framesOf(source, query());
+  const frames = await act(() => framesOf(source, query()));
   expect(new Set(frames.map(({ fields }) => fields[1].config.unit))).toEqual(new Set(['bytes']));
   expect(frames.length).toBeLessThanOrEqual(20);
 });
@@ -65,10 +65,19 @@ test('a filter is built from the data, takes typed values too, and can be remove
   await press('Add label filter');
   await choose('Label', 'component');
   await choose('Operator', '=~');
-  await userEvent.type(screen.getByRole('combobox', { name: 'Patterns' }), 'etcd.*{ArrowDown}{ArrowUp}{Enter}{Escape}');
+  await userEvent.type(screen.getByRole('combobox', { name: 'Patterns' }), 'etcd.*');
+  await userEvent.click(screen.getByRole('option', { name: /Use custom value/ }));
   expect(query()).toMatchObject({ filters: [{ label: 'component', operator: '=~', values: ['etcd.*'] }] });
   await press('Remove label filter component');
   expect(query()).toMatchObject({ filters: [] });
+});
+
+test('the keyboard alone chooses a job', async () => {
+  const { query } = edit({ kind: 'runs' });
+  await userEvent.keyboard('{Tab}{Tab}{Tab}gce-demo');
+  await screen.findByRole('option', { name: 'gce-demo' }, PATIENT);
+  await userEvent.keyboard('{ArrowDown}{Enter}');
+  expect(query()).toMatchObject({ jobs: ['gce-demo'] });
 });
 
 test('text runs the query when its box is left, not while it is typed', async () => {

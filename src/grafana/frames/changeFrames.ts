@@ -1,5 +1,6 @@
 import type { DataFrame } from '@grafana/data';
 import { groups } from 'd3-array';
+import { formatDelta } from '../../model/formatNumbers';
 import type { ChangeRow } from '../../query/findChanges';
 import { describeSeries } from '../../query/series';
 import { annotationFrame } from './annotationFrame';
@@ -79,6 +80,6 @@ export function changeAnnotations(rows: ChangeRow[]): DataFrame {
 
 function describe(change: ChangeRow): string {
   const { before, after, unit, delta } = change;
-  const size = delta === null ? '' : ` (${delta > 0 ? '+' : ''}${(delta * 100).toFixed(1)}%)`;
+  const size = delta === null ? '' : ` (${formatDelta(delta)})`;
   return `${describeSeries(change)}: ${formatQuantity(before, unit)} to ${formatQuantity(after, unit)}${size}`;
 }

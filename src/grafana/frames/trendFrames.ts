@@ -1,11 +1,12 @@
 /** Trends in the data plane's `timeseries-multi` form: a frame for each line, with one number field in each. */
-import { classicColors, DataFrameType, FieldType, type DataFrame, type Field, type FieldConfig } from '@grafana/data';
+import { DataFrameType, FieldType, type DataFrame, type Field, type FieldConfig } from '@grafana/data';
 import type { Labels } from '../../model/labels';
 import type { Point } from '../../query/points';
 import type { TrendSeries } from '../../query/trend';
 import { shortCommit } from './columns';
 import { grafanaUnit } from './grafanaUnit';
 import { fieldLabels, legends } from './legends';
+import { lineColour } from './lineColour';
 import { columnField, dataLink, linkField, type Column, type RowLink } from './tableFrame';
 
 const NO_LEGEND = { legend: true, tooltip: false, viz: false };
@@ -48,7 +49,7 @@ export function trendFrames(all: TrendSeries[], { legend, alwaysNamed, range }: 
   const hasCompanions = all.some(({ points }) => points.some(({ low, level }) => (low ?? level ?? null) !== null));
   const lines = all.map((series, index) => {
     // The panel would give a band or a level a colour of its own.
-    const color = { mode: 'fixed', fixedColor: classicColors[index % classicColors.length] };
+    const color = { mode: 'fixed', fixedColor: lineColour(index) };
     const config = { unit: grafanaUnit(series.unit), displayNameFromDS: names[index], ...(hasCompanions && { color }) };
     return { points: series.points, times: strictlyAscending(series.points), labels: labels[index], config };
   });
