@@ -7,7 +7,7 @@ import { test } from './fixtures';
 
 test('Compare opens on the last ten runs against the ten before, the worst first', async ({ page, open }) => {
   await open(COMPARE);
-  await expect(tableRows(panel(page, 'The last ten runs')).first()).toContainText(/worse.*kube-proxy memory.*10\+10/);
+  await expect(tableRows(panel(page, 'The last ten runs')).first()).toContainText(/worse.*kube-proxy +memory.*10\+10/);
   await expect(tableRows(panel(page, 'Jobs: aws-demo against gce-demo')).first()).toContainText('worse');
 });
 

@@ -14,7 +14,7 @@ test('the landing page shows the breach, the changes and the failed runs, but no
   await expect(panel(page, 'SLOs breached')).toHaveText(/\D1$/);
   await expect(panel(page, 'Regressions in')).toHaveText(/\D7$/);
   await expect(panel(page, 'Failed runs')).toHaveText(/\D4$/);
-  await expect(tableRows(panel(page, 'SLOs, least')).first()).toContainText(/breached.*gce-demo.*Verb=LIST/);
+  await expect(tableRows(panel(page, 'SLOs, least')).first()).toContainText(/breached.*gce-demo.*LIST pods/);
   await expect(tableRows(panel(page, 'Recent runs')).nth(1)).toContainText('failed with results');
   const changes = tableRows(panel(page, 'What changed'));
   await expect(changes.filter({ hasText: 'improvement' })).toHaveText([/SchedulingThroughput/, /SchedulingThroughput/]);

@@ -2,6 +2,7 @@ import { CoreApp } from '@grafana/data';
 import { sceneGraph } from '@grafana/scenes';
 import type { DataQuery } from '@grafana/schema';
 import { RadioButtonGroup, Stack, Text } from '@grafana/ui';
+import { useEffect } from 'react';
 import type { EditedPanel } from './editing';
 import { useDataSource } from './useDataSource';
 
@@ -15,6 +16,9 @@ export function PanelEditor({ panel, runner }: EditedPanel) {
   const { title, pluginId } = panel.useState();
   const { queries, datasource, data } = runner.useState();
   const source = useDataSource(datasource);
+  useEffect(() => {
+    document.querySelector(`[data-viz-panel-key="${panel.state.key}"]`)?.scrollIntoView({ block: 'nearest' });
+  }, [panel]);
   const QueryEditor = source?.components?.QueryEditor;
   const replace = (index: number, query: DataQuery) =>
     runner.setState({ queries: runner.state.queries.with(index, query) });

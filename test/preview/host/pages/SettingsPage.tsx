@@ -13,7 +13,7 @@ interface Outcome {
   message: string;
 }
 
-/** The plugin's own config editor. What is saved lasts until the preview stops. */
+/** The plugin's own config editor. */
 export function SettingsPage({ plugin }: { plugin: Plugin }) {
   const [options, setOptions] = useState({
     ...boot.dataSources[0],
@@ -36,6 +36,7 @@ export function SettingsPage({ plugin }: { plugin: Plugin }) {
         <Text element="h1" variant="h3">
           Data source settings
         </Text>
+        <Text color="secondary">The preview keeps these until it stops, and sends no credentials.</Text>
         <div>{ConfigEditor && <ConfigEditor options={options} onOptionsChange={setOptions} />}</div>
         {outcome && <Alert severity={outcome.status === 'success' ? 'success' : 'error'} title={outcome.message} />}
         <div>
