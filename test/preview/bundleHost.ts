@@ -43,7 +43,6 @@ export async function bundleHost(): Promise<string> {
       bundle: true,
       minify: true,
       outfile,
-      jsx: 'automatic',
       tsconfigRaw: {},
       // The page links the few style sheets that it needs.
       loader: { '.css': 'empty' },

@@ -1,4 +1,5 @@
 /** The preview's page: Grafana's published packages around the built plugin, with stand-ins for the rest of Grafana. */
+import React from 'react';
 import { createRoot } from 'react-dom/client';
 import { registerPanels } from './panels/registerPanels';
 import { DashboardPage } from './pages/DashboardPage';

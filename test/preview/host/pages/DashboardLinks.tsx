@@ -1,5 +1,6 @@
 import { sceneGraph } from '@grafana/scenes';
 import { Button } from '@grafana/ui';
+import React from 'react';
 import type { LoadedDashboard } from './loadDashboard';
 
 export function DashboardLinks({ dashboard, scene }: LoadedDashboard) {

@@ -1,6 +1,7 @@
 import { QueryVariable, sceneGraph, SceneQueryRunner, VizPanel, type SceneGridLayout } from '@grafana/scenes';
 import { FieldColorModeId } from '@grafana/schema';
 import { Box, Button, Stack, Text, useTheme2 } from '@grafana/ui';
+import React from 'react';
 import { PLUGIN_UID } from '../../bootData';
 import { DashboardLinks } from './DashboardLinks';
 import { edit, useEdited } from './editing';

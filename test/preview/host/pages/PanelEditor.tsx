@@ -2,7 +2,7 @@ import { CoreApp } from '@grafana/data';
 import { sceneGraph } from '@grafana/scenes';
 import type { DataQuery } from '@grafana/schema';
 import { RadioButtonGroup, Stack, Text } from '@grafana/ui';
-import { useEffect } from 'react';
+import React, { useEffect } from 'react';
 import type { EditedPanel } from './editing';
 import { useDataSource } from './useDataSource';
 

@@ -1,6 +1,6 @@
 import type { DataSourceSettings } from '@grafana/data';
 import { Alert, Box, Button, Stack, Text } from '@grafana/ui';
-import { useState } from 'react';
+import React, { useState } from 'react';
 import { lastValueFrom } from 'rxjs';
 import type { StoredDataSource } from '../../bootData';
 import { boot } from '../boot';

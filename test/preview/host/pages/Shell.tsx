@@ -1,7 +1,7 @@
 import { createTheme, ThemeContext } from '@grafana/data';
 import { config } from '@grafana/runtime';
 import { Badge, Box, Button, GlobalStyles, LinkButton, PortalContainer, Stack, Text } from '@grafana/ui';
-import type { PropsWithChildren } from 'react';
+import React, { type PropsWithChildren } from 'react';
 import { boot } from '../boot';
 
 const mode = localStorage.getItem('theme') === 'light' ? 'light' : 'dark';

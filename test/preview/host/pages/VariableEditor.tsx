@@ -2,7 +2,7 @@ import type { CustomVariableSupport, DataSourceApi } from '@grafana/data';
 import { sceneGraph, type QueryVariable } from '@grafana/scenes';
 import type { DataQuery } from '@grafana/schema';
 import { RadioButtonGroup, Stack, Text } from '@grafana/ui';
-import { useState } from 'react';
+import React, { useState } from 'react';
 import { useDataSource } from './useDataSource';
 
 /** The data source's own variable editor, with the values that the chosen variable then offers. */

@@ -1,5 +1,6 @@
 import { ControlsLabel, SceneReactObject, type dataLayers } from '@grafana/scenes';
 import { Stack } from '@grafana/ui';
+import React from 'react';
 
 export function annotationToggle(layer: dataLayers.AnnotationsDataLayer): SceneReactObject {
   const reactNode = (

@@ -10,6 +10,7 @@ import {
 } from '@grafana/scenes';
 import type { Panel, RowPanel } from '@grafana/schema';
 import { Button } from '@grafana/ui';
+import React from 'react';
 import { edit } from './editing';
 
 const isRow = (panel: Panel | RowPanel): panel is RowPanel => panel.type === 'row';

@@ -1,6 +1,6 @@
 import { DataFrameView, textUtil, type AnnotationEvent, type DataFrame } from '@grafana/data';
 import { Tooltip, useTheme2, type UPlotConfigBuilder } from '@grafana/ui';
-import { useLayoutEffect, useState } from 'react';
+import React, { useLayoutEffect, useState } from 'react';
 import { createPortal } from 'react-dom';
 
 interface Plot {

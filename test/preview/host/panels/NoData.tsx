@@ -1,5 +1,6 @@
 import { LoadingState, type PanelProps } from '@grafana/data';
 import { Box, Text } from '@grafana/ui';
+import React from 'react';
 
 export function NoData({ data, fieldConfig }: Pick<PanelProps, 'data' | 'fieldConfig'>) {
   const notices = data.series.flatMap((frame) => frame.meta?.notices ?? []);

@@ -1,5 +1,11 @@
-import { dateTimeFormat, FieldType, formattedValueToString, getFieldDisplayName } from '@grafana/data';
-import type { AbsoluteTimeRange, DataFrame } from '@grafana/data';
+import {
+  dateTimeFormat,
+  FieldType,
+  formattedValueToString,
+  getFieldDisplayName,
+  type AbsoluteTimeRange,
+  type DataFrame,
+} from '@grafana/data';
 import {
   getFieldDisplayLinks,
   TooltipPlugin2,
@@ -9,6 +15,7 @@ import {
   VizTooltipWrapper,
   type UPlotConfigBuilder,
 } from '@grafana/ui';
+import React from 'react';
 
 interface Props {
   config: UPlotConfigBuilder;

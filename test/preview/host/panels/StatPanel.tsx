@@ -1,6 +1,6 @@
 import { getFieldDisplayValues, type PanelProps, type ReduceDataOptions } from '@grafana/data';
 import { BigValue, BigValueColorMode, BigValueGraphMode, BigValueTextMode, Stack, useTheme2 } from '@grafana/ui';
-import type { ComponentProps } from 'react';
+import React, { type ComponentProps } from 'react';
 import { NoData } from './NoData';
 
 type Options = Partial<Pick<ComponentProps<typeof BigValue>, 'colorMode' | 'textMode' | 'justifyMode' | 'text'>> & {

@@ -2,6 +2,7 @@ import type { PanelProps } from '@grafana/data';
 import type { TableCellHeight } from '@grafana/schema';
 import type { TableSortByFieldState } from '@grafana/ui';
 import { TableNG } from '@grafana/ui/unstable';
+import React from 'react';
 import { NoData } from './NoData';
 
 interface Options {

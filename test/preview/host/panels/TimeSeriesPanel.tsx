@@ -1,7 +1,7 @@
 import { FieldType, getDisplayProcessor, type DataFrame, type GrafanaTheme2, type PanelProps } from '@grafana/data';
 import { LegendDisplayMode, type VizLegendOptions } from '@grafana/schema';
 import { TimeSeries, useTheme2 } from '@grafana/ui';
-import { useMemo } from 'react';
+import React, { useMemo } from 'react';
 import { AnnotationMarkers } from './AnnotationMarkers';
 import { NoData } from './NoData';
 import { PointTooltip } from './PointTooltip';
