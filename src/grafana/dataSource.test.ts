@@ -44,6 +44,7 @@ describe('Save & test', () => {
     [{ bucket: '' }, /has no bucket/],
     [{ bucket: 'results/../other' }, /just the name of the bucket/],
     [{ bucket: 'mistyped' }, /gs:\/\/mistyped.* not found/],
+    [{ authenticationType: 'jwt' as const }, /no service account key/],
     [{ path: 'lgos' }, /holds no jobs/],
     [{ source: 'index' as const }, /index/],
     [{ namingRules: [{ name: 'racks', pattern: '(' }] }, /namingRules.0.pattern: "\(" is not a valid RE2/],

@@ -59,5 +59,10 @@ export function readOptions(jsonData: object): Options {
   if (isBucket(options.source) && options.bucket === '') {
     throw new UserError("The data source has no bucket. Name one in the data source's settings.");
   }
+  if (options.source === 'gcs' && options.authenticationType === 'jwt' && options.clientEmail === '') {
+    throw new UserError(
+      'The data source has no service account key. Paste one in its settings, and press "Use this key".'
+    );
+  }
   return options;
 }

@@ -1,6 +1,5 @@
-import { formatFilterText } from '../../model/filterText';
-import { labelValue, NODE_GROUP } from '../../model/labels';
 import type { SeriesRef } from '../../query/series';
+import { TRENDS_PAGE, trendsPageQuery } from '../../query/trendsPage';
 import type { QueryContext } from '../kinds/queryKind';
 import type { RowLink } from './tableFrame';
 
@@ -16,25 +15,10 @@ export function trendLink<Row extends SeriesRef>(
   return {
     title: 'Open the trend',
     field: 'trendLink',
-    prefix: '/d/perftrends-trends?',
+    prefix: `${TRENDS_PAGE}?`,
     url(row) {
-      const { [NODE_GROUP]: _, ...labels } = row.labels;
       const to = Math.round(Math.min(end, timeOf(row) + length / 2));
-      return Object.entries({
-        'var-datasource': uid,
-        'var-job': row.job,
-        'var-metric': row.metric,
-        'var-stat': row.stat,
-        'var-node_group': labelValue(row.labels, NODE_GROUP) || '$__all',
-        // The dashboard opens on one component and resource, which would hide any other series.
-        'var-component': '$__all',
-        'var-resource': '$__all',
-        'var-series': formatFilterText(labels),
-        from: to - length,
-        to,
-      })
-        .map(([name, value]) => `${name}=${encodeURIComponent(value)}`)
-        .join('&');
+      return trendsPageQuery(row, { datasourceUid: uid, from: to - length, to });
     },
   };
 }
