@@ -15,7 +15,7 @@ const node = {
 const forbid = (...patterns) => ({ 'no-restricted-imports': ['error', { patterns }] });
 
 export default defineConfig([
-  { ignores: ['dist/', 'lib/', '.cache/', '.config/', 'test-results/', 'playwright-report/'] },
+  { ignores: ['dist/', 'lib/', 'demo/', 'demo-index/', '.cache/', '.config/', 'test-results/', 'playwright-report/'] },
   ...grafanaConfig,
   {
     files: tests,

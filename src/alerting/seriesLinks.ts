@@ -1,12 +1,11 @@
 /** Where a notification's links lead. Labels hold no build id, so each link is worked out when it is followed. */
-import { formatFilterText } from '../model/filterText';
 import { formatDelta, formatValue } from '../model/formatNumbers';
-import { labelValue, NODE_GROUP } from '../model/labels';
 import { migrateQuery } from '../model/query';
 import type { Run } from '../model/run';
 import type { Change } from '../query/change';
 import type { Engine } from '../query/engine';
 import { describeSeries, type SeriesRef } from '../query/series';
+import { TRENDS_PAGE, trendsPageQuery } from '../query/trendsPage';
 import type { AlertSettings } from './config';
 import { seriesId } from './exportedLabels';
 import { replayAlerts } from './replayAlerts';
@@ -68,20 +67,8 @@ function trendPage(series: SeriesRef, since: number, { grafanaUrl, datasourceUid
   if (grafanaUrl === undefined) {
     return { why: 'Set alerts.grafanaUrl in the config, and this link opens the trend.' };
   }
-  const { [NODE_GROUP]: _, ...labels } = series.labels;
-  const params = new URLSearchParams({
-    ...(datasourceUid !== undefined && { 'var-datasource': datasourceUid }),
-    'var-job': series.job,
-    'var-metric': series.metric,
-    'var-stat': series.stat,
-    'var-node_group': labelValue(series.labels, NODE_GROUP) || '$__all',
-    'var-component': '$__all',
-    'var-resource': '$__all',
-    'var-series': formatFilterText(labels),
-    from: String(Math.round(since - LEAD_IN_MS)),
-    to: 'now',
-  });
-  return { url: `${grafanaUrl}/d/perftrends-trends?${params}` };
+  const query = trendsPageQuery(series, { datasourceUid, from: Math.round(since - LEAD_IN_MS), to: 'now' });
+  return { url: `${grafanaUrl}${TRENDS_PAGE}?${query}` };
 }
 
 /** What is known of a series, as plain text, for a link that has nowhere to lead. */

@@ -1,9 +1,8 @@
 /** The options that commands share, and the query that they add up to. */
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import { parseFilter, type Filter } from '../model/filter';
+import { parseFilter, withValidPatterns, type Filter } from '../model/filter';
 import { LIMITS } from '../model/limits';
 import { parseTime } from '../model/parseTime';
-import { compilePattern } from '../model/pattern';
 import { messageOf } from '../model/problems';
 import { migrateQuery, type Query } from '../model/query';
 import { FOLDS, type Fold } from '../model/series';
@@ -31,13 +30,7 @@ export function repeated<T>(parse: (text: string) => T): (text: string, earlier?
 
 export const texts = repeated(String);
 
-export const filters = repeated((text) => {
-  const filter = parseFilter(text);
-  if (filter.operator.endsWith('~')) {
-    filter.values.forEach(compilePattern);
-  }
-  return filter;
-});
+export const filters = repeated((text) => withValidPatterns(parseFilter(text)));
 
 export const runCount = parsedBy((text) => {
   if (!/^[1-9]\d*$/.test(text) || Number(text) > LIMITS.runs) {

@@ -33,6 +33,12 @@ export function parseFilter(expression: string): Filter {
   return { label: label.trim(), operator, values: [value.trim().replace(/^"(.*)"$/s, '$1')] };
 }
 
+/** For refusing a bad pattern where it is typed, and not only once it is used. */
+export function withValidPatterns(filter: Filter): Filter {
+  compileFilters([filter]);
+  return filter;
+}
+
 export function formatFilter({ label, operator, values }: Filter): string {
   return `${label}${operator}${values.join('|')}`;
 }

@@ -65,6 +65,7 @@ test.each([
   [{ namingRules: [{ name: 'a', pattern: '(' }] }, /namingRules\.0\.pattern: .*RE2/],
   [{ excludedRuns: [Number('2068741058296025088')] }, /excludedRuns\.0: .*quotes/],
   [{ slos: [{ name: 'a', limit: 1, where: ['Verb'] }] }, /slos\.0\.where\.0: .*not a filter/],
+  [{ accepted: [{ run: '1', where: ['Verb=~('] }] }, /accepted\.0\.where\.0: .*RE2/],
   [{ runUrl: 'javascript:alert(1)' }, /runUrl/],
 ])('the settings %j are refused with their cause', (settings, cause) => {
   expect(() => validate(settingsSchema, settings, 'It')).toThrow(cause);

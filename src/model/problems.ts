@@ -6,6 +6,8 @@ export interface Warning {
   file?: string;
   /** Another try may succeed, so nothing that lacks this part should be kept as complete. */
   transient?: boolean;
+  /** The source did not deliver it at all, as opposed to delivering something unreadable. */
+  undelivered?: boolean;
 }
 
 /** A failure whose message is written for the user, and says what to do where that is known. */

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { filterSchema, parseFilter, text, textList } from './filter';
+import { filterSchema, parseFilter, text, textList, withValidPatterns } from './filter';
 import { compilePattern } from './pattern';
 import { messageOf } from './problems';
 
@@ -23,7 +23,7 @@ const pattern = z
 /** Settings take a filter as typed on the command line, `Verb=LIST`, or in full. */
 const filter = z.preprocess(
   reporting((given: unknown) => (typeof given === 'string' ? parseFilter(given) : given)),
-  filterSchema
+  filterSchema.transform(reporting(withValidPatterns))
 );
 
 const aliasSchema = z.strictObject({

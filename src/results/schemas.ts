@@ -23,6 +23,7 @@ export const warningSchema: z.ZodType<Warning> = z.object({
   run: z.string().optional(),
   file: z.string().optional(),
   transient: z.boolean().optional(),
+  undelivered: z.boolean().optional(),
 });
 
 export const runSchema = z.object({

@@ -18,7 +18,7 @@ const headed = (comment: string) => examplesOf('yaml').filter((yaml) => yaml.spl
 
 describe('the commands in the docs', () => {
   const bench = (time: number) => [1, 2, 3, 4].map((run) => `BenchmarkSort-8 100 ${time + run} ns/op\n`).join('');
-  const cwd = tempDir({ 'old.txt': bench(10), 'new.txt': bench(20), 'perftrends.yml': headed('perftrends.yml')[0] });
+  const cwd = tempDir({ 'old.txt': bench(10), 'new.txt': bench(20), 'perftrends.yml': headed('# perftrends.yml')[0] });
   let bucket;
 
   beforeAll(async () => {
@@ -43,7 +43,7 @@ describe('the commands in the docs', () => {
   });
 });
 
-test.each(headed('perftrends.yml'))('config example %# is valid', (yaml) => {
+test.each(headed('# perftrends.yml'))('config example %# is valid', (yaml) => {
   expect(configSchema.safeParse(parse(yaml)).error).toBeUndefined();
 });
 

@@ -62,7 +62,9 @@ describe('a refresh', () => {
     const server = await startWebServer({ root: tempDir(daily(3)) });
     const out = tempDir();
     server.inject(fault, { match });
-    expect((await index(server.url, out)).warnings).toMatchObject([{ run: idOf(1) }]);
+    expect((await index(server.url, out)).warnings).toMatchObject([
+      { run: idOf(1), undelivered: fault === 'denied' || undefined },
+    ]);
     expect((await ask(out)).warnings).toMatchObject([{ run: idOf(1) }]);
     server.heal();
     await index(server.url, out).finally(server.close);

@@ -41,7 +41,7 @@ export async function monitor(options: MonitorOptions, board: Board, signal: Abo
     try {
       const summary = await writeIndex(source, index, config, { endpoint, jobs, signal });
       const { failures, warnings } = summary;
-      post(failures.length === 0 && !warnings.some(({ transient }) => transient), warnings.length);
+      post(failures.length === 0 && !warnings.some(({ undelivered }) => undelivered), warnings.length);
       const added = sum(summary.jobs, (job) => job.added);
       if (added > 0) {
         log(`Indexed ${added} new ${added === 1 ? 'run' : 'runs'}.`);

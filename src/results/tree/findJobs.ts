@@ -1,7 +1,7 @@
 import { joinPath, type Listing } from '../../storage/storage';
 import { isBuild } from './openBuild';
 import { visibleFolders, type PlainFolder } from './openPlainFolder';
-import { findResultFiles, type Tree } from './resultFiles';
+import { findResultFiles, type Tree } from './findResultFiles';
 
 const PROW_LOGS = 'logs';
 

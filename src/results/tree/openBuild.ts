@@ -1,10 +1,10 @@
 import { parseJson } from '../../formats/readArtifact';
-import { messageOf, UserError, type Warning } from '../../model/problems';
+import type { Warning } from '../../model/problems';
 import { validate } from '../../model/validate';
 import { joinPath, type Listing } from '../../storage/storage';
-import { warningsAbout } from './artifactReader';
 import { prowFacts, prowFileSchema, type ProwFile } from './prowMetadata';
-import { findResultFiles, type Tree } from './resultFiles';
+import { findResultFiles, type Tree } from './findResultFiles';
+import { pathOf, troubleFrom, warningsAbout } from './resultFile';
 import { runRecord, type RunRecord } from './runRecord';
 
 const ARTIFACTS = 'artifacts';
@@ -30,17 +30,17 @@ export async function openBuild(tree: Tree, { job, id, folder }: Build, signal?:
   const warnings: Warning[] = [];
 
   async function readProwFile(name: string): Promise<ProwFile | undefined> {
-    if (!files.some((file) => file.name === name)) {
+    const entry = files.find((file) => file.name === name);
+    if (!entry) {
       return undefined;
     }
+    const file = { folder, ...entry };
+    let bytes: Uint8Array | undefined;
     try {
-      const bytes = await tree.storage.read(joinPath(folder, name), signal);
+      bytes = await tree.storage.read(pathOf(file), signal);
       return validate(prowFileSchema, parseJson(bytes) ?? {}, 'The file');
     } catch (error) {
-      if (!(error instanceof UserError)) {
-        throw error;
-      }
-      warnings.push(...warningsAbout({ folder, name }, id, { problems: [messageOf(error)], transient: true }));
+      warnings.push(...warningsAbout(file, id, troubleFrom(error, file, bytes)));
       return undefined;
     }
   }

@@ -1,7 +1,7 @@
 import { joinPath, type Listing } from '../../storage/storage';
 import type { Reading } from '../results';
 import { isBuild, openBuild } from './openBuild';
-import { findResultFiles, type Tree } from './resultFiles';
+import { findResultFiles, type Tree } from './findResultFiles';
 import { runRecord, type RunRecord } from './runRecord';
 import { splitIntoRuns } from './splitIntoRuns';
 

@@ -5,8 +5,8 @@ import type { Warning } from '../../model/problems';
 import type { Run } from '../../model/run';
 import { timeOfBuild } from '../buildId';
 import { runSchema, warningSchema } from '../schemas';
-import { resultFileSchema, warningsAbout } from './artifactReader';
-import type { Found } from './resultFiles';
+import { resultFileSchema, warningsAbout } from './resultFile';
+import type { Found } from './findResultFiles';
 
 export const runRecordSchema = z.object({
   run: runSchema,

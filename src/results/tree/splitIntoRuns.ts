@@ -1,5 +1,5 @@
 import { greatest, groups, range } from 'd3-array';
-import type { Found } from './resultFiles';
+import type { Found } from './findResultFiles';
 
 /** No test pauses this long between two of its reports. */
 const LONGEST_PAUSE_MS = 12 * 3_600_000;

@@ -1,16 +1,16 @@
 /** Results straight from where the tests left them: Prow's layout, or plain report folders. */
-import { messageOf } from '../../model/problems';
 import type { Run } from '../../model/run';
-import { joinPath, StorageError, type Listing, type Storage } from '../../storage/storage';
+import { joinPath, type Listing, type Storage } from '../../storage/storage';
 import { Cache, FRESH_FOR_MS } from '../cache';
 import { runsWithin, type Reading, type Results, type RunWindow } from '../results';
 import type { Store } from '../store';
-import { artifactReader, READER_VERSION, warningsAbout } from './artifactReader';
+import { artifactReader, READER_VERSION } from './artifactReader';
 import { buildIds, findJobs } from './findJobs';
 import { openBuild, type Build } from './openBuild';
 import { openBuilds } from './openBuilds';
 import { openPlainFolder, type PlainFolder } from './openPlainFolder';
-import type { Tree } from './resultFiles';
+import type { Tree } from './findResultFiles';
+import { troubleFrom, warningsAbout } from './resultFile';
 import { runRecordSchema, type RunRecord } from './runRecord';
 
 const MIB = 1024 * 1024;
@@ -39,11 +39,8 @@ export function treeResults(source: Storage, { store, cacheBytes = 96 * MIB }: T
     try {
       return await builds.get(key, (shared) => openBuild(tree, build, shared), reading.signal);
     } catch (error) {
-      if (!(error instanceof StorageError)) {
-        throw error;
-      }
-      const message = `Run ${build.id}, ${build.folder}: ${messageOf(error)}`;
-      reading.warn({ message, run: build.id, file: build.folder, transient: true });
+      const folder = { folder: '', name: build.folder };
+      warningsAbout(folder, build.id, troubleFrom(error, folder)).forEach((warning) => reading.warn(warning));
       return undefined;
     }
   }

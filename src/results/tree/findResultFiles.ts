@@ -1,7 +1,8 @@
 import { describeFile } from '../../formats/artifactName';
 import { compareText } from '../../model/labels';
 import type { FileEntry, Storage } from '../../storage/storage';
-import { pathOf, type ArtifactReader, type Content, type ResultFile } from './artifactReader';
+import type { ArtifactReader, Content } from './artifactReader';
+import { pathOf, type ResultFile, type Trouble } from './resultFile';
 
 /** What every part of reading a tree needs. */
 export interface Tree {
@@ -10,7 +11,7 @@ export interface Tree {
 }
 
 /** A file that holds results, or may: one that could not be read has `problems` and no metric. */
-export interface Found extends Pick<Content, 'metric' | 'run' | 'problems' | 'transient'> {
+export interface Found extends Trouble, Pick<Content, 'metric' | 'run'> {
   file: ResultFile;
   stem: string;
   /** From the name. */
@@ -39,9 +40,9 @@ export async function findResultFiles(
       if (size === 0) {
         return [];
       }
-      const { metric, run, tables, problems, transient, foreign } = await tree.read(file, signal);
-      const isBlank = tables.length === 0 && problems.length === 0;
-      return foreign || isBlank ? [] : [{ ...described, file, named: false, metric, run, problems, transient }];
+      const { tables, foreign, ...content } = await tree.read(file, signal);
+      const isBlank = tables.length === 0 && content.problems.length === 0;
+      return foreign || isBlank ? [] : [{ ...described, ...content, file, named: false }];
     })
   );
   return withoutCopies(found.flat().sort((a, b) => compareText(pathOf(a.file), pathOf(b.file))));
