@@ -2,7 +2,7 @@ import { Option, type Command } from 'commander';
 import type { Filter } from '../model/filter';
 import { UserError } from '../model/problems';
 import type { Side } from '../model/query';
-import { openFiles } from '../node/openFiles';
+import { openSource } from '../node/openSource';
 import { readConfig } from '../node/readConfig';
 import { compareRuns, type ComparisonAnswer } from '../query/compareRuns';
 import { createEngine, type Ask } from '../query/engine';
@@ -59,7 +59,7 @@ async function compare(
   ask: Ask
 ): Promise<ComparisonAnswer> {
   const config = await readConfig(options);
-  const open = async (path: string) => createEngine(await openFiles(path, options), config);
+  const open = async (path: string) => createEngine(await openSource(path, options), config);
   const baseEngine = await open(base);
   const engine = next === undefined ? baseEngine : await open(next);
   const comparison = { base: sideOf('base', options), new: sideOf('new', options), correct: options.correct ?? false };

@@ -1,7 +1,7 @@
 import { max } from 'd3-array';
 import type { SampleSummary } from '../analysis/compareSamples';
 import { formatDelta, formatNumber, formatValue } from '../model/formatNumbers';
-import { formatLabels } from '../model/labels';
+import { formatLabels, labelValue, type Labels } from '../model/labels';
 import type { ComparisonAnswer } from '../query/compareRuns';
 import type { ComparisonRow } from '../query/compareSeries';
 import { deltaCell } from './cells';
@@ -9,47 +9,53 @@ import type { Figure, Report } from './report';
 
 /** In benchstat's manner, `15.3 ±10%  171.3 ±7%  +1022% (p=0.008 n=5+5)`, which reviewers know. */
 export function comparisonReport({ rows, geomeans, warnings }: ComparisonAnswer): Report {
-  const differ = (key: 'job' | 'metric') => new Set(rows.map((row) => row[key])).size > 1;
-  const [withJob, withMetric] = [differ('job'), differ('metric')];
-  const nameOf = ({ job, metric, labels }: ComparisonRow) =>
-    [withJob && job, withMetric && metric, formatLabels(labels)].filter(Boolean).join(' ') || metric;
+  const differ = (pick: (row: ComparisonRow) => string) => rows.some((row) => pick(row) !== pick(rows[0]));
+  const [withJob, withMetric] = [differ(({ job }) => job), differ(({ metric }) => metric)];
+  // Labels that every row has would make the table too wide for a pull request, so they are said once.
+  const shared = only(rows[0].labels, (name) => !differ(({ labels }) => labelValue(labels, name)));
+  const nameOf = ({ job, metric, labels }: ComparisonRow) => {
+    const own = Object.values(only(labels, (name) => !Object.hasOwn(shared, name)));
+    return [withJob && job, withMetric && metric, ...own].filter(Boolean).join(' ') || metric;
+  };
   const needed = max(rows, ({ runsNeeded }) => runsNeeded);
   return {
     json: { rows, geomeans },
-    header: ['series', 'stat', 'unit', 'base', 'new', 'delta', 'verdict'],
+    header: ['series', 'stat', 'base', 'new', 'delta', 'verdict'],
     rows: [
       ...rows.map((row) => [
         nameOf(row),
-        row.stat,
-        row.unit,
+        row.unit === row.stat || row.unit === '' ? row.stat : `${row.stat} (${row.unit})`,
         summaryCell(row.base, row.unit),
         summaryCell(row.new, row.unit),
-        { value: row.delta, text: `${formatDelta(row.delta)} (${evidence(row)})` },
+        { value: row.delta, text: `${formatDelta(row.delta)} (p=${row.p.toFixed(3)} n=${row.base.n}+${row.new.n})` },
         row.verdict.replaceAll('-', ' '),
       ]),
       ...geomeans.map(({ metric, unit, delta }) => [
         withMetric ? `geomean of ${metric}` : 'geomean',
-        '',
         unit,
         '',
         '',
-        deltaCell(delta),
-        '',
+        delta === null ? '' : deltaCell(delta),
+        delta === null ? 'needs values above zero' : '',
       ]),
     ],
-    notes:
-      needed === undefined
-        ? []
-        : [`Too few runs to tell a change from noise: at least ${needed} are needed on each side.`],
+    notes: [
+      formatLabels(shared) && `In every row: ${formatLabels(shared)}.`,
+      needed ? `Too few runs to tell a change from noise: at least ${needed} are needed on each side.` : '',
+    ].filter(Boolean),
     warnings,
   };
 }
 
-function summaryCell({ center, spread }: SampleSummary, unit: string): Figure {
-  const shown = unit === 'bytes' ? formatValue(center, unit) : formatNumber(center);
-  return { value: center, text: `${shown} ±${spread === null ? '?' : `${Math.round(spread * 100)}%`}` };
+function only(labels: Labels, keep: (name: string) => boolean): Labels {
+  return Object.fromEntries(Object.entries(labels).filter(([name]) => keep(name)));
 }
 
-function evidence({ p, base, new: next }: ComparisonRow): string {
-  return `p=${p.toFixed(3)} n=${base.n}+${next.n}`;
+function summaryCell({ center, spread, n }: SampleSummary, unit: string): Figure {
+  const shown = unit === 'bytes' ? formatValue(center, unit) : formatNumber(center);
+  // One sample has no spread, which is not a spread of zero.
+  return {
+    value: center,
+    text: n === 1 ? shown : `${shown} ±${spread === null ? '?' : `${Math.round(spread * 100)}%`}`,
+  };
 }

@@ -16,10 +16,10 @@ export function formatValue(value: number, unit: string): string {
   return `${formatNumber(value / 1024 ** scale)} ${BYTE_UNITS[scale]}`;
 }
 
-/** A fraction as `+1022%` or `-3.5%`; `?` for a change from zero. */
+/** A fraction as `+1022%` or `-3.5%`; null is a change from zero. */
 export function formatDelta(delta: number | null): string {
   if (delta === null) {
-    return '?';
+    return 'from 0';
   }
   return `${delta < 0 ? '' : '+'}${(delta * 100).toFixed(Math.abs(delta) < 1 ? 1 : 0)}%`;
 }

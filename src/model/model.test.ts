@@ -43,7 +43,7 @@ test('numbers are written for people', () => {
     '15.28 ms',
     '12346',
   ]);
-  expect([10.224, -0.035, null].map(formatDelta)).toEqual(['+1022%', '-3.5%', '?']);
+  expect([10.224, -0.035, null].map(formatDelta)).toEqual(['+1022%', '-3.5%', 'from 0']);
 });
 
 describe('a saved query', () => {

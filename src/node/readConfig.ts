@@ -12,7 +12,7 @@ export interface ConfigFiles {
 }
 
 export async function readConfig({ config: file, prowConfig = [] }: ConfigFiles): Promise<Config> {
-  const given = file === undefined ? {} : await readWith(file, async (text) => (await import('yaml')).parse(text));
+  const given = file === undefined ? {} : await readWith(file, (await import('../model/parseYaml')).parseYaml);
   const config = validate(configSchema, given ?? {}, `The config ${file}`);
   for (const prowFile of prowConfig) {
     const { aliasesFromProwConfig } = await import('../perfdash/prowConfig');
@@ -21,10 +21,10 @@ export async function readConfig({ config: file, prowConfig = [] }: ConfigFiles)
   return config;
 }
 
-async function readWith<T>(file: string, parse: (text: string) => T | Promise<T>): Promise<T> {
+async function readWith<T>(file: string, parse: (text: string) => T): Promise<T> {
   try {
-    return await parse(decodeText(await readFile(file)));
+    return parse(decodeText(await readFile(file)));
   } catch (error) {
-    throw new UserError(`Cannot read ${file}: ${messageOf(error).split('\n')[0]}`);
+    throw new UserError(`Cannot read ${file}: ${messageOf(error)}`);
   }
 }

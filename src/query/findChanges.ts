@@ -59,9 +59,9 @@ export async function findChanges(engine: Engine, query: Query, ask: Ask): Promi
 
 const URGENCY: Record<ChangeVerdict, number> = { regression: 2, change: 1, improvement: 0 };
 
-/** Halving is as large a change as doubling. */
+/** Halving is as large a change as doubling. So is leaving zero, which has no ratio and is often tiny. */
 function magnitude({ before, after }: Change): number {
-  return before * after > 0 ? Math.abs(Math.log(after / before)) : Number.MAX_VALUE;
+  return before * after > 0 ? Math.abs(Math.log(after / before)) : Math.LN2;
 }
 
 function worstFirst(a: Omit<ChangeRow, 'group'>, b: Omit<ChangeRow, 'group'>): number {

@@ -2,7 +2,7 @@ import { groups, sum } from 'd3-array';
 import type { Query } from '../model/query';
 import type { Run } from '../model/run';
 import type { Asking, Engine, Progress } from './engine';
-import { explainNoSeries } from './explainNoSeries';
+import { explainNoSeries, warnOfUnknownGroups } from './explainMistakes';
 import { readMetric, type MetricRead } from './readMetric';
 import { checkMetrics, pickMetrics } from './selectMetrics';
 import { selectRuns, type JobRuns, type RunRequest } from './selectRuns';
@@ -73,6 +73,8 @@ export async function loadSeries(
     .filter(({ values, visibleFrom }) => values.findLastIndex((value) => value !== null) >= visibleFrom);
   if (series.length === 0 && plans.length > 0) {
     asking.warn({ message: await explainNoSeries(engine, selection, plans, asking) });
+  } else if (series.length > 0) {
+    await warnOfUnknownGroups(engine, selection.groupBy, series, plans, asking);
   }
   return series;
 }

@@ -7,6 +7,9 @@ import { runLabels } from './runLabels';
 
 const DAY_MS = 86_400_000;
 
+/** What runs can be grouped by, besides their own keys. */
+export const PERIODS = ['day', 'week'];
+
 export interface Point {
   /** For a group of runs, its first. */
   run: Run;
@@ -41,7 +44,7 @@ export function groupPoints(points: Point[], { by, center }: RunGrouping): Point
 
 /** Days are UTC's, and a week is named after its Monday, so that every reader gets the same groups. */
 function groupOf(run: Run, by: string): string {
-  if (by !== 'day' && by !== 'week') {
+  if (!PERIODS.includes(by)) {
     return labelValue(runLabels(run), by) || `no ${by}`;
   }
   const daysBack = by === 'week' ? (new Date(run.start).getUTCDay() + 6) % 7 : 0;

@@ -1,5 +1,6 @@
 import { normalLabels, type Labels } from '../model/labels';
 import type { Run } from '../model/run';
+import { suggest } from '../model/suggest';
 
 /** What runs can be filtered and grouped by: their own fields, then their metadata. */
 export function runLabels(run: Run): Labels {
@@ -11,4 +12,12 @@ export function runLabels(run: Run): Labels {
 /** A version without the build count and commit that change with every run: `v1.36.0-alpha.1.52+f00` is `v1.36.0-alpha.1`. */
 export function releaseOf(version: string): string {
   return version.replace(/(-[a-z]+\.\d+)[.-]\d+(?=[+-]|$).*$/, '$1').replace(/(-\d+)?\+.*$/, '');
+}
+
+/** A sentence for each of these keys that none of the runs has. */
+export function unknownRunKeys(keys: string[], runs: Run[], alsoKnown: string[] = []): string[] {
+  const known = [...new Set([...alsoKnown, ...runs.flatMap((run) => Object.keys(runLabels(run)))])];
+  return keys
+    .filter((key) => !known.includes(key))
+    .map((key) => `These runs record no "${key}". ${suggest(key, known)}`);
 }

@@ -7,7 +7,7 @@ import type { Run } from '../model/run';
 import { EVERY_RUN, runsWithin, type Reading, type RunWindow } from '../results/results';
 import type { Asking, Engine } from './engine';
 import { assertJobExists, resolveJobs, type Job } from './jobs';
-import { runLabels } from './runLabels';
+import { runLabels, unknownRunKeys } from './runLabels';
 
 export interface JobRuns {
   job: Job;
@@ -52,7 +52,7 @@ export async function selectRuns(
     }
     const runs = found.slice(0, Math.max(0, found.length - skip));
     if (runs.length === 0) {
-      await explainNoRuns(engine, job, window, asking);
+      await explainNoRuns(engine, job, request.runs, window, asking);
     }
     const mayHaveHistory = found.length === window.limit || window.from > -Infinity;
     if (runs.length === 0 || historyRuns === 0 || !mayHaveHistory) {
@@ -96,14 +96,22 @@ function asPeopleMeanIt(filter: Filter): Filter {
     : filter;
 }
 
-async function explainNoRuns(engine: Engine, job: Job, window: RunWindow, asking: Asking): Promise<void> {
+async function explainNoRuns(
+  engine: Engine,
+  job: Job,
+  { filters }: RunSelection,
+  window: RunWindow,
+  asking: Asking
+): Promise<void> {
   await assertJobExists(engine, job, asking);
   const newest = async (within: RunWindow) =>
     (await runsOf(engine, job, { ...within, limit: 1, accept: () => true }, quietly(asking))).at(0);
   const inRange = await newest(window);
   const ever = inRange ?? (await newest(EVERY_RUN));
   if (inRange) {
-    asking.warn({ message: `No run of ${job.name} is left after the run filters and exclusions.` });
+    const keys = filters.filter(isSet).map(({ label }) => label);
+    const cause = `No run of ${job.name} is left after the run filters and exclusions.`;
+    asking.warn({ message: [cause, ...unknownRunKeys(keys, [inRange])].join(' ') });
   } else if (ever) {
     const day = new Date(ever.start).toISOString().slice(0, 10);
     asking.warn({ message: `${job.name} has no runs in this time range. Its newest run started on ${day}.` });

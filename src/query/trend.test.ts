@@ -151,6 +151,13 @@ test('a label whose values never recur is reported', async () => {
   expect(messagesOf(await ask(files))).toEqual([expect.stringContaining('values of namespace')]);
 });
 
+test.each([
+  [{ groupBy: ['verb'] }, 'Did you mean "Verb"?'],
+  [{ runGrouping: { by: 'weak' } }, 'Did you mean "week"?'],
+])('the grouping %j, which merges everything, is pointed out', async (fields, hint) => {
+  expect(messagesOf(await ask(daily(2), fields))).toEqual([expect.stringContaining(hint)]);
+});
+
 test('fitted levels come from history before the range too', async () => {
   const files = builds(40, (day) => ({ artifacts: latency((day < 32 ? 100 : 150) * wobble(day)) }));
   const { series } = await ask(files, { overlays: ['levels'] }, { range: { from: startOf(31) } });
@@ -177,6 +184,11 @@ describe('an empty answer says why', () => {
   ])('%j is a warning', async (fields, message) => {
     const answer = await ask({ ...daily(2), ...build(2, { result: 'FAILURE' }) }, fields);
     expect(answer).toMatchObject({ series: [], warnings: [{ message: expect.stringContaining(message) }] });
+  });
+
+  test('a mistyped run key is named', async () => {
+    const answer = await ask(daily(2), { runs: { filters: [parseFilter('comit=abc')] } });
+    expect(messagesOf(answer)).toEqual([expect.stringContaining('Did you mean "commit"?')]);
   });
 
   test('a range without runs names the newest one', async () => {

@@ -5,7 +5,8 @@ import { startAsking, type Answer, type Ask, type Engine, type Progress } from '
 import { detectionFor, HISTORY_RUNS } from './findChanges';
 import { linked } from './links';
 import { loadSeries } from './loadSeries';
-import { groupPoints, runPoint, type Point } from './points';
+import { groupPoints, PERIODS, runPoint, type Point } from './points';
+import { unknownRunKeys } from './runLabels';
 import { refOf, type Series, type SeriesRef } from './series';
 import { compileSlos, type SloLimit } from './slos';
 
@@ -59,6 +60,10 @@ export async function trend(engine: Engine, query: Query, ask: TrendAsk): Promis
     asking.warn({
       message: `In ${metric}, the values of ${label} (such as ${values[0]}) do not recur from run to run, which breaks their trends. A "names" query proposes a rule.`,
     });
+  }
+  if (query.runGrouping.by !== '' && loaded.length > 0) {
+    const runs = [...new Set(loaded.map((series) => series.runs))].flat();
+    unknownRunKeys([query.runGrouping.by], runs, PERIODS).forEach((message) => asking.warn({ message }));
   }
   const detection = detectionFor(engine, query);
   const series = loaded.map((each) =>

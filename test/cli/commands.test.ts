@@ -72,7 +72,7 @@ test('changes gates on a regression until it is accepted', async () => {
     { metric: 'Latency_load', previousRun: idOf(19), firstRun: idOf(20), verdict: 'regression' },
   ]);
 
-  const config = join(tempDir({ 'config.yaml': `\ufeffaccepted:\r\n  - run: "${idOf(20)}"\r\n` }), 'config.yaml');
+  const config = join(tempDir({ 'config.yaml': `\ufeffaccepted:\r\n  - run: ${idOf(20)}\r\n` }), 'config.yaml');
   expect((await perftrends([...gate, '--config', config])).status).toBe(0);
 });
 
@@ -103,8 +103,9 @@ test('compare prints Markdown for a pull request, from files of any name', async
     { cwd }
   );
   expect(stdout.split('\n')[2]).toBe(
-    '| Name=BenchmarkSort | ns/op | ns/op | 15.3 ±10% | 171.3 ±7% | +1020% (p=0.008 n=5+5) | worse   |'
+    '| GoBenchmark | ns/op | 15.3 ±10% | 171.3 ±7% | +1020% (p=0.008 n=5+5) | worse   |'
   );
+  expect(stdout).toContain('In every row: Name=BenchmarkSort.');
   expect(status).toBe(1);
 });
 

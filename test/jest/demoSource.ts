@@ -45,9 +45,9 @@ export async function startDemo() {
     web,
     close: () => Promise.all([gcs.close(), web.close()]),
     /** A data source on the bucket, unless `options` say otherwise. */
-    open(options: SavedOptions = {}): DataSource {
-      const jsonData = { bucket: 'results', path: 'logs', aliases: DEMO_ALIASES, ...options, endpoint: gcs.url };
-      const stored = { uid: 'demo', name: 'Demo', type: plugin.id, url: `${web.url}/logs`, jsonData };
+    open(options: SavedOptions = {}, address = `${web.url}/logs`): DataSource {
+      const jsonData = { bucket: 'results', path: 'logs', aliases: DEMO_ALIASES, endpoint: gcs.url, ...options };
+      const stored = { uid: 'demo', name: 'Demo', type: plugin.id, url: address, jsonData };
       provideBackend(({ url, method = '', abortSignal: signal }) =>
         fetch(proxyTarget(plugin.routes, stored, method, url.slice(PROXY.length + 1)), { signal })
       );

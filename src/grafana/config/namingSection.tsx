@@ -8,7 +8,7 @@ import { PasteBox } from '../editor/pasteBox';
 import { TextField } from '../editor/textField';
 import type { ConfigProps } from './configProps';
 import { ListSetting } from './listSetting';
-import { parseYaml } from './parseYaml';
+import { parseYaml } from '../../model/parseYaml';
 import { TryName } from './tryName';
 
 const draftRule = z.strictObject({

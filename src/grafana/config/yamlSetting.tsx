@@ -5,7 +5,7 @@ import { stringify } from 'yaml';
 import { messageOf } from '../../model/problems';
 import type { SettingKey } from '../options';
 import type { ConfigProps } from './configProps';
-import { parseYaml } from './parseYaml';
+import { parseYaml } from '../../model/parseYaml';
 import { problemWith, settingOf } from './setting';
 
 const monospace = css({ fontFamily: 'monospace' });

@@ -1,5 +1,5 @@
 import { parse } from 'yaml';
-import { messageOf, UserError } from '../../model/problems';
+import { messageOf, UserError } from './problems';
 
 /** Undefined for no content. Integers too long for a number, such as build ids, become text with every digit. */
 export function parseYaml(text: string): unknown {

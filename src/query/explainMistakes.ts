@@ -16,10 +16,7 @@ export async function explainNoSeries(
   reading: Reading
 ): Promise<string> {
   const metrics = listSome([...new Set(origins.map(({ metric }) => metric))]);
-  const perMetric = origins.map(({ metric, runs, visibleFrom }) =>
-    seriesIn(engine, metric, runs.slice(visibleFrom), reading)
-  );
-  let left = (await Promise.all(perMetric)).flat();
+  let left = await everySeries(engine, origins, reading);
   if (left.length === 0) {
     return `The selected runs hold no samples of ${metrics}.`;
   }
@@ -48,4 +45,30 @@ export async function explainNoSeries(
     left = kept;
   }
   return `No series of ${metrics} matches the query.`;
+}
+
+/** Grouping by a label that nothing has would fold everything into one line without a word. */
+export async function warnOfUnknownGroups(
+  engine: Engine,
+  groupBy: string[],
+  found: SeriesId[],
+  origins: SeriesOrigin[],
+  reading: Reading
+): Promise<void> {
+  const unused = groupBy.filter((name) => !found.some(({ labels }) => labelValue(labels, name)));
+  if (unused.length > 0) {
+    const known = [
+      ...new Set((await everySeries(engine, origins, reading)).flatMap(({ labels }) => Object.keys(labels))),
+    ].sort();
+    for (const name of unused.filter((each) => !known.includes(each))) {
+      reading.warn({ message: `There is no label "${name}" to group by. ${suggest(name, known)}` });
+    }
+  }
+}
+
+async function everySeries(engine: Engine, origins: SeriesOrigin[], reading: Reading): Promise<SeriesId[]> {
+  const perMetric = origins.map(({ metric, runs, visibleFrom }) =>
+    seriesIn(engine, metric, runs.slice(visibleFrom), reading)
+  );
+  return (await Promise.all(perMetric)).flat();
 }

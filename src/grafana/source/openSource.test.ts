@@ -1,0 +1,34 @@
+import { framesOf, NOW, startDemo, type Demo } from '../../../test/jest/demoSource';
+import { jsonAnswer, startTestServer } from '../../../test/support/testServer';
+
+let demo: Demo;
+beforeAll(async () => (demo = await startDemo()));
+afterAll(() => demo.close());
+
+test('a running perf-dash is drawn at the time of its build ids', async () => {
+  const build = String(BigInt(NOW - 1288834974657) << BigInt(22));
+  const replies = {
+    '/jobnames': ['big'],
+    '/metriccategorynames': ['E2E'],
+    '/metricnames': ['LoadPodStartup'],
+    '/buildsdata': { job: 'ci-big', builds: { [build]: [{ data: { Perc99: 900 }, unit: 'ms' }] } },
+  };
+  const server = await startTestServer(({ pathname }) => jsonAnswer(replies[pathname] ?? {}));
+  const source = demo.open({ source: 'perfdash' }, server.url);
+  const [frame] = await framesOf(source, { jobs: 'big', metrics: 'E2E/LoadPodStartup' }).finally(server.close);
+  expect(frame.fields.slice(0, 2).map(({ values }) => values)).toEqual([[NOW], [900]]);
+});
+
+test("an S3 bucket is listed through the plugin's route", async () => {
+  const folders = '<CommonPrefixes><Prefix>logs/load/</Prefix></CommonPrefixes>';
+  const server = await startTestServer(({ pathname, searchParams }) =>
+    pathname.replace(/\/$/, '') === '/results' && searchParams.get('prefix') === 'logs/'
+      ? { body: `<ListBucketResult><IsTruncated>false</IsTruncated>${folders}</ListBucketResult>` }
+      : { status: 404 }
+  );
+  const source = demo.open({ source: 's3', endpoint: server.url });
+  expect(await source.testDatasource().finally(server.close)).toMatchObject({
+    status: 'success',
+    message: expect.stringContaining('load'),
+  });
+});
