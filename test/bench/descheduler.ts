@@ -11,6 +11,7 @@ import { httpPrometheus } from '../descheduler/httpPrometheus';
 import { nodeMetrics } from '../descheduler/nodeMetrics';
 import { OPERATOR_RULES } from '../descheduler/operatorRules';
 import { recordClusters } from '../descheduler/recordClusters';
+import { atMost, printRows } from './printRows';
 
 const NODES = 500;
 const ZONES = ['b', 'c', 'd', 'e', 'f'];
@@ -86,9 +87,8 @@ try {
       }
     );
   }
-  console.table(
-    rows.map((row) => ({ ...row, floors: Number((row.ms / floorMs).toFixed(1)), 'under 2 s': row.ms < TARGET_MS }))
-  );
+  printRows(rows.map(({ query, ms }) => atMost(`${query}, ms`, ms, TARGET_MS)));
+  printRows(rows.slice(1).map(({ query, ms }) => atMost(`${query}, floors`, ms / floorMs)));
 } finally {
   await server.stop();
 }

@@ -1,4 +1,5 @@
 /** The synthetic clusters that the queries are tested on. Most are the worked example with one thing changed. */
+import { range } from 'd3-array';
 import type { Labels } from '../../src/model/labels';
 import { simulateCluster } from '../demo/cluster/simulation';
 import type { Metric } from './nodeMetrics';
@@ -44,6 +45,11 @@ const kubevirt: Scenario = (seconds) => [
   ]),
 ];
 
+/** 600 idle nodes whose names come before those of the example's. */
+const crowded = altered(example, (metric) =>
+  nodeOf(metric) === 'd' ? range(600).map((index) => renamed(metric, `0-${index}`)) : metric
+);
+
 const noWorkers = without(({ name }) => name === 'kube_node_role');
 
 /** What the operator's own rules record where no node is a worker. */
@@ -71,6 +77,7 @@ export const CLUSTERS = {
   changing24: changing(OPERATOR_RULES[24]),
   named: { scenario: named },
   kubevirt: { scenario: kubevirt },
+  crowded: { scenario: crowded, minutes: 1 },
   noWorkers: { scenario: noWorkers },
   healthyZeros: { scenario: healthyZeros },
   noPressure: { scenario: without((metric) => metric.name.includes('pressure') && nodeOf(metric) > 'b') },

@@ -203,6 +203,13 @@ test('a cause is named only for the stages that it harms', async () => {
   ]);
 });
 
+test('of too many lines the highest are drawn, and the answer says so', async () => {
+  const answer = await series('crowded', {}, [1, 1]);
+  expect(answer.series).toHaveLength(500);
+  expect(answer.series.slice(-3).map(({ labels }) => labels.node)).toEqual(['a', 'b', 'c']);
+  expect(answer.warnings).toEqual([{ message: expect.stringContaining('highest 500 of 603 nodes') }]);
+});
+
 test('missing steps are gaps', async () => {
   const [a] = (await series('outage', { stage: 'cpuUse' }, [8, 16])).series;
   expect([a.values[0], a.values[8], a.values[16]]).toEqual(near([0.9, null, 0.9]));

@@ -30,7 +30,7 @@ test('a what-if is typed in, and the editor says that evictions are replayed', a
 
 test('the per-run view asks for a job, and no longer for thresholds', async () => {
   edit();
-  await choose('Show', 'Per run');
+  await choose('View', 'Per run');
   expect(screen.getByRole('combobox', { name: 'Job' })).toBeVisible();
   expect(screen.queryByRole('combobox', { name: 'Thresholds' })).toBeNull();
 });

@@ -65,7 +65,7 @@ export function DeschedulerEditor(props: EditorProps) {
           onChange={(chosen) => change({ stage: chosen })}
         />
         <SelectField
-          label="Show"
+          label="View"
           width={20}
           options={VIEWS}
           value={view}

@@ -1,11 +1,4 @@
-import {
-  classicColors,
-  createDataFrame,
-  DataFrameType,
-  FieldType,
-  type DataFrame,
-  type FieldConfig,
-} from '@grafana/data';
+import { createDataFrame, DataFrameType, FieldType, type DataFrame, type FieldConfig } from '@grafana/data';
 import { stageNamed } from '../../descheduler/stages';
 import { LINE_TITLES } from '../../descheduler/verdicts';
 import type { NodeFolding } from '../../model/deschedulerOptions';
@@ -14,6 +7,7 @@ import type { Run } from '../../model/run';
 import type { LiveAnswer, LiveSeries } from '../../query/deschedulerSeries';
 import { runPoint } from '../../query/points';
 import { legends } from '../frames/legends';
+import { lineColour } from '../frames/lineColour';
 import { trendFrames } from '../frames/trendFrames';
 import { VERDICT_COLOURS } from './liveTableFrame';
 
@@ -28,7 +22,7 @@ export function liveFrames({ times, series }: LiveAnswer, query: Query): DataFra
   return variants.flatMap((lines) => {
     const names = lines.map((line) => legends([labelsOf(line)], legendOf(line, query))[0]);
     return lines.map((line, index) => {
-      const paired = variants.length > 1 ? classicColors[index % classicColors.length] : undefined;
+      const paired = variants.length > 1 ? lineColour(index) : undefined;
       const colour = COLOURS.get(line.title) ?? paired;
       const config: FieldConfig = {
         displayNameFromDS: names[index],

@@ -1,7 +1,7 @@
-/** What happens in the synthetic cluster. The story repeats every three hours. */
+/** What happens in the synthetic cluster. The story repeats every 160 minutes. */
 import { jitter } from '../chance';
 
-const STORY_MINUTES = 180;
+const STORY_MINUTES = 160;
 /** The story's minute when the demo starts: one node is hot and in its cooldown, and another has just spiked. */
 const OPENING_MINUTE = 26;
 
@@ -30,7 +30,7 @@ export interface DemoNode {
 
 const hot: Episode = {
   minutes: [2, 10, 32, 48],
-  adds: { cpu: 0.34, cpuPressure: 0.07 },
+  adds: { cpu: 0.4, cpuPressure: 0.07 },
   evictionMinutes: [18, 20, 22, 24, 30, 33],
 };
 const leak: Episode = {
@@ -45,13 +45,13 @@ const spike = (minute: number): Episode => ({
 
 export const DEMO_NODES: DemoNode[] = [
   { name: 'control-plane-us-east1-b-7kq2', role: 'control-plane', cpu: 0.45, memory: 0.5, episodes: [] },
-  { name: 'nodes-us-east1-b-4xzp', role: 'worker', cpu: 0.46, memory: 0.47, episodes: [hot] },
+  { name: 'nodes-us-east1-b-4xzp', role: 'worker', cpu: 0.4, memory: 0.47, episodes: [hot] },
   {
     name: 'nodes-us-east1-b-9m3c',
     role: 'worker',
     cpu: 0.33,
     memory: 0.42,
-    episodes: [spike(16), spike(65), spike(155)],
+    episodes: [spike(16), spike(65), spike(148)],
   },
   { name: 'nodes-us-east1-b-d8wn', role: 'worker', cpu: 0.4, memory: 0.5, episodes: [leak] },
   { name: 'nodes-us-east1-b-t5vh', role: 'worker', cpu: 0.36, memory: 0.44, episodes: [] },
