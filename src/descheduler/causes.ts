@@ -13,20 +13,20 @@ import {
 export interface Cause {
   /** The first stages that suffer. Whatever is computed from them does too. */
   harms: Stage[];
-  /** PromQL for the nodes concerned. */
+  /** PromQL for the nodes concerned, or for anything at all where the cause is the whole cluster's. */
   finds: string;
   /** `nodes` reads like `node-a and 2 more nodes`. */
   explain(nodes: string): string;
 }
 
-function measuredNodes(instance: string): string {
-  const matcher = `instance=~"${instance}"`;
-  return `group by (instance) (node_cpu_seconds_total{mode="idle", cpu=~"0|", ${matcher}} or ${cpuUse.record}{${matcher}})`;
+/** One core stands for its node. */
+function measuredNodes(matcher = ''): string {
+  return `group by (instance) (node_cpu_seconds_total{mode="idle", cpu=~"0|", ${matcher}} or on (instance) ${cpuUse.record}{${matcher}})`;
 }
 
-export const MEASURED_NODES = measuredNodes('.+');
-const WITH_PORT = measuredNodes('.+:[0-9]+');
-const WITHOUT_PORT = `${MEASURED_NODES} unless ${WITH_PORT}`;
+export const MEASURED_NODES = measuredNodes();
+const WITH_PORT = measuredNodes('instance=~".+:[0-9]+"');
+const WITHOUT_PORT = measuredNodes('instance!~".+:[0-9]+"');
 const RELABEL = "Relabel node-exporter's instance to the node's name.";
 
 const [cpu, cpuPressure, , memoryPressure] = DIMENSIONS;
@@ -52,7 +52,7 @@ export const CAUSES: Cause[] = [
   },
   {
     harms: means,
-    finds: `${MEASURED_NODES} unless on () ${WORKERS} unless on () ${cpu.mean.record}`,
+    finds: `vector(1) unless on () ${WORKERS} unless on () ${cpu.mean.record}`,
     explain: () =>
       'No node has the worker role (kube_node_role{role="worker"}), so there is no mean to deviate from: scores are ' +
       'missing, or 0 however loaded a node is. Label the workers node-role.kubernetes.io/worker, and scrape ' +
@@ -84,7 +84,7 @@ export const CAUSES: Cause[] = [
   },
   {
     harms: [evictions],
-    finds: [MEASURED_NODES, ...EVICTION_COUNTERS, `${evictions.record} > 0`].join(' unless on () '),
+    finds: ['vector(1)', ...EVICTION_COUNTERS, `${evictions.record} > 0`].join(' unless on () '),
     explain: () =>
       `There is no eviction counter (${EVICTION_COUNTERS[0]}), so evictions read 0 and the cooldown 1. ` +
       'Either nothing has been evicted yet, or the descheduler is not scraped.',

@@ -244,13 +244,13 @@ test('each run gets one point, at its start, from the values between its start a
 });
 
 test("a variable's value never reaches PromQL", async () => {
-  const hostile = '"} or vector(1) #';
+  const hostile = '"} or vector(4711) #';
   const asked = [jest.spyOn(prometheus, 'instant'), jest.spyOn(prometheus, 'range')];
   const { series: lines, notes } = await series('rules24', {}, [10, 20], { nodeGroups: [hostile] });
   expect([lines, notes]).toEqual([[], ['No live node is in the selected node groups.']]);
   for (const options of [{ stage: hostile }, { thresholds: hostile }, { whatIf: { window: hostile } }]) {
     await expect(series('rules24', options)).rejects.toThrow(hostile);
   }
-  expect(JSON.stringify(asked.map(({ mock }) => mock.calls))).not.toContain('vector(1)');
+  expect(JSON.stringify(asked.map(({ mock }) => mock.calls))).not.toContain('4711)');
   asked.forEach((spy) => spy.mockRestore());
 });
