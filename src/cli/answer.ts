@@ -1,3 +1,4 @@
+import type { Warning } from '../model/problems';
 import { openSource } from '../node/openSource';
 import { readConfig } from '../node/readConfig';
 import { createEngine, startAsking, type Ask, type Engine } from '../query/engine';
@@ -29,16 +30,21 @@ export function answer<R extends Report>(
     const config = await readConfig(options);
     const engine = createEngine(await openSource(source, options), config);
     const report = await work(engine, ask);
-    if (options.from !== undefined && options.runs === undefined && (await hasMoreRuns(engine, options, ask))) {
-      report.warnings?.push({
-        message: `Only the newest ${DEFAULT_RUNS} runs of this time range were read; --runs takes more.`,
-      });
-    }
+    // Without a range, the newest runs are what was asked for.
+    report.warnings?.push(...(options.from === undefined ? [] : await warnOfDefaultLimit(engine, options, ask)));
     return report;
   });
 }
 
-async function hasMoreRuns(engine: Engine, options: RunOptions, ask: Ask): Promise<boolean> {
+/** Says so where the default of `--runs` has left runs out. */
+export async function warnOfDefaultLimit(engine: Engine, options: RunOptions, ask: Ask): Promise<Warning[]> {
+  if (options.runs !== undefined) {
+    return [];
+  }
   const selected = await selectRuns(engine, queryOf({ ...options, runs: DEFAULT_RUNS + 1 }), startAsking(ask));
-  return selected.some(({ runs }) => runs.length > DEFAULT_RUNS);
+  return selected
+    .filter(({ runs }) => runs.length > DEFAULT_RUNS)
+    .map(({ job }) => ({
+      message: `Only the newest ${DEFAULT_RUNS} runs of ${job.name} were read; --runs takes more.`,
+    }));
 }

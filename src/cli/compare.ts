@@ -6,7 +6,7 @@ import { openSource } from '../node/openSource';
 import { readConfig } from '../node/readConfig';
 import { compareRuns, type ComparisonAnswer } from '../query/compareRuns';
 import { createEngine, type Ask } from '../query/engine';
-import { answerWith } from './answer';
+import { answerWith, warnOfDefaultLimit } from './answer';
 import { isoTime } from './cells';
 import { comparisonReport } from './comparisonReport';
 import { endTime, filters, queryOf, startTime, texts, withRuns, withSeries, type SeriesOptions } from './options';
@@ -67,6 +67,19 @@ async function compare(
   if (compared.rows.length === 0) {
     const causes = compared.warnings.slice(0, 3).map(({ message }) => message);
     throw new UserError(['There is nothing to compare.', ...causes].join(' '));
+  }
+  for (const [side, source] of [
+    ['base', baseEngine],
+    ['new', engine],
+  ] as const) {
+    const { jobs, filters: runWhere } = comparison[side];
+    const ofSide = {
+      ...options,
+      job: jobs.length > 0 ? jobs : options.job,
+      runWhere: [...(options.runWhere ?? []), ...runWhere],
+    };
+    const range = { from: options[`${side}From`] ?? ask.from, to: options[`${side}To`] ?? ask.to };
+    compared.warnings.push(...(await warnOfDefaultLimit(source, ofSide, range)));
   }
   return compared;
 }

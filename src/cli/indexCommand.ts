@@ -15,7 +15,7 @@ export function addIndex(program: Command): void {
   withFormat(withSource(program.command('index <source> <out>')))
     .description('write or refresh an index in the directory OUT')
     .option('--job <job>', 'only this job; repeatable', texts)
-    .option('--verify', 'also check every file of the index, and repair what is damaged')
+    .option('--verify', 'also check every file of the index and look at finished runs again; repair what differs')
     .action(async (source: string, out: string, options: IndexOptions) => {
       const { writeIndex } = await import('../node/index/writeIndex');
       const progress = progressLine();

@@ -1,5 +1,6 @@
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { Gunzip } from 'fflate';
+import { concatenate } from '../model/concatenate';
 import { LIMITS } from '../model/limits';
 import { messageOf, UserError } from '../model/problems';
 
@@ -40,11 +41,5 @@ function inflate(bytes: Uint8Array): Uint8Array {
   } catch (error) {
     throw error instanceof UserError ? error : new UserError(`The gzip data is damaged (${messageOf(error)}).`);
   }
-  const whole = new Uint8Array(size);
-  let offset = 0;
-  for (const chunk of chunks) {
-    whole.set(chunk, offset);
-    offset += chunk.length;
-  }
-  return whole;
+  return concatenate(chunks, size);
 }

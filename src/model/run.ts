@@ -24,6 +24,8 @@ export interface Run {
   metrics: string[];
   /** Changes whenever the run's files do, so that anything derived from them can be cached under it. */
   revision: string;
+  /** Digests of its files, where its id is made from them and so changes when the earliest comes or goes. */
+  files?: string[];
   /** Finished and read whole: it need never be looked at again. */
   final?: boolean;
 }

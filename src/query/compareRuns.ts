@@ -1,5 +1,6 @@
 import { parseTime } from '../model/parseTime';
 import type { Query, Side } from '../model/query';
+import { listSome } from '../model/suggest';
 import { compareSeries, type Comparison } from './compareSeries';
 import { startAsking, type Answer, type Ask, type Asking, type Engine } from './engine';
 import { loadSeries } from './loadSeries';
@@ -28,6 +29,12 @@ export async function compareRuns(
   const newJobs = new Set(after.map(({ job }) => job));
   const sharesJobs = [...newJobs].some((job) => baseJobs.has(job));
   const byJob = sharesJobs && (baseJobs.size > 1 || newJobs.size > 1);
+  const pooled = byJob ? [] : [baseJobs, newJobs].filter(({ size }) => size > 1);
+  for (const jobs of pooled) {
+    asking.warn({
+      message: `The runs of ${listSome([...jobs])} are pooled on one side. If they are different tests, compare one job with one.`,
+    });
+  }
   return { ...compareSeries(before, after, { byJob, correct }, asking), warnings: asking.warnings() };
 }
 

@@ -43,6 +43,11 @@ export function compareSeries(
 ): Comparison {
   // Two files of one measurement often differ in name, and so in metric.
   const byMetric = [base, next].some((side) => new Set(side.map(({ metric }) => metric)).size > 1);
+  if (!byMetric && base.length > 0 && next.length > 0 && base[0].metric !== next[0].metric) {
+    reading.warn({
+      message: `The sides have different metrics: ${base[0].metric} is compared with ${next[0].metric}.`,
+    });
+  }
   const keyOf = (series: Series) => JSON.stringify([byJob && series.job, byMetric && series.metric, seriesKey(series)]);
   const [before, after] = [group(base, keyOf), group(next, keyOf)];
   warnOfUnpaired('base', before, after, reading);

@@ -46,12 +46,12 @@ export async function checkMetrics(
   const withRuns = selected.filter(({ runs }) => runs.length > 0);
   for (const name of names) {
     const lacking = withRuns.filter(({ runs }) => pickMetrics([name], runs).length === 0);
-    if (lacking.length > 0 && lacking.length === withRuns.length) {
+    if (lacking.length === withRuns.length) {
       const window = { ...EVERY_RUN, limit: RECENT_RUNS };
-      const recent = await Promise.all(lacking.map(({ job }) => runsOf(engine, job, window, quietly(asking))));
+      const recent = await Promise.all(selected.map(({ job }) => runsOf(engine, job, window, quietly(asking))));
       const seen = [...recent.flat(), ...lacking.flatMap(({ runs }) => runs)];
-      if (pickMetrics([name], seen).length === 0) {
-        const jobs = lacking.map(({ job }) => job.name).join(' or ');
+      if (seen.length > 0 && pickMetrics([name], seen).length === 0) {
+        const jobs = selected.map(({ job }) => job.name).join(' or ');
         throw new UserError(`There is no metric "${name}" in ${jobs}. ${suggest(name, metricsOf(seen))}`);
       }
     }

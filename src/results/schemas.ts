@@ -42,6 +42,7 @@ export const runSchema = z.object({
   metadata: labelsSchema,
   metrics: z.array(z.string()),
   revision: z.string(),
+  files: z.array(z.string()).optional(),
   final: z.boolean().optional(),
 }) satisfies z.ZodType<Run>;
 

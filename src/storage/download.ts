@@ -1,3 +1,4 @@
+import { concatenate } from '../model/concatenate';
 import { LIMITS } from '../model/limits';
 import { abortable } from './abortable';
 import { connectionError, stallError, statusError, tooLargeError } from './failures';
@@ -77,14 +78,4 @@ async function readUpTo(response: Response, limit: number, inTime: Guard): Promi
     chunks.push(value);
   }
   return concatenate(chunks, size);
-}
-
-function concatenate(chunks: Uint8Array[], size: number): Uint8Array {
-  const bytes = new Uint8Array(size);
-  let offset = 0;
-  for (const chunk of chunks) {
-    bytes.set(chunk, offset);
-    offset += chunk.length;
-  }
-  return bytes;
 }

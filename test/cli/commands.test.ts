@@ -1,7 +1,9 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { join } from 'node:path';
 import { awsUsage, build, builds, idOf, latency, perfData, startOf, wobble } from '../support/builds';
 import { startGcsServer } from '../support/gcsServer';
-import { perftrends, perftrendsJson } from '../support/perftrends';
+import { PERFTRENDS, perftrends, perftrendsJson } from '../support/perftrends';
 import { tempDir, writeFiles } from '../support/tempDir';
 
 const bucket = tempDir();
@@ -124,6 +126,32 @@ test('compare takes two groups of runs from one source', async () => {
   expect(rows).toMatchObject([{ base: { n: 20 }, new: { n: 10 }, verdict: 'worse' }]);
 });
 
+test('a gate stays tripped when its reader closes the pipe', async () => {
+  const child = spawn(process.execPath, [PERFTRENDS, 'changes', tree, ...JOB, '--fail-on', 'regression']);
+  child.stdout.destroy();
+  expect(await once(child, 'exit')).toEqual([1, null]);
+});
+
+test('compare says when it pools jobs, leaves runs out or pairs different metrics', async () => {
+  const side = (metric: string, jobs: string[], count: number) =>
+    tempDir(
+      Object.assign(
+        {},
+        ...jobs.map((job) => builds(count, () => ({ job, artifacts: { [metric]: latency(1).Latency_load } })))
+      )
+    );
+  const { warnings } = await perftrendsJson(
+    'compare',
+    side('A_load', ['small', 'large'], 1),
+    side('B_load', ['next'], 101)
+  );
+  expect(warnings.map(({ message }) => message)).toEqual([
+    expect.stringContaining('large, small are pooled'),
+    expect.stringContaining('A_load is compared with B_load'),
+    expect.stringContaining('Only the newest 100 runs of next'),
+  ]);
+});
+
 describe('text from results stays text', () => {
   const odd = tempDir(build(0, { artifacts: { Q_load: perfData([{ a: '\x1b[2J|<b>@team\n' }, { '=cmd()': -1 }]) } }));
 
@@ -141,6 +169,7 @@ describe('text from results stays text', () => {
 test.each([
   [['query', tree, '--job', 'lod', '--metric', 'x'], 1, 'Did you mean "load"?'],
   [['list', tree, ...JOB, '--metric', 'Latency'], 1, 'Did you mean "Latency_load"?'],
+  [['changes', tree, ...JOB, '--metric', 'Nope', '--from', '2030-01-01'], 1, 'There is no metric "Nope"'],
   [['list', join(tree, 'nowhere')], 1, 'does not exist'],
   [['list', tree, '--config', 'nowhere.yaml'], 1, 'Cannot read nowhere.yaml'],
   [['index', tree, tempDir(), '--job', 'lod'], 1, 'There is no job "lod"'],

@@ -72,6 +72,37 @@ describe('a refresh', () => {
     expect([valuesOf(answer), answer.warnings]).toEqual([upTo(3), []]);
   });
 
+  test('keeps a repetition and a start that the source lost', async () => {
+    const second = {
+      [artifactPath(0, 'Latency_load').replace(':01:', ':02:')]: JSON.stringify(latency(300).Latency_load),
+    };
+    const { tree, out } = await indexed({ ...build(0, { result: 'running', artifacts: latency(100) }), ...second });
+    [artifactPath(0, 'Latency_load'), `load/${idOf(0)}/started.json`].forEach((path) => rmSync(join(tree, path)));
+    await index(tree, out);
+    expect((await ask(out)).series).toMatchObject([{ points: [{ time: startOf(0), value: 200, count: 2 }] }]);
+  });
+
+  test('knows a run in a plain folder again when its earliest file has gone', async () => {
+    const [first, second] = ['A_load_2025-01-01T00:00:00Z', 'B_load_2025-01-01T00:00:05Z'].map(
+      (name) => `load/${name}.json`
+    );
+    const { tree, out } = await indexed({
+      [first]: JSON.stringify(latency(1).Latency_load),
+      [second]: JSON.stringify(latency(2).Latency_load),
+    });
+    rmSync(join(tree, first));
+    await index(tree, out);
+    expect((await index(tree, out)).jobs).toMatchObject([{ runs: 1, artifactsRead: 0 }]);
+    expect(valuesOf(await ask(out))).toEqual([[1], [2]]);
+  });
+
+  test('with verify, finds artifacts that were copied in after their run had finished', async () => {
+    const { tree, out } = await indexed({ ...daily(1), ...build(1) });
+    writeFiles(tree, build(1, { artifacts: latency(2) }));
+    expect((await index(tree, out, { verify: true })).jobs).toMatchObject([{ updated: 1, artifactsRead: 1 }]);
+    expect(valuesOf(await ask(out))).toEqual(upTo(2));
+  });
+
   test('reads a broken file again only once it has been replaced', async () => {
     const { tree, out } = await indexed({ ...daily(2), [artifactPath(1, 'Latency_load')]: '{"dataItems' });
     expect((await index(tree, out)).jobs).toMatchObject([{ artifactsRead: 0 }]);

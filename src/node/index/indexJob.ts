@@ -30,7 +30,7 @@ export interface JobIndexing extends Omit<Indexing, 'paths' | 'onRead'> {
 export async function indexJob(job: string, options: JobIndexing): Promise<JobSummary> {
   const stored = await readStoredJob(options.folder, job, options.namer.fingerprint, options.verify ?? false);
   const { updates, unindexed } = await findUpdates(job, stored, options);
-  const bySegment = group(updates, ({ run }) => stored.runs.get(run.id)?.segment);
+  const bySegment = group(updates, ({ id }) => stored.runs.get(id)?.segment);
   const newRuns = bySegment.get(undefined) ?? [];
   const summary: JobSummary = {
     job,
@@ -55,7 +55,7 @@ export async function indexJob(job: string, options: JobIndexing): Promise<JobSu
     if (batch.length > 0 || stored.stale.has(index)) {
       const segment = await updateSegment(indexing, await publisher.segment(index), batch, stored.broken);
       await publisher.publish(index, segment, unindexed);
-      const touched = new Set(batch.map(({ run }) => run.id));
+      const touched = new Set(batch.map(({ id }) => id));
       const warnings = [segment, ...segment.metrics].flatMap((part) => part.warnings);
       summary.warnings.push(...warnings.filter(({ run = '', transient }) => transient || touched.has(run)));
     }
@@ -69,12 +69,16 @@ async function findUpdates(job: string, stored: StoredJob, { source, signal }: J
   const warnings: Warning[] = [];
   const runs = await source.runs(job, { ...EVERY_RUN, known }, { signal, warn: (warning) => warnings.push(warning) });
   const warningsByRun = group(warnings, ({ run }) => run);
-  const updates = runs.flatMap((run): RunUpdate[] => {
-    const own = warningsByRun.get(run.id) ?? [];
-    const { fingerprint, retry = [] } = stored.runs.get(run.id) ?? {};
-    const isCurrent = known.has(run.id) || (fingerprint === runFingerprint(run, own) && retry.length === 0);
-    return isCurrent ? [] : [{ run, warnings: own, retry }];
-  });
   const listed = new Set(runs.map(({ id }) => id));
+  const vanished = [...stored.runs].filter(([id]) => !listed.has(id));
+  const formerOwners = new Map(vanished.flatMap(([id, { files = [] }]) => files.map((file) => [file, id] as const)));
+  const updates = runs.flatMap((run): RunUpdate[] => {
+    const formerId = run.files?.map((file) => formerOwners.get(file)).find(Boolean);
+    const id = stored.runs.has(run.id) ? run.id : (formerId ?? run.id);
+    const own = warningsByRun.get(run.id) ?? [];
+    const { fingerprint, retry = [] } = stored.runs.get(id) ?? {};
+    const isCurrent = known.has(id) || (fingerprint === runFingerprint(run, own) && retry.length === 0);
+    return isCurrent ? [] : [{ run, id, warnings: own, retry }];
+  });
   return { updates, unindexed: warnings.filter(({ run = '' }) => !listed.has(run) && !stored.runs.has(run)) };
 }

@@ -21,6 +21,7 @@ export interface StoredRun {
   fingerprint: string;
   /** Metrics whose download failed, or whose raw file is gone. */
   retry: string[];
+  files?: string[];
   /** Final and without warnings: the source need not be asked about it. */
   done: boolean;
 }
@@ -60,7 +61,7 @@ export function filesOf(segment: Segment, paths: JobPaths): string[] {
   ]);
 }
 
-/** Walks a job's segments, one at a time. With `verify` it also reads every file, to find damaged ones. */
+/** Walks a job's segments, one at a time. With `verify` it reads every file, and takes no run as done. */
 export async function readStoredJob(
   folder: IndexFolder,
   job: string,
@@ -103,11 +104,12 @@ export async function readStoredJob(
         stored.broken.has(rawPath(entry, segment, position, paths) ?? '');
       const retry = segment.metrics.filter(needsRetry).map(({ name }) => name);
       const clean = [segment, ...segment.metrics].every(({ warnings }) => about(warnings).length === 0);
-      const done = run.final === true && clean && retry.length === 0;
+      const done = !verify && run.final === true && clean && retry.length === 0;
       stored.runs.set(run.id, {
         segment: index,
         fingerprint: runFingerprint(run, about(segment.warnings)),
         retry,
+        files: run.files,
         done,
       });
     });

@@ -90,7 +90,8 @@ async function carryRollups(
 }
 
 async function load(indexing: Indexing, update: MetricUpdate, position: number): Promise<Loaded> {
-  const { name, toRead, stored } = update;
+  const { name, runs, toRead, stored } = update;
+  const { id } = runs[position];
   const run = toRead.get(position);
   if (!run) {
     return loadArchived(indexing, update, position);
@@ -98,15 +99,16 @@ async function load(indexing: Indexing, update: MetricUpdate, position: number):
   const warnings: Warning[] = [];
   const read = await indexing.source.tables(run, name, {
     signal: indexing.signal,
-    warn: (warning) => warnings.push(warning),
+    warn: (warning) => warnings.push({ ...warning, run: id }),
   });
   indexing.onRead();
   const tables = read.filter(({ rowCount }) => rowCount > 0);
-  // A failed download must not replace what the archive has.
-  if (stored?.raw[position] && tables.length === 0 && warnings.length > 0) {
-    return { ...(await loadArchived(indexing, update, position)), warnings };
+  // Fewer samples than the archive has mean a failed download or an expired file, and must not replace them.
+  const archived = stored?.raw[position] ? await loadArchived(indexing, update, position) : undefined;
+  if (archived && archived.tables.length > tables.length) {
+    return { ...archived, warnings };
   }
-  const pathOf = (digest: string) => indexing.paths.raw(name, run.id, digest);
+  const pathOf = (digest: string) => indexing.paths.raw(name, id, digest);
   const raw = tables.length > 0 ? await indexing.folder.save(pathOf, encodeRawFile(tables)) : null;
   return { position, tables, raw, warnings };
 }

@@ -6,7 +6,10 @@ import { updateMetric, type Indexing } from './updateMetric';
 
 /** A run that is new, or differs from what the index has. */
 export interface RunUpdate {
+  /** As the source gave it. */
   run: Run;
+  /** Its id in the index, which stays when one that is made from its files changes. */
+  id: string;
   warnings: Warning[];
   /** Metrics to read again even if the run's files are unchanged. */
   retry: string[];
@@ -24,7 +27,7 @@ export async function updateSegment(
   const toRead = new Map<string, Map<number, Run>>();
   for (const update of updates) {
     const { run } = update;
-    const known = runs.findIndex(({ id }) => id === run.id);
+    const known = runs.findIndex(({ id }) => id === update.id);
     const position = known >= 0 ? known : runs.length;
     const before = runs.at(position);
     const changed = before?.revision !== run.revision;
@@ -32,7 +35,10 @@ export async function updateSegment(
       toRead.set(metric, (toRead.get(metric) ?? new Map<number, Run>()).set(position, run));
     }
     runs[position] = before ? merged(before, run) : run;
-    warnings = [...warnings.filter((warning) => warning.run !== run.id), ...update.warnings];
+    warnings = [
+      ...warnings.filter((warning) => warning.run !== update.id),
+      ...update.warnings.map((warning) => ({ ...warning, run: update.id })),
+    ];
   }
 
   const sameNaming = old.naming === indexing.namer.fingerprint;
@@ -49,7 +55,13 @@ export async function updateSegment(
 /** A bucket deletes a run one object at a time. The index keeps what it had, facts and metrics alike. */
 function merged(before: Run, now: Run): Run {
   const lost = before.metrics.filter((metric) => !now.metrics.includes(metric));
-  const forgotten = before.end !== undefined && now.end === undefined;
-  const facts = lost.length > 0 || forgotten ? before : now;
-  return { ...facts, revision: now.revision, metrics: [...now.metrics, ...lost].sort() };
+  const hasForgotten =
+    (before.end !== undefined && now.end === undefined) ||
+    Object.keys(before.metadata).some((key) => !Object.hasOwn(now.metadata, key));
+  const facts = hasForgotten ? before : now;
+  // With no metadata, the start is the time of the earliest file.
+  const start =
+    now.result === 'unknown' && before.metrics.length > 0 ? Math.min(before.start, facts.start) : facts.start;
+  const files = now.files && [...new Set([...now.files, ...(before.files ?? [])])];
+  return { ...facts, id: before.id, start, files, revision: now.revision, metrics: [...now.metrics, ...lost].sort() };
 }

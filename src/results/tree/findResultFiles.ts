@@ -1,3 +1,4 @@
+import { groups } from 'd3-array';
 import { describeFile } from '../../formats/artifactName';
 import { compareText } from '../../model/labels';
 import type { FileEntry, Storage } from '../../storage/storage';
@@ -48,9 +49,9 @@ export async function findResultFiles(
   return withoutCopies(found.flat().sort((a, b) => compareText(pathOf(a.file), pathOf(b.file))));
 }
 
-/** People keep a copy with the colons taken out of its name; counting both would double the samples. */
+/** People keep a gzipped copy, or one with the colons taken out of its name; counting both would double the samples. */
 function withoutCopies(found: Found[]): Found[] {
   const identity = ({ named, metric, time, file }: Found) =>
-    named && time !== undefined ? JSON.stringify([metric, time]) : file.name;
-  return [...new Map(found.map((each) => [identity(each), each])).values()];
+    named && time !== undefined ? JSON.stringify([metric, time]) : file.name.replace(/\.gz$/i, '');
+  return groups(found, identity).map(([, copies]) => copies.find(({ file }) => file.size !== 0) ?? copies[0]);
 }

@@ -1,15 +1,12 @@
 import { parseJson } from '../../formats/readArtifact';
 import type { Warning } from '../../model/problems';
 import { validate } from '../../model/validate';
-import { joinPath, type Listing } from '../../storage/storage';
+import { joinPath } from '../../storage/storage';
+import { ARTIFACTS, FINISHED, STARTED } from './layout';
 import { prowFacts, prowFileSchema, type ProwFile } from './prowMetadata';
 import { findResultFiles, type Tree } from './findResultFiles';
 import { pathOf, troubleFrom, warningsAbout } from './resultFile';
 import { runRecord, type RunRecord } from './runRecord';
-
-const ARTIFACTS = 'artifacts';
-const STARTED = 'started.json';
-const FINISHED = 'finished.json';
 
 /** Prow uploads `finished.json` together with the last artifacts, so it may be seen before them. */
 const UPLOAD_GRACE_MS = 15 * 60_000;
@@ -18,10 +15,6 @@ export interface Build {
   job: string;
   id: string;
   folder: string;
-}
-
-export function isBuild({ folders, files }: Listing): boolean {
-  return folders.includes(ARTIFACTS) || files.some(({ name }) => name === STARTED || name === FINISHED);
 }
 
 /** Lists a build and its `artifacts` folder, and nothing below: one build can hold 50,000 node logs. */

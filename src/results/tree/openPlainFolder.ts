@@ -1,15 +1,13 @@
-import { joinPath, type Listing } from '../../storage/storage';
+import { fingerprint } from '../../model/fingerprint';
+import { joinPath } from '../../storage/storage';
 import type { Reading } from '../results';
-import { isBuild, openBuild } from './openBuild';
-import { findResultFiles, type Tree } from './findResultFiles';
+import { findResultFiles, type Found, type Tree } from './findResultFiles';
+import { ARTIFACTS, hasProwMetadata, visibleFolders } from './layout';
+import { openBuild } from './openBuild';
 import { runRecord, type RunRecord } from './runRecord';
 import { splitIntoRuns } from './splitIntoRuns';
 
 const DEEPEST = 4;
-
-export function visibleFolders({ folders }: Listing): string[] {
-  return folders.filter((name) => !name.startsWith('.') && name !== 'node_modules' && name !== '__MACOSX');
-}
 
 export interface PlainFolder {
   job: string;
@@ -19,7 +17,7 @@ export interface PlainFolder {
 }
 
 /** The runs in a folder with no Prow layout. A run's id starts with the folders between the job and its files. */
-export function openPlainFolder(
+export async function openPlainFolder(
   tree: Tree,
   { job, folder: top, nested }: PlainFolder,
   reading: Reading
@@ -27,12 +25,15 @@ export function openPlainFolder(
   async function visit(trail: string[]): Promise<RunRecord[]> {
     const folder = joinPath(top, ...trail);
     const listing = await tree.storage.list(folder, reading.signal);
-    if (isBuild(listing)) {
+    if (hasProwMetadata(listing)) {
       return [await openBuild(tree, { job, id: joinPath(...trail) || job, folder }, reading.signal)];
     }
     const found = await findResultFiles(tree, folder, listing.files, reading.signal);
-    const own = splitIntoRuns(found).map(([id, files]) => runRecord({ job, id: joinPath(...trail, id) }, files));
-    const inner = nested ? visibleFolders(listing) : [];
+    const own = splitIntoRuns(found).map(([id, files]) =>
+      runRecord({ job, id: joinPath(...trail, id), files: stampsOf(files) }, files)
+    );
+    // Below `artifacts` there is a folder of logs for each node.
+    const inner = nested && folder.split('/').at(-1) !== ARTIFACTS ? visibleFolders(listing).sort() : [];
     if (trail.length === DEEPEST && inner.length > 0) {
       reading.warn({
         message: `Folders inside ${folder} are not read: results may lie ${DEEPEST} folders below a job.`,
@@ -41,5 +42,23 @@ export function openPlainFolder(
     }
     return own.concat(...(await Promise.all(inner.map((name) => visit([...trail, name])))));
   }
-  return visit([]);
+  return withoutCopies(await visit([]));
+}
+
+/** A report with a time in its name is the same report wherever it lies. */
+function stampsOf(found: Found[]): string[] | undefined {
+  const stamps = found.flatMap(({ named, metric, time, file }) =>
+    named && time !== undefined ? fingerprint([metric, time, file.size]) : []
+  );
+  return stamps.length > 0 ? stamps : undefined;
+}
+
+/** One run can lie in two folders, as a copy or behind a `latest` link. */
+function withoutCopies(records: RunRecord[]): RunRecord[] {
+  const seen = new Set<string>();
+  return records.filter(({ run: { files } }) => {
+    const isCopy = files?.every((stamp) => seen.has(stamp));
+    files?.forEach((stamp) => seen.add(stamp));
+    return !isCopy;
+  });
 }

@@ -1,4 +1,5 @@
 import { basename, join } from 'node:path';
+import { gzipSync } from 'node:zlib';
 import { artifactPath, build, builds, idOf, latency, perfData, startOf } from '../../../test/support/builds';
 import { engineOver, queryFor, valuesOf } from '../../../test/support/engineOver';
 import { tempDir, writeFiles } from '../../../test/support/tempDir';
@@ -141,6 +142,83 @@ describe('layouts', () => {
     expect(runs.map(({ job, id, metrics }) => [job, id, metrics]).sort()).toEqual([
       ['patch', 'run1', ['PerfData']],
       ['patch', 'v2/run2', ['PerfData']],
+    ]);
+  });
+
+  const report = (folder: string, month: number, value: number) => ({
+    [`${folder}/Latency_load_2025-0${month}-01T00:00:00Z.json`]: body(value),
+  });
+
+  test.each([
+    ['a folder for a year', { ...report('r', 1, 1), ...report('r/2025', 2, 2), ...report('r/2025/03', 3, 3) }],
+    [
+      'a folder named artifacts',
+      {
+        ...report('r/artifacts', 1, 1),
+        ...report('r/artifacts', 2, 2),
+        ...report('r', 3, 3),
+        ...report('r/artifacts/node-1', 4, 9),
+      },
+    ],
+    [
+      'a copy of a run',
+      { ...report('r/a', 1, 1), ...report('r/b', 2, 2), ...report('r/c', 3, 3), ...report('r/latest', 3, 3) },
+    ],
+    [
+      'an empty twin',
+      {
+        ...report('r', 1, 1),
+        ...report('r', 2, 2),
+        ...report('r', 3, 3),
+        'r/Latency_load_2025-03-01T00:00:00Z.txt': '',
+      },
+    ],
+    [
+      'strays beside the job',
+      {
+        ...report('r/1', 1, 1),
+        ...report('r/2', 2, 2),
+        ...report('r/3', 3, 3),
+        '2025/.keep': '',
+        'artifacts/.keep': '',
+      },
+    ],
+    [
+      'a first job without builds',
+      {
+        'logs/a/latest-build.txt': '1',
+        ...report('logs/r/1', 1, 1),
+        ...report('logs/r/2', 2, 2),
+        ...report('logs/r/3', 3, 3),
+      },
+    ],
+  ])('%s neither hides a run nor adds one', async (_, files) => {
+    const answer = await trend((await engineOver(files)).engine, ofLatency({ jobs: ['r'] }), {});
+    expect([valuesOf(answer), answer.warnings]).toEqual([[[1, 2, 3]], []]);
+  });
+
+  test('a gzipped copy is no further sample', async () => {
+    const { engine } = await engineOver({ 'r/run1.json': body(1), 'r/run1.json.gz': gzipSync(body(1)) });
+    expect(await trend(engine, queryFor({ jobs: ['r'] }), {})).toMatchObject({ series: [{ points: [{ count: 1 }] }] });
+  });
+
+  test('results beside numbered builds are named, since they are not read', async () => {
+    const { engine } = await engineOver({
+      ...report('r/1', 1, 1),
+      ...report('r/2', 2, 2),
+      ...report('r/2-retry', 3, 3),
+    });
+    expect((await trend(engine, ofLatency({ jobs: ['r'] }), {})).warnings).toEqual([
+      { message: expect.stringContaining('not read: 2-retry/') },
+    ]);
+  });
+
+  test('a build without started.json is found by the time of its report, long after its id', async () => {
+    const late = (day: number) => ({
+      [`load/${idOf(day)}/artifacts/A_load_${new Date(startOf(day + 0.6)).toISOString()}.json`]: body(1),
+    });
+    expect(await runsIn({ ...late(0), ...late(9) }, { jobs: [] }, { from: startOf(9.5) })).toMatchObject([
+      { id: idOf(9) },
     ]);
   });
 

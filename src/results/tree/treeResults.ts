@@ -5,11 +5,13 @@ import { Cache, FRESH_FOR_MS } from '../cache';
 import { runsWithin, type Reading, type Results, type RunWindow } from '../results';
 import type { Store } from '../store';
 import { artifactReader, READER_VERSION } from './artifactReader';
-import { buildIds, findJobs } from './findJobs';
+import { findJobs } from './findJobs';
+import { buildIds } from './layout';
 import { openBuild, type Build } from './openBuild';
 import { openBuilds } from './openBuilds';
 import { openPlainFolder, type PlainFolder } from './openPlainFolder';
 import type { Tree } from './findResultFiles';
+import { warnOfSkipped } from './warnOfSkipped';
 import { troubleFrom, warningsAbout } from './resultFile';
 import { runRecordSchema, type RunRecord } from './runRecord';
 
@@ -46,10 +48,14 @@ export function treeResults(source: Storage, { store, cacheBytes = 96 * MIB }: T
   }
 
   async function openJob(place: PlainFolder, window: RunWindow, reading: Reading): Promise<RunRecord[]> {
-    const ids = buildIds(await storage.list(place.folder, reading.signal));
-    return ids.length > 0
-      ? openBuilds(ids, window, (id) => tryBuild({ job: place.job, id, folder: joinPath(place.folder, id) }, reading))
-      : openPlainFolder(tree, place, reading);
+    const ids = await buildIds(storage, place.folder, reading.signal);
+    if (ids.length === 0) {
+      return openPlainFolder(tree, place, reading);
+    }
+    await warnOfSkipped(storage, place.folder, ids, reading);
+    return openBuilds(ids, window, (id) =>
+      tryBuild({ job: place.job, id, folder: joinPath(place.folder, id) }, reading)
+    );
   }
 
   return {
