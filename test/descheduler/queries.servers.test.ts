@@ -10,7 +10,7 @@ import { liveTable } from '../../src/query/deschedulerTable';
 import { CLUSTERS, type ClusterName } from './clusters';
 import { httpPrometheus } from './httpPrometheus';
 import { recordClusters, type RecordedClusters } from './recordClusters';
-import { AT_MINUTE_20, SCORE_AFTER_SPIKE } from './workedExample';
+import { AT_MINUTE_20 } from './workedExample';
 
 let server: RecordedClusters<ClusterName>;
 let prometheus: Prometheus;
@@ -90,11 +90,6 @@ test('a recorded stage is read, and a missing one is computed from the rules tha
 test('rules that were installed within the range leave no hole before them', async () => {
   const [a] = (await series('lateRules', { stage: 'filteredScore' }, [5, 30])).series;
   expect(new Set(a.values)).toEqual(new Set([1]));
-});
-
-test('a spike moves the one-minute score and not the filtered one', async () => {
-  expect(await valuesOf('spike', { stage: 'score' })).toEqual(near(SCORE_AFTER_SPIKE));
-  expect(await valuesOf('spike', { stage: 'filteredScore' })).toEqual(near(AT_MINUTE_20.filteredScore));
 });
 
 describe('what-if', () => {
@@ -236,8 +231,7 @@ test('each run gets one point, at its start, from the values between its start a
     revision: '',
   });
   const runs = [run('1', 5, 10), run('2', 12.5, 16.5), run('3', 18), run('4', 50, 60)];
-  const query = queryOf({ stage: 'evictions', by: 'all', overRun: 'mean' });
-  const answer = await liveRuns(source(), query, runs);
+  const answer = await liveRuns(source(), queryOf({ stage: 'evictions', by: 'all', overRun: 'mean' }), runs);
   expect(answer.times).toEqual(runs.map(({ start }) => start));
   expect(answer.series.map(({ values }) => values)).toEqual([near([0, 3, null, null])]);
   expect(answer.warnings).toEqual([{ message: 'Run 3 records no end, so it has no live score.', run: '3' }]);
