@@ -6,6 +6,8 @@ import { withNotice } from './frames/notices';
 
 /** A query that ends sooner is drawn once, without flicker. */
 const REDRAW_MS = 1000;
+/** Each response replaces the last. Without one key, Grafana would keep those whose first frames differ side by side. */
+const PACKET = 'answers';
 
 /** How a running query tells of itself, and learns that nobody waits for it any more. */
 export interface Watch {
@@ -54,11 +56,11 @@ export function streamAnswers<Target extends DataQuery>(
     const timer = setInterval(() => {
       if (changed) {
         changed = false;
-        subscriber.next(response(outcomes, false));
+        subscriber.next({ key: PACKET, ...response(outcomes, false) });
       }
     }, REDRAW_MS);
     void Promise.all(targets.map(follow)).then(() => {
-      subscriber.next(response(outcomes, true));
+      subscriber.next({ key: PACKET, ...response(outcomes, true) });
       subscriber.complete();
     });
     return () => {

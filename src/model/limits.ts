@@ -12,6 +12,8 @@ export const LIMITS = {
   folderEntries: 500_000,
   /** Series in one metric's answer. */
   series: 50_000,
+  /** Jobs in one query. Kubernetes' bucket has thousands, and "All" must not read them. */
+  jobs: 50,
   /** Runs of one job in one query. */
   runs: 10_000,
   /** Characters of a user's pattern. */

@@ -1,4 +1,4 @@
-import { builds, latency, perfData } from '../../test/support/builds';
+import { build, builds, latency, perfData, usage } from '../../test/support/builds';
 import { engineOver, messagesOf, queryFor } from '../../test/support/engineOver';
 import { parseFilter } from '../model/filter';
 import { compareRuns } from './compareRuns';
@@ -32,6 +32,29 @@ test('runs on both sides are pointed out', async () => {
   expect(messagesOf(await compare(doubled, { new: { last: 2 } }))).toEqual([
     expect.stringContaining('2 of the runs are on both sides'),
   ]);
+});
+
+test('two clouds are paired by the role of their node groups, where that is unambiguous', async () => {
+  const cloud = (job: string, nodes: string[]) =>
+    build(0, {
+      job,
+      artifacts: { Usage_load: usage(Object.fromEntries(nodes.map((node, index) => [`${node}/kubelet`, index + 1]))) },
+    });
+  const files = {
+    ...cloud('gce', ['control-plane-us-east1-b-x7k2', 'nodes-us-east1-b-x7k2', 'nodes-us-east1-c-x7k2']),
+    ...cloud('other', ['nodes-us-west1-a-x7k2', 'control-plane-us-west1-a-x7k2']),
+  };
+  const answer = await compare(
+    files,
+    { base: { jobs: ['gce'] }, new: { jobs: ['other'] } },
+    { filters: [parseFilter('Resource=memory')] }
+  );
+  expect(answer.rows).toMatchObject([
+    { labels: { node_group: 'control-plane-us-west1-a' }, base: { center: 1 }, new: { center: 2 } },
+  ]);
+  expect(messagesOf(answer)).toContainEqual(
+    expect.stringContaining('control-plane-us-east1-b with control-plane-us-west1-a')
+  );
 });
 
 describe('two jobs', () => {

@@ -2,10 +2,9 @@ import { group } from 'd3-array';
 import { adjustPValues } from '../analysis/adjustPValues';
 import { compareSamples, SIGNIFICANCE, type SampleComparison } from '../analysis/compareSamples';
 import { geomeanRatio } from '../analysis/geomeanRatio';
-import { seriesKey } from '../model/series';
-import { listSome } from '../model/suggest';
 import type { Reading } from '../results/results';
-import { describeSeries, refOf, type Series, type SeriesRef } from './series';
+import { pairSeries } from './pairSeries';
+import { refOf, type Series, type SeriesRef } from './series';
 
 export type ComparisonVerdict = 'better' | 'worse' | 'different' | 'same' | 'too-few-runs';
 
@@ -34,30 +33,18 @@ export interface Pairing {
   correct: boolean;
 }
 
-/** Pairs the series of two sides. Every repetition of every run is a sample, as in benchstat. */
+/** Every repetition of every run is a sample, as in benchstat. */
 export function compareSeries(
   base: Series[],
   next: Series[],
   { byJob, correct }: Pairing,
   reading: Reading
 ): Comparison {
-  // Two files of one measurement often differ in name, and so in metric.
-  const byMetric = [base, next].some((side) => new Set(side.map(({ metric }) => metric)).size > 1);
-  if (!byMetric && base.length > 0 && next.length > 0 && base[0].metric !== next[0].metric) {
-    reading.warn({
-      message: `The sides have different metrics: ${base[0].metric} is compared with ${next[0].metric}.`,
-    });
-  }
-  const keyOf = (series: Series) => JSON.stringify([byJob && series.job, byMetric && series.metric, seriesKey(series)]);
-  const [before, after] = [group(base, keyOf), group(next, keyOf)];
-  warnOfUnpaired('base', before, after, reading);
-  warnOfUnpaired('new', after, before, reading);
-
   const pooled = (side: Series[]) => side.flatMap(({ samples }) => samples.flat());
-  const compared = [...after].flatMap(([key, own]) => {
-    const other = before.get(key);
-    return other ? [{ ...refOf(own[0]), ...compareSamples(pooled(other), pooled(own)) }] : [];
-  });
+  const compared = pairSeries(base, next, byJob, reading).map((pair) => ({
+    ...refOf(pair.next[0]),
+    ...compareSamples(pooled(pair.base), pooled(pair.next)),
+  }));
   // Rows that cannot be significant are no tests, and must not raise the bar for the others.
   const tested = correct ? compared.filter(({ runsNeeded }) => runsNeeded === undefined) : [];
   const adjusted = new Map(adjustPValues(tested.map(({ p }) => p)).map((p, index) => [tested[index], p]));
@@ -94,18 +81,4 @@ function geomeansOf(rows: ComparisonRow[]): Geomean[] {
         delta: ratio === null ? null : ratio - 1,
       };
     });
-}
-
-function warnOfUnpaired(
-  side: string,
-  own: Map<string, Series[]>,
-  other: Map<string, Series[]>,
-  reading: Reading
-): void {
-  const alone = [...own].filter(([key]) => !other.has(key)).map(([, [series]]) => describeSeries(series));
-  if (alone.length > 0) {
-    reading.warn({
-      message: `${alone.length} series found only on the ${side} side cannot be compared: ${listSome(alone)}.`,
-    });
-  }
 }

@@ -65,6 +65,9 @@ export async function selectRuns(
   }
 
   const jobs = await resolveJobs(engine, request.jobs, asking);
+  if (jobs.length > LIMITS.jobs) {
+    throw new UserError(`A query may read ${LIMITS.jobs} jobs, and this one has ${jobs.length}. Choose a job.`);
+  }
   if (jobs.length === 0) {
     asking.warn({ message: `${engine.results.address} holds no results in a known format.` });
   }

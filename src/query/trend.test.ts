@@ -12,6 +12,7 @@ import {
 } from '../../test/support/builds';
 import { engineOver, messagesOf, queryFor, valuesOf } from '../../test/support/engineOver';
 import { parseFilter } from '../model/filter';
+import { LIMITS } from '../model/limits';
 import { trend } from './trend';
 
 const aws = builds(3, (day) => ({ artifacts: { ResourceUsageSummary_load: awsUsage(day) } }));
@@ -195,6 +196,12 @@ describe('an empty answer says why', () => {
     const answer = await ask(daily(2), {}, { range: { from: startOf(30) } });
     expect(messagesOf(answer)).toEqual([expect.stringContaining('newest run started on 2025-01-07')]);
   });
+});
+
+test('every job of a large bucket is refused before any is opened', async () => {
+  const { engine, listed } = await engineOver(builds(LIMITS.jobs + 1, (day) => ({ job: `job-${day}` })));
+  await expect(trend(engine, queryFor({ jobs: [] }), {})).rejects.toThrow('Choose a job');
+  expect(listed).toEqual(['']);
 });
 
 test('a cancelled query stops reading, and leaves its neighbour whole', async () => {

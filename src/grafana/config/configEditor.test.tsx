@@ -1,3 +1,4 @@
+import { setDataSourceSrv } from '@grafana/runtime';
 import { render, screen } from '@testing-library/react';
 import React, { useState } from 'react';
 import { choose, fillIn, press } from '../../../test/jest/editing';
@@ -5,8 +6,7 @@ import { readOptions, type SavedOptions } from '../options';
 import type { Config } from './configProps';
 import { LazyConfigEditor } from './lazyConfigEditor';
 
-// It lists Grafana's own data sources.
-jest.mock('@grafana/runtime', () => ({ ...jest.requireActual('@grafana/runtime'), DataSourcePicker: () => null }));
+setDataSourceSrv({ getList: () => [{ name: 'Cluster metrics', uid: 'thanos' }] });
 
 async function edit(jsonData: SavedOptions, more: Partial<Config> = {}) {
   const initial = { url: '', secureJsonFields: {}, jsonData, ...more } as Config;
@@ -121,4 +121,10 @@ test('a provisioned setting of the wrong shape is shown with its fault, and can 
   await fillIn('The alias list, as YAML', '- {name: aws, jobs: ci-aws}');
   expect(screen.getByRole('textbox', { name: 'Jobs' })).toHaveValue('ci-aws');
   expect(config().jsonData.aliases).toHaveLength(1);
+});
+
+test('the Prometheus data source is chosen by name, and saved by uid', async () => {
+  const config = await edit({ bucket: 'results' });
+  await choose('Prometheus', 'Cluster metrics');
+  expect(config().jsonData.prometheusUid).toBe('thanos');
 });

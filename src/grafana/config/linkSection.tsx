@@ -1,8 +1,8 @@
 import { ConfigSection } from '@grafana/plugin-ui';
-import { DataSourcePicker } from '@grafana/runtime';
+import { getDataSourceSrv } from '@grafana/runtime';
 import { Stack } from '@grafana/ui';
 import React from 'react';
-import { EditorField } from '../editor/editorField';
+import { SelectField } from '../editor/selectField';
 import { TextField } from '../editor/textField';
 import { saveOptions, type ConfigProps } from './configProps';
 import { settingOf } from './setting';
@@ -39,19 +39,23 @@ export function LinkSection(props: ConfigProps) {
             />
           );
         })}
-        <EditorField label="Prometheus" tooltip="For the descheduler's live metrics, and for alert rules." width={40}>
-          {(id) => (
-            <DataSourcePicker
-              inputId={id}
-              type="prometheus"
-              noDefault
-              current={props.options.jsonData.prometheusUid || null}
-              onChange={({ uid }) => saveOptions(props, { prometheusUid: uid })}
-              onClear={() => saveOptions(props, { prometheusUid: undefined })}
-            />
-          )}
-        </EditorField>
+        <PrometheusField {...props} />
       </Stack>
     </ConfigSection>
+  );
+}
+
+/** Not Grafana's `DataSourcePicker`, whose declaration differs between the versions that we support. */
+function PrometheusField(props: ConfigProps) {
+  const sources = getDataSourceSrv().getList({ type: 'prometheus' });
+  return (
+    <SelectField
+      label="Prometheus"
+      tooltip="For the descheduler's live metrics, and for alert rules."
+      width={40}
+      options={[{ label: 'None', value: '' }, ...sources.map(({ name, uid }) => ({ label: name, value: uid }))]}
+      value={props.options.jsonData.prometheusUid ?? ''}
+      onChange={(uid) => saveOptions(props, { prometheusUid: uid || undefined })}
+    />
   );
 }

@@ -14,7 +14,7 @@ interface Props<Value> extends FieldProps {
 export function ChoicesField({ source, value, placeholder = 'All', onChange, ...field }: Props<string[]>) {
   const { options, loading, error } = useChoices(source);
   return (
-    <EditorField {...field} error={error}>
+    <EditorField {...field} error={shownUnder(source, error) ?? field.error}>
       {(id, labelId) => (
         <MultiCombobox
           id={id}
@@ -43,7 +43,7 @@ export function ChoiceField({
   const { also = [], ...field } = props;
   const { options, loading, error } = useChoices(source);
   return (
-    <EditorField {...field} error={error}>
+    <EditorField {...field} error={shownUnder(source, error) ?? field.error}>
       {(id) => (
         <Combobox
           id={id}
@@ -57,4 +57,9 @@ export function ChoiceField({
       )}
     </EditorField>
   );
+}
+
+/** A field's list fails when the field before it is mistyped, and so do all later ones. The cause is said once. */
+function shownUnder({ of }: ChoiceSource, error: string | undefined): string | undefined {
+  return of === 'jobs' || of === 'metrics' || of === 'runKeys' ? error : undefined;
 }

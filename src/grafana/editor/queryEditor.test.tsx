@@ -163,6 +163,13 @@ test('a late reply about an earlier job is dropped', async () => {
   expect(screen.getAllByRole('option').map(({ textContent }) => textContent)).toEqual(['Fresh']);
 });
 
+test('a mistyped metric is pointed out once', async () => {
+  edit({ jobs: ['aws-demo'], metrics: ['ResourceUsageSumary_load'] });
+  expect(await screen.findAllByText(/Did you mean "ResourceUsageSummary_load"/, {}, { timeout: 30_000 })).toHaveLength(
+    1
+  );
+});
+
 test('a query from a newer release gets a message, not a crash', () => {
   const logged = jest.spyOn(console, 'error').mockImplementation();
   edit({ schemaVersion: 99 });

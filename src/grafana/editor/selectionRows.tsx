@@ -4,6 +4,7 @@ import { ChoicesField } from './choiceFields';
 import { FilterRows } from './filterRows';
 import { JobField } from './jobField';
 import { Row } from './row';
+import { useChoices } from './useChoices';
 
 interface Props extends EditorProps {
   /** Takes over from saving the metrics, for kinds that cannot do without one. */
@@ -13,6 +14,8 @@ interface Props extends EditorProps {
 /** Which series a query is about. */
 export function SelectionRows({ onMetrics, ...props }: Props) {
   const { consult, query, onChange } = props;
+  // A mistyped metric shows only when its series are asked for.
+  const ofSeries = useChoices({ consult, query, of: 'stats' });
   return (
     <>
       <Row>
@@ -23,6 +26,7 @@ export function SelectionRows({ onMetrics, ...props }: Props) {
           placeholder={onMetrics ? 'Choose a metric' : 'All'}
           width={40}
           grow
+          error={ofSeries.error}
           source={{ consult, query, of: 'metrics' }}
           value={query.metrics}
           onChange={onMetrics ?? ((metrics) => onChange({ metrics }))}

@@ -25,14 +25,11 @@ export function percentColumn<Row>(name: string, value: (row: Row) => number | n
   return { name, type: FieldType.number, value, config: { unit: 'percentunit', decimals: 1 }, width: 95 };
 }
 
-/** Only where the rows are of several jobs. */
-export function jobColumns<Row extends { job: string }>(rows: Row[]): Array<Column<Row>> {
-  return rows.some(({ job }) => job !== rows[0].job) ? [{ name: 'Job', value: ({ job }) => job }] : [];
-}
+export const JOB_COLUMN: Column<{ job: string }> = { name: 'Job', value: ({ job }) => job };
 
 export function seriesColumns<Row extends SeriesRef>(rows: Row[], trend: RowLink<Row>): Array<Column<Row>> {
   return [
-    ...jobColumns(rows),
+    JOB_COLUMN,
     { name: 'Metric', value: ({ metric }) => metric, links: [trend], config: { custom: { minWidth: 250 } } },
     {
       name: 'Series',

@@ -1,7 +1,7 @@
 import type { DataFrame } from '@grafana/data';
 import { formatLabels } from '../../model/labels';
 import type { NamesAnswer, NamesRow, Proposal } from '../../query/explainNames';
-import { countColumn, jobColumns } from './columns';
+import { countColumn, JOB_COLUMN } from './columns';
 import { tableFrame } from './tableFrame';
 
 const NAMES_PER_CELL = 200;
@@ -13,8 +13,8 @@ type Row = Omit<NamesRow, 'runs' | 'members'> & Partial<NamesRow> & { proposedRu
 export function namesTable({ rows: named, proposals }: NamesAnswer): DataFrame {
   const rows: Row[] = [...proposals.flatMap(proposedRows), ...named];
   const severalMetrics = rows.some(({ metric }) => metric !== rows[0].metric);
-  return tableFrame('Names', rows, [
-    ...jobColumns<Row>(named),
+  return tableFrame<Row>('Names', rows, [
+    JOB_COLUMN,
     ...(severalMetrics ? [{ name: 'Metric', value: ({ metric }: Row) => metric }] : []),
     { name: 'Series', value: ({ labels }) => formatLabels(labels), config: INSPECTABLE },
     { name: 'Rules', value: ({ rules }) => rules.join(', ') || 'none', width: 220 },

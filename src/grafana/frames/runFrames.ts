@@ -1,7 +1,7 @@
 import { FieldType, type DataFrame } from '@grafana/data';
 import type { RunRow } from '../../query/listRuns';
 import { annotationFrame, type Annotation } from './annotationFrame';
-import { coloured, countColumn, jobColumns, runColumn, shortCommit, timeColumn } from './columns';
+import { coloured, countColumn, JOB_COLUMN, runColumn, shortCommit, timeColumn } from './columns';
 import { tableFrame } from './tableFrame';
 
 const OUTCOME_COLOURS = {
@@ -13,9 +13,9 @@ const OUTCOME_COLOURS = {
 
 export function runsTable(oldestFirst: RunRow[]): DataFrame {
   const rows = oldestFirst.toReversed();
-  return tableFrame('Runs', rows, [
+  return tableFrame<RunRow>('Runs', rows, [
     timeColumn('Started', ({ run }) => run.start),
-    ...jobColumns(rows),
+    JOB_COLUMN,
     runColumn('Run', 'runLink', ({ run }) => run),
     { name: 'Outcome', value: ({ outcome }) => outcome, config: coloured(OUTCOME_COLOURS), width: 165 },
     {

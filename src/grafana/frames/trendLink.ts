@@ -18,7 +18,15 @@ export function trendLink<Row extends SeriesRef>(
     prefix: `${TRENDS_PAGE}?`,
     url(row) {
       const to = Math.round(Math.min(end, timeOf(row) + length / 2));
-      return trendsPageQuery(row, { datasourceUid: uid, from: to - length, to });
+      return keepingEscapes(trendsPageQuery(row, { datasourceUid: uid, from: to - length, to }));
     },
   };
+}
+
+/**
+ * Grafana's link sanitiser percent-decodes an address, which would split a label at its `&`. It leaves alone one that
+ * cannot be decoded, so a lone `%` is added where decoding would change the meaning.
+ */
+function keepingEscapes(query: string): string {
+  return /%(23|25|26|2B|5C)/.test(query) ? `${query}&%` : query;
 }
