@@ -1,5 +1,9 @@
 import { build } from 'esbuild';
-import { chmodSync, rmSync } from 'node:fs';
+import { chmodSync, readFileSync, rmSync } from 'node:fs';
+
+const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
+// Every command loads these, and finding their hundreds of modules would be most of its start-up.
+const BUNDLED = ['zod', 'd3-array', 'htmlparser2', 'hyparquet', 'hyparquet-writer', '@noble/hashes', '@exodus/bytes'];
 
 rmSync('lib', { recursive: true, force: true });
 await build({
@@ -9,7 +13,9 @@ await build({
   bundle: true,
   // Keeps dynamic imports lazy, so that a query does not load the server or the cloud clients.
   splitting: true,
-  packages: 'external',
+  external: Object.keys(dependencies).filter((name) => !BUNDLED.includes(name)),
+  // Its Node build keeps large strings off the heap, which forces full collections and slows indexing by a sixth.
+  alias: { '@exodus/bytes/encoding-browser.js': './node_modules/@exodus/bytes/encoding-browser.browser.js' },
   platform: 'node',
   format: 'esm',
   target: 'node20',

@@ -1,11 +1,11 @@
 /** Judges the newest runs of every watched job. Results and config alone decide, so a restart changes no verdict. */
 import { median } from 'd3-array';
 import { activeEpisode } from '../analysis/alertEpisodes';
+import { giveWay } from '../model/giveWay';
 import { messageOf, UserError, type Warning } from '../model/problems';
 import { migrateQuery } from '../model/query';
 import type { Settings } from '../model/settings';
 import { toChange } from '../query/change';
-import { giveWay } from '../query/eachRun';
 import { startAsking, type Asking, type Engine } from '../query/engine';
 import { resolveJobs, type Job } from '../query/jobs';
 import { linked } from '../query/links';

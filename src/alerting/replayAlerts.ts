@@ -1,8 +1,8 @@
 import { alertEpisodes, type Episode } from '../analysis/alertEpisodes';
+import { giveWay } from '../model/giveWay';
 import type { Query } from '../model/query';
 import type { Run } from '../model/run';
 import { toChange, type Change } from '../query/change';
-import { giveWay } from '../query/eachRun';
 import { startAsking, type Answer, type Ask, type Engine } from '../query/engine';
 import type { Watch } from './config';
 import { planWatched } from './watchedSeries';

@@ -1,4 +1,4 @@
-import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
+import { legacyHookDecode } from '@exodus/bytes/encoding-browser.js';
 import { Gunzip } from 'fflate';
 import { concatenate } from '../model/concatenate';
 import { LIMITS } from '../model/limits';

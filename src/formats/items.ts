@@ -24,10 +24,11 @@ export function labelsOf(json: unknown): Labels {
 }
 
 /** Reads an object of stats, such as `{"Perc50": 1, "Perc99": 2}`. */
-export function measuresOf(stats: unknown, meaning: Omit<Quantity, 'stat'>, report: Report): Measure[] {
+export function measuresOf(stats: unknown, { unit, better }: Omit<Quantity, 'stat'>, report: Report): Measure[] {
   return entriesOf(stats).map(([name, given]) => ({
-    ...meaning,
     stat: statName(name),
+    unit,
+    better,
     value: reportedNumber(given, name, report),
   }));
 }
@@ -88,7 +89,7 @@ function tableOf(rows: Item[], beforeColumn: () => void): Table {
   const columns = new Map<string, ValueColumn>();
   rows.forEach(({ measures }, row) => {
     for (const { value, stat, unit, better } of measures) {
-      const key = JSON.stringify([stat, unit, better]);
+      const key = `${stat}\0${unit}\0${better}`;
       let column = columns.get(key);
       if (!column) {
         beforeColumn();

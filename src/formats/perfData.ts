@@ -40,10 +40,8 @@ function itemOf(dataItem: unknown, report: Report): Item {
   // The first scheduler_perf gave its throughput the unit `s`.
   const unit = subject === 'SchedulingThroughput' ? 'pods/s' : unitName(textOf(field(dataItem, 'unit')));
   const measures = measuresOf(data, { unit }, report);
-  return {
-    labels,
-    measures: measures.map((measure) => ({ ...measure, better: directionOf(unit, `${subject} ${measure.stat}`) })),
-  };
+  measures.forEach((measure) => (measure.better = directionOf(unit, `${subject} ${measure.stat}`)));
+  return { labels, measures };
 }
 
 /** Phases such as `create_to_schedule` are timed in whole seconds, so zero is a real answer once anything started. */
@@ -63,10 +61,10 @@ function withCounts(item: Item): Item {
   }
   const labels = new Map(Object.entries(item.labels));
   const measures = [...item.measures];
-  for (const count of COUNTS) {
-    const key = keyIn(item.labels, count.stat);
+  for (const { stat, unit, better } of COUNTS) {
+    const key = keyIn(item.labels, stat);
     if (key !== undefined) {
-      measures.push({ ...count, value: numberOf(labels.get(key)) });
+      measures.push({ stat, unit, better, value: numberOf(labels.get(key)) });
       labels.delete(key);
     }
   }

@@ -1,9 +1,9 @@
+import { giveWay } from '../model/giveWay';
 import { compareText, labelValue, type Labels } from '../model/labels';
 import type { Query } from '../model/query';
 import type { Table } from '../model/table';
 import { proposeRules } from '../names/proposeRules';
 import { churnIn } from './churnIn';
-import { giveWay } from './eachRun';
 import { startAsking, type Answer, type Ask, type Engine } from './engine';
 import { loadSeries, planSeries, type MetricPlan } from './loadSeries';
 import { membersOf, type Members } from './rollUp';

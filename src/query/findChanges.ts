@@ -1,10 +1,10 @@
 import { groups } from 'd3-array';
 import { detectShifts } from '../analysis/detectShifts';
+import { giveWay } from '../model/giveWay';
 import type { Query } from '../model/query';
 import type { Detection } from '../model/settings';
 import { compileBaselines } from './baseline';
 import { toChange, type Change, type ChangeVerdict } from './change';
-import { giveWay } from './eachRun';
 import { startAsking, type Answer, type Ask, type Engine } from './engine';
 import { loadSeries } from './loadSeries';
 

@@ -1,4 +1,5 @@
 import { groups } from 'd3-array';
+import { giveWay, inTurn } from '../model/giveWay';
 import { compareText } from '../model/labels';
 import { LIMITS } from '../model/limits';
 import { UserError } from '../model/problems';
@@ -6,7 +7,7 @@ import type { Run } from '../model/run';
 import { seriesKey, type Fold, type SeriesId } from '../model/series';
 import type { Reading, Rollups, SampledSeries } from '../results/results';
 import { StorageError } from '../storage/storage';
-import { eachRun, giveWay } from './eachRun';
+import { eachRun } from './eachRun';
 import type { Engine } from './engine';
 import { fold } from './fold';
 import { rollUp, type Cell, type Projection } from './rollUp';
@@ -112,8 +113,7 @@ async function foldRun(
       reading.warn(warning);
     },
   });
-  await giveWay();
-  const cells = rollUp(tables, engine.namer, [across], project);
+  const cells = await inTurn(() => rollUp(tables, engine.namer, [across], project));
   // A run with warnings is folded anew each time, so that they are given each time.
   if (!project && !warned) {
     engine.folded.set(key, cells);

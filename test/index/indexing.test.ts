@@ -5,7 +5,8 @@ import { settingsSchema } from '../../src/model/settings';
 import { writeIndex } from '../../src/node/index/writeIndex';
 import { listChoices } from '../../src/query/listChoices';
 import { trend } from '../../src/query/trend';
-import { artifactPath, awsUsage, build, builds, idOf, latency, startOf } from '../support/builds';
+import { EVERY_RUN } from '../../src/results/results';
+import { artifactPath, awsUsage, build, builds, idOf, instanceId, latency, startOf, usage } from '../support/builds';
 import { engineOver, messagesOf, queryFor, valuesOf } from '../support/engineOver';
 import { tempDir, writeFiles } from '../support/tempDir';
 import { startWebServer } from '../support/webServer';
@@ -192,6 +193,21 @@ describe('with nodes', () => {
     expect(data()).toEqual([]);
     expect(valuesOf(await trend(engine, queryFor(workers), {}))).toEqual([[600, 601]]);
     expect(data()).toEqual([expect.stringContaining('/rollups/')]);
+  });
+
+  test('a large table with gaps comes back from the archive as it was', async () => {
+    const memory = Object.fromEntries(
+      Array.from({ length: 600 }, (_, node) => [`kube-proxy-${instanceId(0, node)}/main`, node === 400 ? 0 : node + 1])
+    );
+    const { tree, out } = await indexed(build(0, { artifacts: { ResourceUsageSummary_load: usage(memory) } }));
+    const warn = jest.fn();
+    const tablesIn = async (source: string) => {
+      const { results } = (await engineOver(source)).engine;
+      const [run] = await results.runs('load', EVERY_RUN, { warn });
+      return results.tables(run, 'ResourceUsageSummary_load', { warn });
+    };
+    expect(await tablesIn(out)).toEqual(await tablesIn(tree));
+    expect(warn).not.toHaveBeenCalled();
   });
 
   test('a new naming rule applies to runs that the source has lost: slowly at once, quickly after the next pass', async () => {

@@ -1,5 +1,4 @@
 import { groups, sum } from 'd3-array';
-import type { ColumnSource } from 'hyparquet-writer';
 import { compareText } from '../../model/labels';
 import { seriesKey, type SeriesId } from '../../model/series';
 import type { Table } from '../../model/table';
@@ -85,13 +84,11 @@ export class RollupBuilder {
 function encode(members: Array<SeriesRows & { index: number }>, kind: FileKind): Uint8Array {
   const length = rowLength(kind);
   const rowCount = sum(members, (rows) => rows[kind].length) / length;
-  const keys = ROLLUP_KEYS.map((name) => ({ name, data: new Int32Array(rowCount), type: 'INT32' as const }));
-  const values = VALUE_COLUMNS[kind].map((name) => ({
-    name,
-    data: new Float64Array(rowCount),
-    type: 'DOUBLE' as const,
-  }));
-  const [series, ...rest] = [...keys, ...values].map(({ data }) => data);
+  const columns = [
+    ...ROLLUP_KEYS.map((name) => ({ name, values: new Int32Array(rowCount) })),
+    ...VALUE_COLUMNS[kind].map((name) => ({ name, values: new Float64Array(rowCount) })),
+  ];
+  const [series, ...rest] = columns.map(({ values }) => values);
   let row = 0;
   for (const { index, [kind]: flat } of members) {
     for (let start = 0; start < flat.length; start += length, row++) {
@@ -102,13 +99,7 @@ function encode(members: Array<SeriesRows & { index: number }>, kind: FileKind):
     }
   }
   // Compressed inside the file, because many static hosts do not compress Parquet.
-  const compact = (column: ColumnSource): ColumnSource => ({
-    ...column,
-    nullable: false,
-    encoding: 'PLAIN',
-    codec: 'GZIP',
-  });
-  return writeParquet([...keys, ...values].map(compact));
+  return writeParquet(columns, 'GZIP');
 }
 
 /** Gives equal values one position in a list. */

@@ -11,8 +11,8 @@ import { encodeRawFile } from './encodeRawFile';
 import type { IndexFolder } from './indexFolder';
 import { RollupBuilder } from './rollupBuilder';
 
-/** Enough to hide a bucket's latency; each run in flight holds its artifact in memory. */
-const RUNS_AHEAD = 4;
+/** Each run in flight holds its artifact in memory, so there are only enough to hide a bucket's latency. */
+const RUNS_AT_ONCE = { remote: 3, local: 1 };
 
 /** What indexing one job needs. */
 export interface Indexing {
@@ -53,7 +53,8 @@ export async function updateMetric(indexing: Indexing, update: MetricUpdate): Pr
   const reloaded = new Set(positions.map((position) => runs[position].id));
   const warnings = (stored?.warnings ?? []).filter(({ run = '' }) => !reloaded.has(run));
 
-  for await (const loaded of inOrder(positions, (position) => load(indexing, update, position))) {
+  const atOnce = indexing.source.address.includes('://') ? RUNS_AT_ONCE.remote : RUNS_AT_ONCE.local;
+  for await (const loaded of inOrder(positions, atOnce, (position) => load(indexing, update, position))) {
     indexing.signal?.throwIfAborted();
     builder.add(loaded.position, loaded.tables);
     raw[loaded.position] = loaded.raw;
@@ -134,14 +135,18 @@ async function loadArchived(
 }
 
 /** Loads a few ahead but yields in order, so that the same runs always give the same files. */
-async function* inOrder<Item, Result>(items: Item[], load: (item: Item) => Promise<Result>): AsyncGenerator<Result> {
+async function* inOrder<Item, Result>(
+  items: Item[],
+  atOnce: number,
+  load: (item: Item) => Promise<Result>
+): AsyncGenerator<Result> {
   const ahead: Array<Promise<Result>> = [];
   for (const item of items) {
     const loading = load(item);
     // A failure is thrown when its turn comes.
     loading.catch(() => undefined);
     ahead.push(loading);
-    yield* ahead.splice(0, ahead.length - RUNS_AHEAD + 1);
+    yield* ahead.splice(0, ahead.length - atOnce + 1);
   }
   yield* ahead;
 }

@@ -1,6 +1,7 @@
 import { sum } from 'd3-array';
 import * as z from 'zod';
 import { readArtifact, UnknownShape } from '../../formats/readArtifact';
+import { inTurn } from '../../model/giveWay';
 import { LIMITS } from '../../model/limits';
 import { bytesOfTable } from '../../model/table';
 import type { Storage } from '../../storage/storage';
@@ -58,8 +59,8 @@ async function download(storage: Storage, file: ResultFile, signal: AbortSignal)
   }
   let bytes: Uint8Array | undefined;
   try {
-    bytes = await storage.read(pathOf(file), signal);
-    return readArtifact(bytes, file.name);
+    const arrived = (bytes = await storage.read(pathOf(file), signal));
+    return await inTurn(() => readArtifact(arrived, file.name));
   } catch (error) {
     return error instanceof UnknownShape
       ? { tables: [], problems: [error.message], foreign: true }
