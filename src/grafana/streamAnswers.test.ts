@@ -38,6 +38,7 @@ test('a slow query shows what it has with its progress, and ends without the pro
     [LoadingState.Streaming, 1, 'Read 1 of 2 runs.'],
     [LoadingState.Done, 2, undefined],
   ]);
+  expect(responses.map(({ key }) => key)).toEqual(['answers', 'answers']);
 });
 
 test('a superseded query is cancelled', () => {

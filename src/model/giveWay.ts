@@ -1,4 +1,4 @@
-const LONGEST_TURN_MS = 12;
+const LONGEST_TURN_MS = 8;
 
 let turnStart = 0;
 let pause: Promise<void> | undefined;
@@ -19,19 +19,16 @@ export function giveWay(): Promise<void> {
   return inTurn(() => undefined);
 }
 
-async function nextTurn(): Promise<void> {
-  // A timer queues behind the page's own. In a hidden tab it could take a second, and a message serves instead.
-  const isWatched = globalThis.document?.visibilityState === 'visible';
-  await new Promise<void>(isWatched ? (resume) => setTimeout(resume) : afterMessage);
-  pause = undefined;
-  turnStart = performance.now();
-}
-
-function afterMessage(resume: () => void): void {
-  const { port1, port2 } = new MessageChannel();
-  port1.onmessage = () => {
-    port1.close();
-    resume();
-  };
-  port2.postMessage(null);
+/** By a message, not a timer: browsers slow timers in hidden tabs to one a second. */
+function nextTurn(): Promise<void> {
+  return new Promise((resolve) => {
+    const { port1, port2 } = new MessageChannel();
+    port1.onmessage = () => {
+      port1.close();
+      pause = undefined;
+      turnStart = performance.now();
+      resolve();
+    };
+    port2.postMessage(null);
+  });
 }

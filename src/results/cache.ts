@@ -1,5 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import type * as z from 'zod';
+import { inTurn } from '../model/giveWay';
 import { SharedLoads } from './sharedLoads';
 import type { Store } from './store';
 
@@ -41,8 +42,8 @@ export class Cache<T extends object> {
     const value = stored ?? (await load());
     if (keep?.(value) ?? true) {
       this.memory.set(key, value);
-      if (!stored) {
-        await lasting?.store.set(key, value, bytesOf(value));
+      if (lasting && !stored) {
+        await inTurn(() => lasting.store.set(key, value, bytesOf(value)));
       }
     }
     return value;

@@ -20,8 +20,10 @@ export async function freezeRows(tree: string, query: Query): Promise<Row[]> {
     };
     const [first, reloaded] = [await measure(), await measure()];
     return [
-      atMost('Longest freeze of the page, from the bucket, ms', first.freeze, 100, 50),
-      atMost('Longest freeze of the page, after a reload, ms', reloaded.freeze, 100, 50),
+      atMost('Longest task of the page (50: none longer), from the bucket, ms', first.longestTask, 100, 50),
+      atMost('Longest task of the page, after a reload, ms', reloaded.longestTask, 100, 50),
+      atMost('Longest wait of a timer, from the bucket, ms', first.timerWait, 100, 50),
+      atMost('Longest wait of a timer, after a reload, ms', reloaded.timerWait, 100, 50),
       atMost('That chart from the bucket, s', first.seconds),
       atMost('That chart after a reload, s', reloaded.seconds),
     ];
@@ -40,9 +42,13 @@ async function queryWithHeartbeat({ query, uid }: { query: Query; uid: string })
   await new Promise((idle) => setTimeout(idle, 1000));
 
   const start = performance.now();
-  let [beat, freeze] = [start, 0];
+  // Browsers report only tasks of over 50 ms. Input and drawing wait for one task; a timer can wait for several.
+  let [beat, timerWait, longestTask] = [start, 0, 50];
+  new PerformanceObserver((tasks) => {
+    longestTask = Math.max(longestTask, ...tasks.getEntries().map(({ duration }) => duration));
+  }).observe({ type: 'longtask' });
   const heartbeat = setInterval(() => {
-    freeze = Math.max(freeze, performance.now() - beat);
+    timerWait = Math.max(timerWait, performance.now() - beat);
     beat = performance.now();
   }, 1);
   const answer = await rxjs.lastValueFrom(source.query({ targets: [{ ...query, refId: 'A' }], range, scopedVars: {} }));
@@ -51,5 +57,5 @@ async function queryWithHeartbeat({ query, uid }: { query: Query; uid: string })
   if (!(answer.data[0]?.length > 0)) {
     throw new Error(`The chart is empty: ${JSON.stringify(answer)}`);
   }
-  return { freeze, seconds: (performance.now() - start) / 1000 };
+  return { longestTask, timerWait, seconds: (performance.now() - start) / 1000 };
 }
