@@ -6,8 +6,16 @@ import { bytesOfTable, type Table } from '../../model/table';
 import { StorageError, type Storage } from '../../storage/storage';
 import { Cache, FRESH_FOR_MS } from '../cache';
 import { runsWithin, type Reading, type Results, type RunWindow } from '../results';
-import { jobManifestSchema, jobPaths, JOBS_FOLDER, ROOT_MANIFEST, rootManifestSchema, safeName } from './format';
-import type { JobManifest, Segment } from './format';
+import {
+  jobManifestSchema,
+  jobPaths,
+  JOBS_FOLDER,
+  ROOT_MANIFEST,
+  rootManifestSchema,
+  safeName,
+  type JobManifest,
+  type Segment,
+} from './format';
 import { readManifest, readSegment } from './indexFiles';
 import { indexRollups, type Place } from './indexRollups';
 import { readRawFile } from './readRawFile';
