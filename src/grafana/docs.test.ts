@@ -1,10 +1,8 @@
-import { readFileSync } from 'node:fs';
 import { framesOf, noticesOf, startDemo, type Demo } from '../../test/jest/demoSource';
 import { provideVariables } from '../../test/jest/grafanaServices';
+import { examplesOf } from '../../test/support/docExamples';
 
-const examples = [...readFileSync('docs/queries.md', 'utf8').matchAll(/```json\n(.*?)```/gs)].map(([, json]) =>
-  JSON.parse(json)
-);
+const examples = examplesOf('json', ['docs/queries.md']).map((json) => JSON.parse(json));
 
 let demo: Demo;
 beforeAll(async () => (demo = await startDemo()));

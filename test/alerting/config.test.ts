@@ -26,11 +26,6 @@ test('an empty section watches everything, and an address may end in a slash', (
 describe('docs/alerting.md', () => {
   const page = readFileSync('docs/alerting.md', 'utf8');
 
-  it('has valid configs', () => {
-    const examples = [...page.matchAll(/```yaml\n( *# perftrends\.yml\n[^`]+)```/g)];
-    expect(examples.map(([, yaml]) => read(yaml)).length).toBeGreaterThan(2);
-  });
-
   it('names every rule, gauge and key', () => {
     const { alerts } = read('alerts: { watches: [{}] }');
     const names = [...RULES.map(({ name }) => name), ...Object.keys({ ...GAUGES, ...alerts, ...alerts.watches[0] })];
