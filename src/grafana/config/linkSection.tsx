@@ -45,7 +45,6 @@ export function LinkSection(props: ConfigProps) {
   );
 }
 
-/** Not Grafana's `DataSourcePicker`, whose declaration differs between the versions that we support. */
 function PrometheusField(props: ConfigProps) {
   const sources = getDataSourceSrv().getList({ type: 'prometheus' });
   return (

@@ -1,7 +1,9 @@
-import { config } from '@grafana/runtime';
+import { createTheme } from '@grafana/data';
+
+// The palette is the same in the light theme and the dark one.
+const { palette } = createTheme().visualization;
 
 /** The colour that a panel would give its line at this position, for lines that must share one. */
 export function lineColour(position: number): string {
-  const { palette } = config.theme2.visualization;
   return palette[position % palette.length];
 }
