@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { UserError } from '../model/problems';
 import type { IndexSummary } from '../node/index/writeIndex';
 import { readConfig } from '../node/readConfig';
+import { capYoungGeneration } from './capYoungGeneration';
 import { texts, withFormat, withSource, type FormatOptions, type SourceOptions } from './options';
 import { print, type Report } from './report';
 import { progressLine } from './terminal';
@@ -23,7 +24,10 @@ export function addIndex(program: Command): void {
         endpoint: options.endpoint,
         jobs: options.job,
         verify: options.verify,
-        onProgress: ({ job, ...state }) => progress.show(`artifacts of ${job}`, state),
+        onProgress({ job, ...state }) {
+          capYoungGeneration();
+          progress.show(`artifacts of ${job}`, state);
+        },
       }).finally(progress.clear);
       print(report(summary), options.format);
       if (summary.failures.length > 0) {

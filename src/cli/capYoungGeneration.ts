@@ -1,0 +1,15 @@
+import { getHeapSpaceStatistics, setFlagsFromString } from 'node:v8';
+
+/** Both halves together, as in Node 20. */
+const ENOUGH_BYTES = 32 * 1024 * 1024;
+
+/**
+ * Node 24 lets parsing grow the heap's young generation to four times Node 20's, which adds 100 MB to an index's peak
+ * and gains nothing. Its limit is fixed at start-up, but its growth can be stopped; call this as work goes on.
+ */
+export function capYoungGeneration(): void {
+  const young = getHeapSpaceStatistics().find(({ space_name }) => space_name === 'new_space');
+  if (young && young.space_size >= ENOUGH_BYTES) {
+    setFlagsFromString('--semi-space-growth-factor=1');
+  }
+}
