@@ -2,7 +2,6 @@ import * as z from 'zod';
 import { FOLDS } from './series';
 
 export const DESCHEDULER_VIEWS = ['series', 'table', 'verdicts', 'runs'] as const;
-export type DeschedulerView = (typeof DESCHEDULER_VIEWS)[number];
 
 export const NODE_FOLDINGS = ['node', 'nodeGroup', 'all'] as const;
 export type NodeFolding = (typeof NODE_FOLDINGS)[number];

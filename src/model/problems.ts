@@ -10,6 +10,10 @@ export interface Warning {
   undelivered?: boolean;
 }
 
+export function warningsOfRun(warnings: Warning[], id: string): Warning[] {
+  return warnings.filter(({ run }) => run === id);
+}
+
 /** A failure whose message is written for the user, and says what to do where that is known. */
 export class UserError extends Error {}
 

@@ -1,6 +1,6 @@
 import { dirname } from 'node:path/posix';
 import { fingerprint } from '../../model/fingerprint';
-import type { Warning } from '../../model/problems';
+import { warningsOfRun, type Warning } from '../../model/problems';
 import type { Run } from '../../model/run';
 import {
   jobManifestSchema,
@@ -98,7 +98,7 @@ export async function readStoredJob(
       stored.stale.add(index);
     }
     segment.runs.forEach((run, position) => {
-      const about = (warnings: Warning[]) => warnings.filter((warning) => warning.run === run.id);
+      const about = (warnings: Warning[]) => warningsOfRun(warnings, run.id);
       const needsRetry = (entry: MetricEntry) =>
         about(entry.warnings).some(({ transient }) => transient) ||
         stored.broken.has(rawPath(entry, segment, position, paths) ?? '');

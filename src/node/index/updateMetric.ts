@@ -1,4 +1,4 @@
-import { UserError, type Warning } from '../../model/problems';
+import { UserError, warningsOfRun, type Warning } from '../../model/problems';
 import type { Run } from '../../model/run';
 import type { Table } from '../../model/table';
 import type { Namer } from '../../names/namer';
@@ -122,7 +122,7 @@ async function loadArchived(
   const { id } = runs[position];
   const raw = stored?.raw[position] ?? null;
   const file = paths.raw(name, id, raw ?? '');
-  const warnings = (stored?.warnings ?? []).filter((warning) => warning.run === id && warning.file !== file);
+  const warnings = warningsOfRun(stored?.warnings ?? [], id).filter((warning) => warning.file !== file);
   try {
     return { position, raw, warnings, tables: await readRawFile(folder.storage, file) };
   } catch (error) {

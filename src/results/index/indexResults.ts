@@ -1,6 +1,6 @@
 /** Results from what `perftrends index` wrote. It needs only whole-file reads, so any static host will do. */
 import { sum } from 'd3-array';
-import { UserError } from '../../model/problems';
+import { UserError, warningsOfRun } from '../../model/problems';
 import type { Run } from '../../model/run';
 import { bytesOfTable, type Table } from '../../model/table';
 import { StorageError, type Storage } from '../../storage/storage';
@@ -74,7 +74,7 @@ export function indexResults(storage: Storage): Results {
         return [];
       }
       const runs = await runsOf(manifest, window, reading);
-      const ofRuns = runs.flatMap((run) => placeOf(run).segment.warnings.filter((warning) => warning.run === run.id));
+      const ofRuns = runs.flatMap((run) => warningsOfRun(placeOf(run).segment.warnings, run.id));
       [...manifest.warnings, ...ofRuns].forEach((warning) => reading.warn(warning));
       return runs;
     },
@@ -82,7 +82,7 @@ export function indexResults(storage: Storage): Results {
     async tables(run, metric, reading) {
       const { segment, position } = placeOf(run);
       const entry = segment.metrics.find(({ name }) => name === metric);
-      entry?.warnings.filter((warning) => warning.run === run.id).forEach((warning) => reading.warn(warning));
+      warningsOfRun(entry?.warnings ?? [], run.id).forEach((warning) => reading.warn(warning));
       const digest = entry?.raw[position];
       if (!digest) {
         return [];

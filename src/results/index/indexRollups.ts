@@ -1,3 +1,4 @@
+import { warningsOfRun } from '../../model/problems';
 import type { Run } from '../../model/run';
 import { seriesKey, type Fold, type SeriesId } from '../../model/series';
 import type { Storage } from '../../storage/storage';
@@ -39,7 +40,7 @@ export function indexRollups(storage: Storage, placeOf: (run: Run) => Place): Ro
         const part = parts.get(entry) ?? { job: run.job, entry, positions: new Map<number, number>() };
         parts.set(entry, part);
         part.positions.set(position, wantedAt);
-        entry.warnings.filter((warning) => warning.run === run.id).forEach((warning) => reading.warn(warning));
+        warningsOfRun(entry.warnings, run.id).forEach((warning) => reading.warn(warning));
       }
     });
     return [...parts.values()];
