@@ -24,7 +24,7 @@ services:
 
   results:
     build: { context: ., target: demo }
-    command: [test/demo/main.ts, /results]
+    command: [dev/demo/main.ts, /results]
     volumes: ['results:/results']
 
   serve:
@@ -45,7 +45,7 @@ services:
 
   cluster:
     build: { context: ., target: demo }
-    command: [test/demo/cluster/main.ts, /history/cluster.txt, '0.0.0.0:9100']
+    command: [dev/demo/cluster/main.ts, /history/cluster.txt, '0.0.0.0:9100']
     volumes: ['history:/history']
     # It answers once its history is written.
     healthcheck:

@@ -9,8 +9,8 @@ const grafana = {
   message: 'Only src/grafana imports Grafana or React.',
 };
 const node = {
-  regex: `^(node:|(${builtinModules.join('|')})$)|/(node|cli)/`,
-  message: 'Only src/node and src/cli import Node.',
+  regex: `^(node:|(${builtinModules.join('|')})$)|/(node|cli|indexer|server)/`,
+  message: 'Only src/node, indexer, server and cli import Node.',
 };
 const forbid = (...patterns) => ({ 'no-restricted-imports': ['error', { patterns }] });
 
@@ -41,7 +41,7 @@ export default defineConfig([
     },
   },
   { files: ['src/grafana/**/*.{ts,tsx}', 'src/module.ts'], ignores: tests, rules: forbid(node) },
-  { files: ['src/{node,cli}/**/*.ts'], ignores: tests, rules: forbid(grafana) },
+  { files: ['src/{node,cli,indexer,server}/**/*.ts'], ignores: tests, rules: forbid(grafana) },
   // Playwright's fixtures call a function named `use`.
   { files: ['test/{e2e,grafana}/**'], rules: { 'react-hooks/rules-of-hooks': 'off' } },
 ]);

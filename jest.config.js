@@ -35,7 +35,7 @@ module.exports = {
     {
       ...common,
       displayName: 'engine',
-      testMatch: ['<rootDir>/{src,test}/**/*.test.ts'],
+      testMatch: ['<rootDir>/{src,test,dev}/**/*.test.ts'],
       testPathIgnorePatterns: ['/src/grafana/', '\\.servers\\.test\\.ts$'],
     },
     {
@@ -50,6 +50,6 @@ module.exports = {
       },
     },
     // These need programs besides Node: nginx, rclone, Prometheus, Alertmanager.
-    { ...common, displayName: 'servers', testMatch: ['<rootDir>/{src,test}/**/*.servers.test.ts'] },
+    { ...common, displayName: 'servers', testMatch: ['<rootDir>/{src,test,dev}/**/*.servers.test.ts'] },
   ],
 };

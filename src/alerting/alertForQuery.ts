@@ -4,10 +4,10 @@ import { isSet, type Filter } from '../model/filter';
 import { compilePattern, literalPattern } from '../model/pattern';
 import type { Query } from '../model/query';
 import type { Alias } from '../model/settings';
-import { labelFilters } from '../query/seriesShape';
+import { labelFilters } from '../series/seriesShape';
 import { exportedName } from './exportedLabels';
 import { grafanaRule, PROMETHEUS_UID } from './ruleForms';
-import { regressionRule, sloRule, type Rule } from './rules';
+import { regressionRule, sloRule, type AlertRule } from './rules';
 
 export interface QueryAlert {
   /** PromQL. */
@@ -32,7 +32,7 @@ export function alertForQuery(query: Query, settings: { aliases?: Alias[]; prome
   };
 }
 
-function ruleFor(query: Query, aliases: Alias[]): Rule {
+function ruleFor(query: Query, aliases: Alias[]): AlertRule {
   const aliasOf = (job: string) => aliases.find(({ jobs }) => jobs.includes(job))?.name ?? job;
   const wildcards = query.metrics.some((metric) => metric.includes('*'));
   const filters: Filter[] = [
@@ -71,13 +71,13 @@ function matcher({ label, operator, values: given }: Filter): string {
 }
 
 /** Written out, since a YAML library would double the weight of the editor. */
-function ruleText({ name, expr, severity, annotations }: Rule): string {
+function ruleText({ name, expr, severity, annotations }: AlertRule): string {
   const quoted = (text: string) => `'${text.replaceAll("'", "''")}'`;
   const notes = Object.entries(annotations).map(([key, text]) => `    ${key}: ${quoted(text)}\n`);
   return `- alert: ${name}\n  expr: ${quoted(expr)}\n  labels:\n    severity: ${severity}\n  annotations:\n${notes.join('')}`;
 }
 
-function form(rule: Rule, prometheusUid?: string): object {
+function form(rule: AlertRule, prometheusUid?: string): object {
   const { data, labels, annotations, ...states } = grafanaRule(rule, prometheusUid || PROMETHEUS_UID);
   const pairs = (record: Record<string, string>) => Object.entries(record).map(([key, value]) => ({ key, value }));
   return {

@@ -1,8 +1,8 @@
 import { groups } from 'd3-array';
 import type { Query } from '../model/query';
-import { checkSlos } from '../query/checkSlos';
-import type { Asking, Engine } from '../query/engine';
-import type { Job } from '../query/jobs';
+import { checkSlos } from '../answers/slo';
+import type { QueryContext, Engine } from '../series/engine';
+import type { Job } from '../series/jobs';
 import { seriesId } from './exportedLabels';
 import type { Breach, SeriesVerdict } from './verdicts';
 import type { Watches } from './watches';
@@ -14,7 +14,7 @@ export async function findBreaches(
   job: Job,
   query: Query,
   current: SeriesVerdict[],
-  { signal }: Asking
+  { signal }: QueryContext
 ): Promise<Breach[]> {
   const isCurrent = new Set(current.map(seriesId));
   const breaches: Breach[] = [];

@@ -1,4 +1,4 @@
-import type { SeriesRef } from '../query/series';
+import type { SeriesRef } from '../series/series';
 import { seriesId } from './exportedLabels';
 import type { JobVerdicts, Verdicts } from './verdicts';
 

@@ -2,8 +2,8 @@ import { alertEpisodes, type Episode } from '../analysis/alertEpisodes';
 import { giveWay } from '../model/giveWay';
 import type { Query } from '../model/query';
 import type { Run } from '../model/run';
-import { toChange, type Change } from '../query/change';
-import { startAsking, type Answer, type Ask, type Engine } from '../query/engine';
+import { toChange, type Change } from '../incidents/change';
+import { createContext, type Answer, type QueryScope, type Engine } from '../series/engine';
 import type { Watch } from './config';
 import { planWatched } from './watchedSeries';
 import { compileWatches } from './watches';
@@ -23,16 +23,21 @@ export interface ReplayAnswer extends Answer {
 }
 
 /** The regression alerts that `serve` would have had firing at some run of the query. The query's detection wins. */
-export async function replayAlerts(engine: Engine, watches: Watch[], query: Query, ask: Ask): Promise<ReplayAnswer> {
-  const asking = startAsking(ask);
+export async function replayAlerts(
+  engine: Engine,
+  watches: Watch[],
+  query: Query,
+  scope: QueryScope
+): Promise<ReplayAnswer> {
+  const context = createContext(scope);
   const alerts: ReplayedAlert[] = [];
   let seriesCount = 0;
-  const plans = await planWatched(engine, compileWatches(watches), query, asking);
+  const plans = await planWatched(engine, compileWatches(watches), query, context);
   for (const [done, read] of plans.entries()) {
-    ask.onProgress?.({ done, total: plans.length });
+    scope.onProgress?.({ done, total: plans.length });
     for (const { series, options } of await read()) {
       await giveWay();
-      ask.signal?.throwIfAborted();
+      scope.signal?.throwIfAborted();
       seriesCount += options ? 1 : 0;
       for (const { shift, fired, resolved, reason } of options ? alertEpisodes(series.values, options) : []) {
         if ((resolved ?? Infinity) >= series.visibleFrom) {
@@ -48,11 +53,11 @@ export async function replayAlerts(engine: Engine, watches: Watch[], query: Quer
     }
   }
   if (seriesCount === 0) {
-    asking.warn({ message: 'No series is both selected here and watched in a known direction.' });
+    context.warn({ message: 'No series is both selected here and watched in a known direction.' });
   }
   return {
     alerts: alerts.sort((a, b) => a.firedRun.start - b.firedRun.start),
     seriesCount,
-    warnings: asking.warnings(),
+    warnings: context.warnings(),
   };
 }

@@ -1,6 +1,6 @@
-import type { Rule } from './rules';
+import type { AlertRule } from './rules';
 
-export function prometheusRule({ name, expr, for: pending, severity, annotations }: Rule) {
+export function prometheusRule({ name, expr, for: pending, severity, annotations }: AlertRule) {
   return { alert: name, expr, for: pending, labels: { severity }, annotations };
 }
 
@@ -9,7 +9,7 @@ export const PROMETHEUS_UID = 'prometheus';
 const EXPRESSIONS = '__expr__';
 
 /** What a provisioned Grafana-managed rule and Grafana's new-rule form share. */
-export function grafanaRule({ expr, severity, annotations, watchdog }: Rule, prometheusUid: string) {
+export function grafanaRule({ expr, severity, annotations, watchdog }: AlertRule, prometheusUid: string) {
   const query = {
     refId: 'A',
     datasourceUid: prometheusUid,

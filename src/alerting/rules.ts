@@ -2,7 +2,7 @@
 import { PROCESS_LABELS } from './exportedLabels';
 import type { GaugeName } from './gauges';
 
-export interface Rule {
+export interface AlertRule {
   name: string;
   /** Gives a series, with a value of zero or more, for each alert. */
   expr: string;
@@ -26,7 +26,7 @@ const held = (gauge: GaugeName, matchers = '') =>
   ofAnyProcess(`last_over_time(${gauge}${matchers && `{${matchers}}`}[${HOLD}])`);
 const link = (to: Link) => `{{ $labels.serve_url }}/series/{{ $labels.series_id }}/${to}`;
 
-export function regressionRule(matchers?: string): Rule {
+export function regressionRule(matchers?: string): AlertRule {
   return {
     name: 'PerfTrendsRegression',
     expr: held('perftrends_regression_ratio', matchers),
@@ -42,7 +42,7 @@ export function regressionRule(matchers?: string): Rule {
   };
 }
 
-export function sloRule(matchers?: string): Rule {
+export function sloRule(matchers?: string): AlertRule {
   return {
     name: 'PerfTrendsSloBreach',
     expr: held('perftrends_slo_breach_ratio', matchers),
@@ -59,7 +59,7 @@ export function sloRule(matchers?: string): Rule {
 /** Present just when there are verdicts. */
 const EVALUATED: GaugeName = 'perftrends_watched_series';
 
-export const RULES: Rule[] = [
+export const RULES: AlertRule[] = [
   regressionRule(),
   sloRule(),
   {

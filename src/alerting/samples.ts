@@ -1,8 +1,8 @@
 /** Verdicts as the samples of `/metrics`. */
 import { sum } from 'd3-array';
 import type { Labels } from '../model/labels';
-import type { Change } from '../query/change';
-import { describeSeries, type SeriesRef } from '../query/series';
+import type { Change } from '../incidents/change';
+import { describeSeries, type SeriesRef } from '../series/series';
 import { exportedLabels } from './exportedLabels';
 import type { GaugeName } from './gauges';
 import type { JobStatus } from './jobStatus';

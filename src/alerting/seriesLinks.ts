@@ -2,10 +2,10 @@
 import { formatDelta, formatValue } from '../model/formatNumbers';
 import { migrateQuery } from '../model/query';
 import type { Run } from '../model/run';
-import type { Change } from '../query/change';
-import type { Engine } from '../query/engine';
-import { describeSeries, type SeriesRef } from '../query/series';
-import { TRENDS_PAGE, trendsPageQuery } from '../query/trendsPage';
+import type { Change } from '../incidents/change';
+import type { Engine } from '../series/engine';
+import { describeSeries, type SeriesRef } from '../series/series';
+import { TRENDS_PAGE, trendsPageQuery } from '../series/trendsPage';
 import type { AlertSettings } from './config';
 import { seriesId } from './exportedLabels';
 import { replayAlerts } from './replayAlerts';

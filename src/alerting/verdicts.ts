@@ -1,8 +1,8 @@
 import type { Warning } from '../model/problems';
 import type { Run } from '../model/run';
-import type { Change } from '../query/change';
-import type { SloRow } from '../query/checkSlos';
-import type { SeriesRef } from '../query/series';
+import type { Change } from '../incidents/change';
+import type { SloRow } from '../answers/slo';
+import type { SeriesRef } from '../series/series';
 import type { JobStatus } from './jobStatus';
 
 export interface SeriesVerdict extends SeriesRef {

@@ -2,13 +2,13 @@
 import type { AlertOptions } from '../analysis/alertEpisodes';
 import type { Query } from '../model/query';
 import type { Run } from '../model/run';
-import { compileBaselines } from '../query/baseline';
-import type { Asking, Engine } from '../query/engine';
-import { detectionFor } from '../query/findChanges';
-import { planSeries } from '../query/loadSeries';
-import { readMetric } from '../query/readMetric';
-import type { JobRuns } from '../query/selectRuns';
-import { toSeries, type Series } from '../query/series';
+import { compileBaselines } from '../incidents/baseline';
+import type { QueryContext, Engine } from '../series/engine';
+import { detectionFor } from '../answers/changes';
+import { planSeries } from '../series/loadSeries';
+import { readMetric } from '../series/readMetric';
+import type { JobRuns } from '../series/selectRuns';
+import { toSeries, type Series } from '../series/series';
 import type { Watch } from './config';
 import type { Watches } from './watches';
 
@@ -28,10 +28,10 @@ export async function planWatched(
   engine: Engine,
   watches: Watches,
   query: Query,
-  asking: Asking
+  context: QueryContext
 ): Promise<Array<() => Promise<WatchedSeries[]>>> {
   const selected = new Map<string, JobRuns>();
-  const plans = await planSeries(engine, query, asking, {
+  const plans = await planSeries(engine, query, context, {
     historyRuns: CONTEXT_RUNS,
     onlyMetric(metric, ofJob) {
       selected.set(ofJob.job.name, ofJob);
@@ -63,7 +63,7 @@ export async function planWatched(
       .filter(({ job }) => job === ofJob.job)
       .map((plan) => async () => {
         const positions = new Map(plan.runs.map((run, position) => [run, position]));
-        const sampled = (await readMetric(engine, plan, asking)).map(({ id, samples }) => ({
+        const sampled = (await readMetric(engine, plan, context)).map(({ id, samples }) => ({
           id,
           samples: runs.map((run) => samples[positions.get(run) ?? -1]),
         }));

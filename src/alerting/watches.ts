@@ -1,5 +1,5 @@
 import { compileSelector, compileWildcards, type Selectable } from '../model/selector';
-import type { Job } from '../query/jobs';
+import type { Job } from '../series/jobs';
 import type { Watch } from './config';
 
 export interface Watches {

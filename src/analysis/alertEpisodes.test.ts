@@ -1,6 +1,6 @@
 import { range, sum } from 'd3-array';
 import fc from 'fast-check';
-import { plateaus, quietSeries, ramp, withNoise } from '../../test/bench/noise';
+import { plateaus, quietSeries, ramp, withNoise } from '../../dev/bench/noise';
 import { activeEpisode, alertEpisodes, type AlertOptions } from './alertEpisodes';
 import { detectShifts } from './detectShifts';
 

@@ -1,6 +1,6 @@
 import { range, sum } from 'd3-array';
 import fc from 'fast-check';
-import { NOISE_KINDS, plateaus, quietSeries, ramp, syntheticJob, withNoise } from '../../test/bench/noise';
+import { NOISE_KINDS, plateaus, quietSeries, ramp, syntheticJob, withNoise } from '../../dev/bench/noise';
 import type { Detection } from '../model/settings';
 import { detectShifts, fittedLevels } from './detectShifts';
 

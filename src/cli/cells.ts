@@ -1,6 +1,6 @@
 import { formatDelta, formatValue } from '../model/formatNumbers';
 import { formatLabels } from '../model/labels';
-import type { SeriesRef } from '../query/series';
+import type { SeriesRef } from '../series/series';
 import type { Cell, Figure } from './report';
 
 export function isoTime(time: number): string {

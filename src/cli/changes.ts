@@ -3,7 +3,7 @@ import { groups } from 'd3-array';
 import { replayAlerts } from '../alerting/replayAlerts';
 import { UserError } from '../model/problems';
 import { readConfig } from '../node/readConfig';
-import { findChanges, type ChangeRow, type ChangesAnswer } from '../query/findChanges';
+import { findChanges, type ChangeRow, type ChangesAnswer } from '../answers/changes';
 import { answer } from './answer';
 import { deltaCell, isoTime, seriesColumns, valueCell } from './cells';
 import { queryOf, withDetection, withRuns, withSeries, type SeriesOptions } from './options';
@@ -26,8 +26,8 @@ export function addChanges(program: Command): void {
       if (options.replay) {
         return replay(source, options);
       }
-      const { changes } = await answer(source, options, async (engine, ask) => {
-        const found = await findChanges(engine, queryOf(options), ask);
+      const { changes } = await answer(source, options, async (engine, scope) => {
+        const found = await findChanges(engine, queryOf(options), scope);
         return { ...report(found), changes: found.changes };
       });
       const { failOn } = options;
@@ -42,8 +42,8 @@ export function addChanges(program: Command): void {
 
 async function replay(source: string, options: ChangesOptions): Promise<void> {
   const { watches } = (await readConfig(options)).alerts;
-  await answer(source, options, async (engine, ask) =>
-    replayReport(await replayAlerts(engine, watches, queryOf(options), ask))
+  await answer(source, options, async (engine, scope) =>
+    replayReport(await replayAlerts(engine, watches, queryOf(options), scope))
   );
 }
 

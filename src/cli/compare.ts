@@ -4,8 +4,8 @@ import { UserError } from '../model/problems';
 import type { Side } from '../model/query';
 import { openSource } from '../node/openSource';
 import { readConfig } from '../node/readConfig';
-import { compareRuns, type ComparisonAnswer } from '../query/compareRuns';
-import { createEngine, type Ask } from '../query/engine';
+import { compareRuns, type ComparisonAnswer } from '../answers/compare';
+import { createEngine, type QueryScope } from '../series/engine';
 import { answerWith, warnOfDefaultLimit } from './answer';
 import { isoTime } from './cells';
 import { comparisonReport } from './comparisonReport';
@@ -39,8 +39,8 @@ export function addCompare(program: Command): void {
       if (next === undefined && !Object.keys(options).some((key) => /^(base|new)/.test(key))) {
         command.error('error: give NEW, or choose two groups of runs with the --base-… and --new-… options');
       }
-      const { worse } = await answerWith(options, async (ask) => {
-        const compared = await compare(base, next, options, ask);
+      const { worse } = await answerWith(options, async (scope) => {
+        const compared = await compare(base, next, options, scope);
         return {
           ...comparisonReport(compared),
           worse: compared.rows.filter(({ verdict }) => verdict === 'worse').length,
@@ -56,14 +56,14 @@ async function compare(
   base: string,
   next: string | undefined,
   options: CompareOptions,
-  ask: Ask
+  scope: QueryScope
 ): Promise<ComparisonAnswer> {
   const config = await readConfig(options);
   const open = async (path: string) => createEngine(await openSource(path, options), config);
   const baseEngine = await open(base);
   const engine = next === undefined ? baseEngine : await open(next);
   const comparison = { base: sideOf('base', options), new: sideOf('new', options), correct: options.correct ?? false };
-  const compared = await compareRuns(engine, { ...queryOf(options), comparison }, ask, baseEngine);
+  const compared = await compareRuns(engine, { ...queryOf(options), comparison }, scope, baseEngine);
   if (compared.rows.length === 0) {
     const causes = compared.warnings.slice(0, 3).map(({ message }) => message);
     throw new UserError(['There is nothing to compare.', ...causes].join(' '));
@@ -78,7 +78,7 @@ async function compare(
       job: jobs.length > 0 ? jobs : options.job,
       runWhere: [...(options.runWhere ?? []), ...runWhere],
     };
-    const range = { from: options[`${side}From`] ?? ask.from, to: options[`${side}To`] ?? ask.to };
+    const range = { from: options[`${side}From`] ?? scope.from, to: options[`${side}To`] ?? scope.to };
     compared.warnings.push(...(await warnOfDefaultLimit(source, ofSide, range)));
   }
   return compared;

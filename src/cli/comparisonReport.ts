@@ -2,8 +2,8 @@ import { max } from 'd3-array';
 import type { SampleSummary } from '../analysis/compareSamples';
 import { formatDelta, formatNumber, formatValue } from '../model/formatNumbers';
 import { formatLabels, labelValue, type Labels } from '../model/labels';
-import type { ComparisonAnswer } from '../query/compareRuns';
-import type { ComparisonRow } from '../query/compareSeries';
+import type { ComparisonAnswer } from '../answers/compare';
+import type { ComparisonRow } from '../series/compareSeries';
 import { deltaCell } from './cells';
 import type { Figure, Report } from './report';
 

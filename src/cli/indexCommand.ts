@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { UserError } from '../model/problems';
-import type { IndexSummary } from '../node/index/writeIndex';
+import type { IndexSummary } from '../indexer/writeIndex';
 import { readConfig } from '../node/readConfig';
 import { capYoungGeneration } from './capYoungGeneration';
 import { texts, withFormat, withSource, type FormatOptions, type SourceOptions } from './options';
@@ -18,7 +18,7 @@ export function addIndex(program: Command): void {
     .option('--job <job>', 'only this job; repeatable', texts)
     .option('--verify', 'also check every file of the index and look at finished runs again; repair what differs')
     .action(async (source: string, out: string, options: IndexOptions) => {
-      const { writeIndex } = await import('../node/index/writeIndex');
+      const { writeIndex } = await import('../indexer/writeIndex');
       const progress = progressLine();
       const summary = await writeIndex(source, out, await readConfig(options), {
         endpoint: options.endpoint,

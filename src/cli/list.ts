@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import type { Choice } from '../model/query';
-import type { Ask, Engine } from '../query/engine';
-import { listChoices } from '../query/listChoices';
+import type { QueryScope, Engine } from '../series/engine';
+import { listChoices } from '../answers/choices';
 import { answer } from './answer';
 import { queryOf, withRuns, withSeries, type SeriesOptions } from './options';
 import type { Report } from './report';
@@ -15,13 +15,13 @@ export function addList(program: Command): void {
       if (options.metric && !options.job) {
         command.error('error: --metric needs --job');
       }
-      await answer(source, options, (engine, ask) => list(engine, options, ask));
+      await answer(source, options, (engine, scope) => list(engine, options, scope));
     }
   );
 }
 
-async function list(engine: Engine, options: SeriesOptions, ask: Ask): Promise<Report> {
-  const find = (of: Choice, key = '') => listChoices(engine, { ...queryOf(options), choices: { of, key } }, ask);
+async function list(engine: Engine, options: SeriesOptions, scope: QueryScope): Promise<Report> {
+  const find = (of: Choice, key = '') => listChoices(engine, { ...queryOf(options), choices: { of, key } }, scope);
   if (!options.metric) {
     const [of, title] = options.job ? (['metrics', 'metric'] as const) : (['jobs', 'job'] as const);
     const { choices, warnings } = await find(of);

@@ -5,7 +5,7 @@ import { formatLabels } from '../model/labels';
 import { listSome } from '../model/suggest';
 import { createNamer } from '../names/namer';
 import { readConfig } from '../node/readConfig';
-import { explainNames, type NamesAnswer } from '../query/explainNames';
+import { explainNames, type NamesAnswer } from '../answers/names';
 import { answer } from './answer';
 import { queryOf, withRuns, withSeries, type SeriesOptions } from './options';
 import { print, type Report } from './report';
@@ -27,8 +27,8 @@ export function addNames(program: Command): void {
         }
         print(await explain(names.length > 0 ? names : await readLines(), options), options.format);
       } else if (options.job && options.metric) {
-        await answer(options.in, options, async (engine, ask) =>
-          merges(await explainNames(engine, queryOf(options), ask))
+        await answer(options.in, options, async (engine, scope) =>
+          merges(await explainNames(engine, queryOf(options), scope))
         );
       } else {
         command.error('error: --in needs --job and --metric');

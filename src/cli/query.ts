@@ -1,7 +1,7 @@
 import { Option, type Command } from 'commander';
 import { CENTERS, type Center } from '../model/query';
-import type { Point } from '../query/points';
-import { trend, type TrendAnswer } from '../query/trend';
+import type { Point } from '../series/points';
+import { trend, type TrendAnswer } from '../answers/trend';
 import { answer } from './answer';
 import { isoTime, seriesColumns, valueCell } from './cells';
 import { queryOf, withRuns, withSeries, type SeriesOptions } from './options';
@@ -19,7 +19,7 @@ export function addQuery(program: Command): void {
     .addOption(new Option('--center <center>', 'what stands for a group of runs').choices(CENTERS).default('median'))
     .action(async (source: string, options: QueryOptions) => {
       const query = { ...queryOf(options), runGrouping: { by: options.groupRuns ?? '', center: options.center } };
-      await answer(source, options, async (engine, ask) => report(await trend(engine, query, ask), options));
+      await answer(source, options, async (engine, scope) => report(await trend(engine, query, scope), options));
     });
 }
 

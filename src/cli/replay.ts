@@ -1,6 +1,6 @@
 import type { ReplayAnswer, ReplayedAlert } from '../alerting/replayAlerts';
 import type { Run } from '../model/run';
-import { refOf } from '../query/series';
+import { refOf } from '../series/series';
 import { deltaCell, isoTime, seriesColumns } from './cells';
 import type { Report } from './report';
 

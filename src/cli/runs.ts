@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { listRuns, type RunRow, type RunsAnswer } from '../query/listRuns';
+import { listRuns, type RunRow, type RunsAnswer } from '../answers/runs';
 import { answer } from './answer';
 import { isoTime } from './cells';
 import { queryOf, withRuns, type RunOptions } from './options';
@@ -10,7 +10,7 @@ const SHORT_COMMIT = 12;
 export function addRuns(program: Command): void {
   const command = program.command('runs <source>').description("print a job's runs, with result, version and commit");
   withRuns(command, { jobRequired: true }).action(async (source: string, options: RunOptions) => {
-    await answer(source, options, async (engine, ask) => report(await listRuns(engine, queryOf(options), ask)));
+    await answer(source, options, async (engine, scope) => report(await listRuns(engine, queryOf(options), scope)));
   });
 }
 

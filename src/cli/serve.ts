@@ -2,7 +2,7 @@ import { Option, type Command } from 'commander';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseDuration } from '../alerting/duration';
 import { readConfig } from '../node/readConfig';
-import type { ListenAddress } from '../node/serve/serve';
+import type { ListenAddress } from '../server/serve';
 import { parsedBy, texts, withSource, type SourceOptions } from './options';
 import { printable } from './terminal';
 
@@ -52,7 +52,7 @@ export function addServe(program: Command): void {
 async function run(source: string, options: ServeOptions): Promise<void> {
   // Not `once`: the indexer's libraries end the process on a signal that they alone listen for.
   const stopped = new Promise((resolve) => process.on('SIGTERM', resolve).on('SIGINT', resolve));
-  const { serve } = await import('../node/serve/serve');
+  const { serve } = await import('../server/serve');
   const serving = await serve(options.listen, {
     source,
     index: options.index,

@@ -1,6 +1,6 @@
 import { Option, type Command } from 'commander';
 import { UserError } from '../model/problems';
-import { checkSlos, type SloAnswer } from '../query/checkSlos';
+import { checkSlos, type SloAnswer } from '../answers/slo';
 import { answer } from './answer';
 import { deltaCell, seriesColumns, valueCell } from './cells';
 import { queryOf, withRuns, withSeries, type SeriesOptions } from './options';
@@ -15,8 +15,8 @@ export function addSlo(program: Command): void {
   withSeries(withRuns(command, { jobRequired: true }), { metricRequired: false })
     .addOption(new Option('--fail-on <what>', 'exit with 1 if the newest run breaches one').choices(['breach']))
     .action(async (source: string, options: SloOptions) => {
-      const { breached } = await answer(source, options, async (engine, ask) => {
-        const checked = await checkSlos(engine, queryOf(options), ask);
+      const { breached } = await answer(source, options, async (engine, scope) => {
+        const checked = await checkSlos(engine, queryOf(options), scope);
         const current = checked.rows.filter(({ status, runsSince }) => status === 'breached' && runsSince === 0);
         return { ...report(checked), breached: current.length };
       });

@@ -1,4 +1,4 @@
-import type { Progress } from '../query/engine';
+import type { Progress } from '../series/engine';
 
 const REDRAW_MS = 100;
 const LOG_EVERY_MS = 10_000;

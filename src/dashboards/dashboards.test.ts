@@ -59,12 +59,12 @@ describe.each(files)('%s', (file) => {
   test('takes every data source from a variable', () => {
     expect(variables).toContainEqual(expect.objectContaining({ name: 'datasource', query: plugin.id }));
     const pickers = variables.filter(({ type }) => type === 'datasource').map(({ name }) => `\${${name}}`);
-    const asking = [
+    const context = [
       ...panels.filter(({ targets }) => targets),
       ...variables.filter(({ type }) => type === 'query' || type === 'adhoc'),
       ...annotations,
     ];
-    expect(asking.filter(({ datasource }) => !pickers.includes(datasource?.uid ?? ''))).toEqual([]);
+    expect(context.filter(({ datasource }) => !pickers.includes(datasource?.uid ?? ''))).toEqual([]);
   });
 
   test('saves only queries that the current schema keeps whole', () => {

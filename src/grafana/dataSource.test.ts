@@ -17,7 +17,7 @@ import {
 } from '../../test/jest/demoSource';
 import { allOf, provideVariables } from '../../test/jest/grafanaServices';
 import { settingsSchema } from '../model/settings';
-import { writeIndex } from '../node/index/writeIndex';
+import { writeIndex } from '../indexer/writeIndex';
 import plugin from '../plugin.json';
 import type { DataSource } from './dataSource';
 

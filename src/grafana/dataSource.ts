@@ -45,8 +45,8 @@ export class DataSource extends DataSourceApi<SavedQuery, SavedOptions> implemen
     if (visible.some(({ metrics }) => metrics?.length)) {
       this.latestQueries = visible;
     }
-    return streamAnswers(visible, (saved, watch) =>
-      answerQuery(saved, { uid: this.uid, connect: this.connect, request, watch })
+    return streamAnswers(visible, (saved, monitor) =>
+      answerQuery(saved, { uid: this.uid, connect: this.connect, request, monitor })
     );
   }
 

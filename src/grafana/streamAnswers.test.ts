@@ -1,6 +1,6 @@
 import { LoadingState, toDataFrame, type DataFrame, type DataQueryResponse } from '@grafana/data';
 import { lastValueFrom } from 'rxjs';
-import { streamAnswers, type Watch } from './streamAnswers';
+import { streamAnswers, type QueryMonitor } from './streamAnswers';
 
 const frameOf = (...values: number[]) => toDataFrame({ fields: [{ name: 'value', values }] });
 
@@ -8,11 +8,11 @@ function startSlowQuery() {
   jest.useFakeTimers();
   const responses: DataQueryResponse[] = [];
   const answer = jest.fn(
-    (_target: unknown, _watch: Watch) =>
+    (_target: unknown, _watch: QueryMonitor) =>
       new Promise<DataFrame[]>((resolve) => setTimeout(resolve, 5000, [frameOf(1, 2)]))
   );
   const subscription = streamAnswers([{ refId: 'A' }], answer).subscribe((response) => responses.push(response));
-  return { responses, subscription, watch: answer.mock.calls[0][1] };
+  return { responses, subscription, monitor: answer.mock.calls[0][1] };
 }
 
 afterEach(() => jest.useRealTimers());
@@ -30,9 +30,9 @@ test('one failing query leaves its neighbours alone', async () => {
 });
 
 test('a slow query shows what it has with its progress, and ends without the progress', async () => {
-  const { responses, watch } = startSlowQuery();
-  watch.show([frameOf(1)]);
-  watch.tell('Read 1 of 2 runs.');
+  const { responses, monitor } = startSlowQuery();
+  monitor.show([frameOf(1)]);
+  monitor.tell('Read 1 of 2 runs.');
   await jest.advanceTimersByTimeAsync(6000);
   expect(responses.map(({ state, data }) => [state, data[0].length, data[0].meta?.notices[0].text])).toEqual([
     [LoadingState.Streaming, 1, 'Read 1 of 2 runs.'],
@@ -42,8 +42,8 @@ test('a slow query shows what it has with its progress, and ends without the pro
 });
 
 test('a superseded query is cancelled', () => {
-  const { subscription, watch } = startSlowQuery();
-  expect(watch.signal.aborted).toBe(false);
+  const { subscription, monitor } = startSlowQuery();
+  expect(monitor.signal.aborted).toBe(false);
   subscription.unsubscribe();
-  expect(watch.signal.aborted).toBe(true);
+  expect(monitor.signal.aborted).toBe(true);
 });

@@ -10,7 +10,7 @@ const REDRAW_MS = 1000;
 const PACKET = 'answers';
 
 /** How a running query tells of itself, and learns that nobody waits for it any more. */
-export interface Watch {
+export interface QueryMonitor {
   signal: AbortSignal;
   show(partial: DataFrame[]): void;
   tell(progress: string): void;
@@ -26,7 +26,7 @@ interface Outcome {
 /** Runs the targets side by side, each failing alone. Grafana unsubscribes from a superseded request, which cancels it. */
 export function streamAnswers<Target extends DataQuery>(
   targets: Target[],
-  answer: (target: Target, watch: Watch) => Promise<DataFrame[]>
+  answer: (target: Target, monitor: QueryMonitor) => Promise<DataFrame[]>
 ): Observable<DataQueryResponse> {
   return new Observable((subscriber) => {
     const controller = new AbortController();
@@ -40,13 +40,13 @@ export function streamAnswers<Target extends DataQuery>(
         Object.assign(running, patch);
         changed = true;
       };
-      const watch: Watch = {
+      const monitor: QueryMonitor = {
         signal: controller.signal,
         show: (frames) => update({ frames }),
         tell: (progress) => update({ progress }),
       };
       // A new object, which a late report from the query does not reach.
-      outcomes[index] = await answer(target, watch).then(
+      outcomes[index] = await answer(target, monitor).then(
         (frames) => ({ refId, frames }),
         (error) => ({ refId, frames: [], error: { refId, message: messageOf(error) } })
       );

@@ -9,12 +9,12 @@ export interface PerfDashChart {
 }
 
 /** A chart's name, and how its files' names start: `$1` is the name's first group. */
-type Rule = [name: RegExp, files: string[], stats?: string[]];
+type ChartRule = [name: RegExp, files: string[], stats?: string[]];
 
 const LATENCY = ['p50', 'p90', 'p99'];
 
 /** Tried on a name as it stands. */
-const WHOLE_NAMES: Rule[] = [
+const WHOLE_NAMES: ChartRule[] = [
   [/^GenericMeasurements\/GenericMeasurements$/, ['GenericPrometheusQuery*']],
   [/^GenericMeasurements\/GenericPrometheusQuery$/, ['GenericPrometheusQuery']],
   [/^GenericMeasurements\/(.+)$/, ['GenericPrometheusQuery $1']],
@@ -44,7 +44,7 @@ const TESTS = new Map([
 ]);
 
 /** Tried on a name without its test. */
-const NAMES_OF_ANY_TEST: Rule[] = [
+const NAMES_OF_ANY_TEST: ChartRule[] = [
   [/^E2E\/Resources$/, ['ResourceUsageSummary']],
   [/^(?:E2E|DRA)\/(\w*?)(Stateless|Stateful|)PodStartup$/, ['$2PodStartupLatency_$1PodStartupLatency']],
   [/^APIServer\/Responsiveness(?:_(Prometheus))?$/, ['APIResponsiveness$1'], LATENCY],
@@ -96,7 +96,7 @@ export function etcdHistogramOf(name: string): string | undefined {
   return initial && initial.toLowerCase() + rest;
 }
 
-function filesFor(name: string, rules: Rule[], tests: string[]) {
+function filesFor(name: string, rules: ChartRule[], tests: string[]) {
   return rules
     .filter(([pattern]) => pattern.test(name))
     .map(([pattern, files, stats = []]) => ({

@@ -29,25 +29,25 @@ async function open(charts: Charts) {
   });
   const results = perfDashResults(`${server.url}/#/?jobname=other`, withPace(fetch, { backoffMs: 1 }));
   const warnings: string[] = [];
-  const reading = { warn: ({ message }: { message: string }) => void warnings.push(message) };
-  return { results, reading, warnings, runs: () => results.runs('big 1.30', EVERY_RUN, reading) };
+  const context = { warn: ({ message }: { message: string }) => void warnings.push(message) };
+  return { results, context, warnings, runs: () => results.runs('big 1.30', EVERY_RUN, context) };
 }
 
 const downloadsOf = (name: string) => server.requests.filter((request) => request.endsWith(`metricname=${name}`));
 
 test('runs get their times from their ids, without a download of every chart', async () => {
-  const { results, reading, runs, warnings } = await open({
+  const { results, context, runs, warnings } = await open({
     'E2E/LoadResources': { [OLD]: [] },
     'E2E/LoadPodStartup': { [NEW]: STARTUP },
     'DNS/Load_DNSLookupLatency': { [OLD]: STARTUP },
   });
-  expect(await results.jobs(reading)).toEqual(['big 1.30']);
+  expect(await results.jobs(context)).toEqual(['big 1.30']);
   expect(await runs()).toMatchObject([
     { id: OLD, start: timeOfBuild(OLD), link: `https://prow.example/view/gs/ci/logs/ci-big/${OLD}` },
     { id: NEW, metrics: ['E2E/LoadResources', 'E2E/LoadPodStartup', 'DNS/Load_DNSLookupLatency'] },
   ]);
   expect([downloadsOf('LoadResources'), warnings]).toEqual([[], []]);
-  expect(await results.runs('unknown', EVERY_RUN, reading)).toEqual([]);
+  expect(await results.runs('unknown', EVERY_RUN, context)).toEqual([]);
 });
 
 test('numbered runs keep their order, with a warning that their times are unknown', async () => {
@@ -62,11 +62,11 @@ test('numbered runs keep their order, with a warning that their times are unknow
 });
 
 test('a run that only a large chart has is announced, and listed from then on', async () => {
-  const { results, reading, runs, warnings } = await open({
+  const { results, context, runs, warnings } = await open({
     'E2E/LoadResources': { [OLD]: [], [NEW]: [] },
     'E2E/LoadPodStartup': { [OLD]: STARTUP },
   });
-  await results.tables((await runs())[0], 'E2E/LoadResources', reading);
+  await results.tables((await runs())[0], 'E2E/LoadResources', context);
   expect(warnings).toEqual([expect.stringContaining(`not listed, such as ${NEW}`)]);
   expect(await runs()).toHaveLength(2);
   expect(downloadsOf('LoadResources')).toHaveLength(1);
@@ -74,10 +74,10 @@ test('a run that only a large chart has is announced, and listed from then on', 
 
 test.each(['denied', 'cut'] as const)('a chart that is %s is a warning, and is asked for once', async (fault) => {
   const builds = { [OLD]: STARTUP, [NEW]: STARTUP };
-  const { results, reading, runs, warnings } = await open({ 'E2E/A': builds, 'E2E/B': builds });
+  const { results, context, runs, warnings } = await open({ 'E2E/A': builds, 'E2E/B': builds });
   server.inject(fault, { match: 'metricname=B' });
   for (const run of await runs()) {
-    expect(await results.tables(run, 'E2E/B', reading)).toEqual([]);
+    expect(await results.tables(run, 'E2E/B', context)).toEqual([]);
   }
   expect(warnings[0]).toMatch(/^E2E\/B of big 1.30 is left out. .*buildsdata/);
   expect(downloadsOf('B')).toHaveLength(1);
@@ -105,8 +105,8 @@ test.each([
   ],
   ['GenericMeasurements/Heap', { Used: 2 }, 'MiB', {}, { 'Used MiB lower': 2 }],
 ])('%s gets the units and labels that its files would', async (chart, data, unit, labels, expected) => {
-  const { results, reading, runs } = await open({ [chart]: { [OLD]: [{ data, unit, labels }] } });
-  expect(tableNumbers(await results.tables((await runs())[0], chart, reading))).toEqual([expected]);
+  const { results, context, runs } = await open({ [chart]: { [OLD]: [{ data, unit, labels }] } });
+  expect(tableNumbers(await results.tables((await runs())[0], chart, context))).toEqual([expected]);
 });
 
 test('a server that answers everything with nothing is not taken for a perf-dash', async () => {

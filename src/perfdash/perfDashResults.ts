@@ -4,7 +4,7 @@ import { LRUCache } from 'lru-cache';
 import { UserError } from '../model/problems';
 import { compareRunIds, type Run } from '../model/run';
 import { timeOfBuild } from '../results/buildId';
-import { runsWithin, type Reading, type Results } from '../results/results';
+import { runsWithin, type ReadContext, type Results } from '../results/results';
 import type { Transport } from '../storage/storage';
 import { chartTables } from './chartTables';
 import { FRESH_MS, perfDashApi, type Chart } from './perfDashApi';
@@ -29,7 +29,7 @@ export function perfDashResults(baseUrl: string, transport: Transport): Results 
   const failures = new LRUCache<string, UserError>({ max: 1000, ttl: FAILURE_LIFE_MS });
   const listings = new LRUCache<string, Listing>({ max: 1000 });
 
-  async function chartOf(job: string, name: string, reading: Reading): Promise<Chart | undefined> {
+  async function chartOf(job: string, name: string, context: ReadContext): Promise<Chart | undefined> {
     const key = JSON.stringify([job, name]);
     const remember = (error: unknown) => {
       if (!(error instanceof UserError)) {
@@ -38,20 +38,20 @@ export function perfDashResults(baseUrl: string, transport: Transport): Results 
       failures.set(key, error);
       return error;
     };
-    const chart = failures.get(key) ?? (await api.chart(job, name, reading.signal).catch(remember));
+    const chart = failures.get(key) ?? (await api.chart(job, name, context.signal).catch(remember));
     if (chart instanceof UserError) {
-      reading.warn({ message: `${name} of ${job} is left out. ${chart.message}`, transient: true });
+      context.warn({ message: `${name} of ${job} is left out. ${chart.message}`, transient: true });
       return undefined;
     }
     return chart;
   }
 
-  async function list(job: string, metrics: string[], wanted: string[], reading: Reading): Promise<Listing> {
+  async function list(job: string, metrics: string[], wanted: string[], context: ReadContext): Promise<Listing> {
     const named = metrics.filter((name) => wanted.includes(name));
     const charts = new Set([...chartsToList(metrics), ...named, ...(listings.get(job)?.charts ?? [])]);
     const listing: Listing = { charts, builds: new Map() };
     const add = async (name: string) => {
-      const chart = await chartOf(job, name, reading);
+      const chart = await chartOf(job, name, context);
       chart?.builds.forEach((_, id) => listing.builds.set(id, chart.job));
     };
     await Promise.all([...charts].map(add));
@@ -65,13 +65,13 @@ export function perfDashResults(baseUrl: string, transport: Transport): Results 
   }
 
   /** A chart can have builds that the listed charts lack; the next listing then reads that chart too. */
-  function noteUnlisted(job: string, name: string, chart: Chart, reading: Reading): void {
+  function noteUnlisted(job: string, name: string, chart: Chart, context: ReadContext): void {
     const listing = listings.get(job);
     const unlisted = listing && [...chart.builds.keys()].find((id) => !listing.builds.has(id));
     if (unlisted) {
       listing.charts.add(name);
       const message = `${name} of ${job} has runs that were not listed, such as ${unlisted}. Refresh to include them.`;
-      reading.warn({ message, transient: true });
+      context.warn({ message, transient: true });
     }
   }
 
@@ -79,15 +79,15 @@ export function perfDashResults(baseUrl: string, transport: Transport): Results 
     address: api.address,
     jobs: ({ signal }) => api.jobs(signal),
 
-    async runs(job, window, reading) {
-      const metrics = await api.chartNames(job, reading.signal);
+    async runs(job, window, context) {
+      const metrics = await api.chartNames(job, context.signal);
       const [{ builds }, pages] = await Promise.all([
-        list(job, metrics, window.metrics ?? [], reading),
-        api.runPages(reading.signal),
+        list(job, metrics, window.metrics ?? [], context),
+        api.runPages(context.signal),
       ]);
       const ids = [...builds.keys()].sort(compareRunIds);
       if (ids.some((id) => timeOfBuild(id) === undefined)) {
-        reading.warn({
+        context.warn({
           message: `perf-dash does not tell when the numbered runs of ${job} took place. They are drawn in order, an hour apart.`,
         });
       }
@@ -106,13 +106,13 @@ export function perfDashResults(baseUrl: string, transport: Transport): Results 
       return runsWithin(runs, window);
     },
 
-    async tables({ job, id }, metric, reading) {
-      const chart = await chartOf(job, metric, reading);
+    async tables({ job, id }, metric, context) {
+      const chart = await chartOf(job, metric, context);
       if (!chart) {
         return [];
       }
-      noteUnlisted(job, metric, chart, reading);
-      const report = (cause: string) => reading.warn({ message: `Run ${id}, ${metric}: ${cause}`, run: id });
+      noteUnlisted(job, metric, chart, context);
+      const report = (cause: string) => context.warn({ message: `Run ${id}, ${metric}: ${cause}`, run: id });
       return chartTables(metric, chart.builds.get(id) ?? [], report);
     },
   };

@@ -5,7 +5,7 @@ import type { Fold, SeriesId } from '../model/series';
 import type { Table } from '../model/table';
 
 /** Travels with one question. */
-export interface Reading {
+export interface ReadContext {
   signal?: AbortSignal;
   warn(warning: Warning): void;
 }
@@ -42,16 +42,16 @@ export interface Rollups {
   /** False when these runs were rolled up under other naming rules. */
   match(runs: Run[], namingFingerprint: string): boolean;
   /** The series that have a number in any of the runs. Reads no data file. */
-  series(runs: Run[], metric: string, reading: Reading): SeriesId[];
-  samples(runs: Run[], metric: string, wanted: SeriesId[], fold: Fold, reading: Reading): Promise<SampledSeries[]>;
+  series(runs: Run[], metric: string, context: ReadContext): SeriesId[];
+  samples(runs: Run[], metric: string, wanted: SeriesId[], fold: Fold, context: ReadContext): Promise<SampledSeries[]>;
 }
 
 export interface Results {
   readonly address: string;
-  jobs(reading: Reading): Promise<string[]>;
+  jobs(context: ReadContext): Promise<string[]>;
   /** Oldest first. */
-  runs(job: string, window: RunWindow, reading: Reading): Promise<Run[]>;
+  runs(job: string, window: RunWindow, context: ReadContext): Promise<Run[]>;
   /** The raw tables of a run that `runs` gave. An unreadable artifact is a warning, and is left out. */
-  tables(run: Run, metric: string, reading: Reading): Promise<Table[]>;
+  tables(run: Run, metric: string, context: ReadContext): Promise<Table[]>;
   readonly rollups?: Rollups;
 }

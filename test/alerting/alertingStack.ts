@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { parse, stringify } from 'yaml';
-import { PROMETHEUS_RULES_PATH } from '../../scripts/alertRules';
+import { PROMETHEUS_RULES_PATH } from '../../dev/rules/alertRules';
 import { parseDuration } from '../../src/alerting/duration';
 import { startPrometheus } from '../descheduler/prometheusServer';
 import { startProgram } from '../support/programs';

@@ -2,8 +2,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { alertForQuery } from '../../src/alerting/alertForQuery';
 import { configSchema } from '../../src/alerting/config';
-import { serve, type Serving } from '../../src/node/serve/serve';
-import { findChanges } from '../../src/query/findChanges';
+import { serve, type Serving } from '../../src/server/serve';
+import { findChanges } from '../../src/answers/changes';
 import { build, commitOf, idOf, perfData, wobble } from '../support/builds';
 import { engineOver, queryFor } from '../support/engineOver';
 import { eventually } from '../support/eventually';

@@ -2,11 +2,11 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { parse } from 'yaml';
-import { alertRules, GRAFANA_RULES_PATH, PROMETHEUS_RULES_PATH } from '../../scripts/alertRules';
+import { alertRules, GRAFANA_RULES_PATH, PROMETHEUS_RULES_PATH } from '../../dev/rules/alertRules';
 import { readOptions } from '../../src/grafana/options';
 import { readConfig } from '../../src/node/readConfig';
 import plugin from '../../src/plugin.json';
-import { DEMO_ALIASES } from '../demo/demoJobs';
+import { DEMO_ALIASES } from '../../dev/demo/demoJobs';
 import { perftrends } from '../support/perftrends';
 
 const text = (path: string) => readFileSync(path, 'utf8');

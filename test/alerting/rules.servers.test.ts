@@ -1,12 +1,12 @@
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { PROMETHEUS_RULES_PATH } from '../../scripts/alertRules';
+import { PROMETHEUS_RULES_PATH } from '../../dev/rules/alertRules';
 import { alertForQuery } from '../../src/alerting/alertForQuery';
 import { GAUGES } from '../../src/alerting/gauges';
 import { RULES } from '../../src/alerting/rules';
 import { migrateQuery } from '../../src/model/query';
-import { Board } from '../../src/node/serve/board';
+import { ServerState } from '../../src/server/serverState';
 import { builds, perfData } from '../support/builds';
 import { tempDir } from '../support/tempDir';
 import { levels, verdictsOn, watching } from './stories';
@@ -39,13 +39,13 @@ test('/metrics is clean under promtool, with every kind of verdict and awkward l
   const files = builds(60, (day) => ({
     artifacts: { Latency_load: perfData([labels, { Perc99: step[day] }], [{}, { Perc99: drift[day] }]) },
   }));
-  const board = new Board({ maxSeries: 100, serveUrl: 'http://serve.test', intervalSeconds: 600 });
-  board.postRefresh({ complete: true, warnings: 0, seconds: 1 });
-  await board.postVerdicts(
+  const state = new ServerState({ maxSeries: 100, serveUrl: 'http://serve.test', intervalSeconds: 600 });
+  state.postRefresh({ complete: true, warnings: 0, seconds: 1 });
+  await state.postVerdicts(
     await verdictsOn(files, { slos: [{ name: 'fast', limit: 120 }], ...watching({ maxAgeRuns: 60 }) }),
     1
   );
-  const body = Buffer.concat((await board.metrics())!);
+  const body = Buffer.concat((await state.metrics())!);
   expect(run('promtool', ['check', 'metrics'], body)).toBe('');
   expect(
     body

@@ -1,7 +1,7 @@
 /** The synthetic clusters that the queries are tested on. Most are the worked example with one thing changed. */
 import { range } from 'd3-array';
 import type { Labels } from '../../src/model/labels';
-import { simulateCluster } from '../demo/cluster/simulation';
+import { simulateCluster } from '../../dev/demo/cluster/simulation';
 import type { Metric } from './nodeMetrics';
 import { OPERATOR_RULES } from './operatorRules';
 import type { Cluster } from './recordClusters';

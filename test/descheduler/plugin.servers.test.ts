@@ -9,7 +9,7 @@ import { NODE_STAGES } from '../../src/descheduler/stages';
 import type { DataSource } from '../../src/grafana/dataSource';
 import { framesOf, legendsOf, noticesOf, rangeOf, rowsOf, startDemo, type Demo } from '../jest/demoSource';
 import { allOf, provideVariables } from '../jest/grafanaServices';
-import { queryPrometheus } from '../preview/prometheusBackend';
+import { queryPrometheus } from '../../dev/preview/prometheusBackend';
 import { CLUSTERS, RULE_SETS } from './clusters';
 import { recordClusters, type RecordedClusters } from './recordClusters';
 import { AT_MINUTE_20, SCORE_AFTER_SPIKE } from './workedExample';

@@ -4,7 +4,7 @@ import { appendFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { groups, range } from 'd3-array';
 import { parse } from 'yaml';
-import { RULES_PATH } from '../../scripts/deschedulerRules';
+import { RULES_PATH } from '../../dev/rules/deschedulerRules';
 import { RULE_INTERVAL_MS } from '../../src/descheduler/constants';
 import type { Prometheus } from '../../src/descheduler/prometheus';
 import { NODE_STAGES, withInputs, type Stage } from '../../src/descheduler/stages';

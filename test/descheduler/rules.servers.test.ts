@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { groups, range } from 'd3-array';
 import { parse, stringify } from 'yaml';
-import { RULES_PATH } from '../../scripts/deschedulerRules';
+import { RULES_PATH } from '../../dev/rules/deschedulerRules';
 import { NODE_STAGES, stageNamed } from '../../src/descheduler/stages';
 import { tempDir } from '../support/tempDir';
 import { seriesName } from './nodeMetrics';

@@ -8,7 +8,7 @@ import { scripts } from '../../package.json';
 import { configSchema } from '../../src/alerting/config';
 import { readOptions } from '../../src/grafana/options';
 import { LIMITS } from '../../src/model/limits';
-import { writeDemo } from '../demo/writeDemo';
+import { writeDemo } from '../../dev/demo/writeDemo';
 import { commandsOf, examplesOf, PAGES } from '../support/docExamples';
 import { startGcsServer } from '../support/gcsServer';
 import { PERFTRENDS } from '../support/perftrends';

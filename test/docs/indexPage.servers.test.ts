@@ -1,6 +1,6 @@
 import { execFileSync, execSync } from 'node:child_process';
 import { join } from 'node:path';
-import { writeDemo } from '../demo/writeDemo';
+import { writeDemo } from '../../dev/demo/writeDemo';
 import { commandsOf, examplesOf } from '../support/docExamples';
 import { perftrendsJson } from '../support/perftrends';
 import { tempDir } from '../support/tempDir';

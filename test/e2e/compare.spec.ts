@@ -1,6 +1,6 @@
 import { expect } from '@playwright/test';
-import { DEMO_JOBS } from '../demo/demoJobs';
-import { demoRuns } from '../demo/demoRuns';
+import { DEMO_JOBS } from '../../dev/demo/demoJobs';
+import { demoRuns } from '../../dev/demo/demoRuns';
 import { choose, panel, tableRows } from './dashboardParts';
 import { COMPARE } from './demoFacts';
 import { test } from './fixtures';

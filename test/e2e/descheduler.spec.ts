@@ -1,5 +1,5 @@
 import { expect, type Locator } from '@playwright/test';
-import { startDemoPrometheus } from '../demo/cluster/prometheus';
+import { startDemoPrometheus } from '../../dev/demo/cluster/prometheus';
 import { choose, legend, panel, tableRows } from './dashboardParts';
 import { test as base } from './fixtures';
 

@@ -1,6 +1,6 @@
 import { test as base, expect } from '@playwright/test';
-import { serveDemo, type ServedDemo } from '../preview/serveDemo';
-import { startPreview, type Preview, type PreviewOptions } from '../preview/startPreview';
+import { serveDemo, type ServedDemo } from '../../dev/preview/serveDemo';
+import { startPreview, type Preview, type PreviewOptions } from '../../dev/preview/startPreview';
 
 /** Starts a preview, of the demo's index unless told otherwise, and goes to `path` in it. */
 type Open = (path: string, options?: PreviewOptions) => Promise<void>;

@@ -1,7 +1,7 @@
 import { expect } from '@playwright/test';
-import { DEMO_JOBS } from '../demo/demoJobs';
-import { demoRuns } from '../demo/demoRuns';
-import { RECENT_REGRESSION_AGE } from '../demo/plot';
+import { DEMO_JOBS } from '../../dev/demo/demoJobs';
+import { demoRuns } from '../../dev/demo/demoRuns';
+import { RECENT_REGRESSION_AGE } from '../../dev/demo/plot';
 import { chart, choose, legend, panel, tableRows } from './dashboardParts';
 import { OVERVIEW } from './demoFacts';
 import { test } from './fixtures';

@@ -1,7 +1,7 @@
 /** What `npm start -- DIR` shows. */
 import { expect } from '@playwright/test';
 import { resolve } from 'node:path';
-import { serveDirectory } from '../preview/serveDirectory';
+import { serveDirectory } from '../../dev/preview/serveDirectory';
 import { tempDir } from '../support/tempDir';
 import { chart, choose, legend, panel, tableRows } from './dashboardParts';
 import { OVERVIEW, TRENDS } from './demoFacts';

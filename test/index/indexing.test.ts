@@ -2,9 +2,9 @@ import { readdirSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync 
 import fsPromises from 'node:fs/promises';
 import { join } from 'node:path';
 import { settingsSchema } from '../../src/model/settings';
-import { writeIndex } from '../../src/node/index/writeIndex';
-import { listChoices } from '../../src/query/listChoices';
-import { trend } from '../../src/query/trend';
+import { writeIndex } from '../../src/indexer/writeIndex';
+import { listChoices } from '../../src/answers/choices';
+import { trend } from '../../src/answers/trend';
 import { EVERY_RUN } from '../../src/results/results';
 import { artifactPath, awsUsage, build, builds, idOf, instanceId, latency, startOf, usage } from '../support/builds';
 import { engineOver, messagesOf, queryFor, valuesOf } from '../support/engineOver';

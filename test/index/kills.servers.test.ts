@@ -5,7 +5,7 @@ import { once } from 'node:events';
 import { rmSync, watch } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import { trend } from '../../src/query/trend';
+import { trend } from '../../src/answers/trend';
 import { awsUsage, build, idOf, latency } from '../support/builds';
 import { engineOver, queryFor, valuesOf } from '../support/engineOver';
 import { PERFTRENDS, perftrendsJson } from '../support/perftrends';

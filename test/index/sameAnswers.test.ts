@@ -3,11 +3,11 @@ import fc from 'fast-check';
 import { parseFilter } from '../../src/model/filter';
 import { FOLDS } from '../../src/model/series';
 import { settingsSchema } from '../../src/model/settings';
-import { writeIndex } from '../../src/node/index/writeIndex';
-import { explainNames } from '../../src/query/explainNames';
-import { listChoices } from '../../src/query/listChoices';
-import { listRuns } from '../../src/query/listRuns';
-import { trend } from '../../src/query/trend';
+import { writeIndex } from '../../src/indexer/writeIndex';
+import { explainNames } from '../../src/answers/names';
+import { listChoices } from '../../src/answers/choices';
+import { listRuns } from '../../src/answers/runs';
+import { trend } from '../../src/answers/trend';
 import { build, instanceId, perfData, startOf, usage } from '../support/builds';
 import { engineOver, queryFor } from '../support/engineOver';
 import { tempDir, writeFiles } from '../support/tempDir';
@@ -65,7 +65,7 @@ test('a tree and its index agree, however it was built up and whatever the namin
     fc.array(question, { minLength: 3, maxLength: 3 }),
     fc.tuple(fc.nat(6), fc.nat(2), fc.boolean(), fc.boolean(), fc.boolean()),
     async (runs, questions, [firstPass, fromDay, ...withOwnRules]) => {
-      const [first, second, asking] = withOwnRules.map((own) => ({ namingRules: own ? OWN_RULES : [] }));
+      const [first, second, context] = withOwnRules.map((own) => ({ namingRules: own ? OWN_RULES : [] }));
       const [tree, index] = [tempDir(), tempDir()];
       const files = runs.map(filesOf);
       for (const [part, settings] of [
@@ -76,8 +76,8 @@ test('a tree and its index agree, however it was built up and whatever the namin
         await writeIndex(tree, index, settingsSchema.parse(settings));
       }
       for (const fields of questions) {
-        expect(await answers(index, asking, fields, startOf(fromDay))).toEqual(
-          await answers(tree, asking, fields, startOf(fromDay))
+        expect(await answers(index, context, fields, startOf(fromDay))).toEqual(
+          await answers(tree, context, fields, startOf(fromDay))
         );
       }
     }

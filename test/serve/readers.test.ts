@@ -1,7 +1,7 @@
 import { configSchema } from '../../src/alerting/config';
 import { openSource } from '../../src/node/openSource';
-import { createEngine } from '../../src/query/engine';
-import { trend } from '../../src/query/trend';
+import { createEngine } from '../../src/series/engine';
+import { trend } from '../../src/answers/trend';
 import { build, builds, latency } from '../support/builds';
 import { queryFor, valuesOf } from '../support/engineOver';
 import { eventually } from '../support/eventually';

@@ -1,9 +1,9 @@
 /** Whatever a server does, a query ends in the right answer, a partial one that names the file, or a clear error. */
 import { settingsSchema } from '../../src/model/settings';
-import { writeIndex } from '../../src/node/index/writeIndex';
+import { writeIndex } from '../../src/indexer/writeIndex';
 import { UserError } from '../../src/model/problems';
-import { createEngine } from '../../src/query/engine';
-import { trend } from '../../src/query/trend';
+import { createEngine } from '../../src/series/engine';
+import { trend } from '../../src/answers/trend';
 import { openResults } from '../../src/results/openResults';
 import { gcsStorage } from '../../src/storage/gcsStorage';
 import { withPace } from '../../src/storage/http';

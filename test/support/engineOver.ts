@@ -1,7 +1,7 @@
 import { migrateQuery } from '../../src/model/query';
 import { settingsSchema } from '../../src/model/settings';
 import { directoryStorage } from '../../src/node/directoryStorage';
-import { createEngine } from '../../src/query/engine';
+import { createEngine } from '../../src/series/engine';
 import { openResults } from '../../src/results/openResults';
 import type { TreeOptions } from '../../src/results/tree/treeResults';
 import type { Storage } from '../../src/storage/storage';

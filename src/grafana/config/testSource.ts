@@ -2,7 +2,7 @@ import type { TestDataSourceResponse } from '@grafana/data';
 import { messageOf } from '../../model/problems';
 import { migrateQuery } from '../../model/query';
 import { listSome } from '../../model/suggest';
-import { listChoices } from '../../query/listChoices';
+import { listChoices } from '../../answers/choices';
 import type { Consult } from '../kinds/queryKind';
 import type { SavedOptions } from '../options';
 

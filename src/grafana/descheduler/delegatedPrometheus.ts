@@ -15,7 +15,7 @@ import { filter, firstValueFrom, from, fromEvent, NEVER, takeUntil } from 'rxjs'
 import { RULE_INTERVAL_MS } from '../../descheduler/constants';
 import type { Prometheus, SampleSeries, Steps } from '../../descheduler/prometheus';
 import { messageOf, UserError } from '../../model/problems';
-import type { Reading } from '../../results/results';
+import type { ReadContext } from '../../results/results';
 
 /** With room for this many points, Grafana keeps the step that it is given. */
 const PROMETHEUS_POINT_LIMIT = 11_000;
@@ -32,7 +32,7 @@ const recentInstants = new LRUCache<string, DataFrame[], () => Promise<DataFrame
   ignoreFetchAbort: true,
 });
 
-export async function delegatedPrometheus(uid: string, { signal, warn }: Reading): Promise<Prometheus> {
+export async function delegatedPrometheus(uid: string, { signal, warn }: ReadContext): Promise<Prometheus> {
   const source = await findSource(uid);
 
   function read(frames: DataFrame[]): SampleSeries[] {

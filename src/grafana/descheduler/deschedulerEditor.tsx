@@ -4,7 +4,7 @@ import { JUDGED_STAGES, NODE_STAGES } from '../../descheduler/stages';
 import { PRESETS } from '../../descheduler/verdicts';
 import { FOLDS } from '../../model/series';
 import type { DeschedulerOptions, WhatIf } from '../../model/deschedulerOptions';
-import { REPLAY_NOTE } from '../../query/deschedulerRemarks';
+import { REPLAY_NOTE } from '../../descheduler/queries/remarks';
 import { ChoicesField } from '../editor/choiceFields';
 import { JobField } from '../editor/jobField';
 import { Row, RowAction } from '../editor/row';

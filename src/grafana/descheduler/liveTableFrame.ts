@@ -1,7 +1,7 @@
 import { FieldType, type DataFrame } from '@grafana/data';
 import { range } from 'd3-array';
 import type { Verdict } from '../../descheduler/verdicts';
-import type { LiveColumn, LiveTable } from '../../query/deschedulerTable';
+import type { LiveColumn, LiveTable } from '../../descheduler/queries/table';
 import { coloured } from '../frames/columns';
 import { tableFrame, type Column } from '../frames/tableFrame';
 

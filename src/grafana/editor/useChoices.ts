@@ -2,7 +2,7 @@ import { getTemplateSrv } from '@grafana/runtime';
 import type { ComboboxOption } from '@grafana/ui';
 import { useMemo } from 'react';
 import type { Choice, Query } from '../../model/query';
-import { listChoices } from '../../query/listChoices';
+import { listChoices } from '../../answers/choices';
 import type { Consult } from '../kinds/queryKind';
 import { suggestionQuery } from '../suggestions';
 import { useAnswer } from './useAnswer';

@@ -1,6 +1,6 @@
 import { useEffect, useRef, useState } from 'react';
 import { migrateQuery } from '../../model/query';
-import { trend } from '../../query/trend';
+import { trend } from '../../answers/trend';
 import type { EditorProps } from '../kinds/queryKind';
 import { firstLook } from './firstLook';
 

@@ -1,8 +1,8 @@
 import type { DataFrame } from '@grafana/data';
 import { groups } from 'd3-array';
 import { formatDelta } from '../../model/formatNumbers';
-import type { ChangeRow } from '../../query/findChanges';
-import { describeSeries } from '../../query/series';
+import type { ChangeRow } from '../../answers/changes';
+import { describeSeries } from '../../series/series';
 import { annotationFrame } from './annotationFrame';
 import { coloured, countColumn, percentColumn, runColumn, seriesColumns, shortCommit, timeColumn } from './columns';
 import { formatQuantity, quantityColumn, tableFrame } from './tableFrame';
@@ -11,8 +11,8 @@ import { trendLink, type LinkContext } from './trendLink';
 const VERDICT_COLOURS = { regression: 'red', improvement: 'green', change: 'orange' };
 const LINES_PER_ANNOTATION = 5;
 
-export function changesTable(rows: ChangeRow[], context: LinkContext): DataFrame {
-  const trend = trendLink<ChangeRow>(context, ({ firstRun }) => firstRun.start);
+export function changesTable(rows: ChangeRow[], panel: LinkContext): DataFrame {
+  const trend = trendLink<ChangeRow>(panel, ({ firstRun }) => firstRun.start);
   return tableFrame('Changes', rows, [
     { name: 'Verdict', value: verdictOf, config: coloured(VERDICT_COLOURS), width: 115 },
     percentColumn('Change', ({ delta }) => delta),

@@ -2,7 +2,7 @@
 import { FieldType, MappingType, type FieldConfig } from '@grafana/data';
 import { formatLabels } from '../../model/labels';
 import type { Run } from '../../model/run';
-import type { SeriesRef } from '../../query/series';
+import type { SeriesRef } from '../../series/series';
 import type { Column, RowLink } from './tableFrame';
 
 export function runLink<Row>(field: string, runOf: (row: Row) => Run | undefined): RowLink<Row> {

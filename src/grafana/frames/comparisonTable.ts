@@ -1,7 +1,7 @@
 import { FieldType, type DataFrame } from '@grafana/data';
 import { sort } from 'd3-array';
-import type { Comparison, ComparisonRow, ComparisonVerdict, Geomean } from '../../query/compareSeries';
-import type { SeriesRef } from '../../query/series';
+import type { Comparison, ComparisonRow, ComparisonVerdict, Geomean } from '../../series/compareSeries';
+import type { SeriesRef } from '../../series/series';
 import { coloured, percentColumn, seriesColumns } from './columns';
 import { quantityColumn, tableFrame, type Column } from './tableFrame';
 import { trendLink, type LinkContext } from './trendLink';
@@ -13,14 +13,14 @@ const VERDICT_COLOURS = { worse: 'red', better: 'green', different: 'orange' };
 type Row = SeriesRef & Partial<ComparisonRow> & { meanOf?: number };
 
 /** What got worse comes first, and the geomeans last. */
-export function comparisonTable({ rows: compared, geomeans }: Comparison, context: LinkContext): DataFrame {
+export function comparisonTable({ rows: compared, geomeans }: Comparison, panel: LinkContext): DataFrame {
   const ordered = sort(
     compared,
     ({ verdict }) => VERDICT_ORDER.indexOf(verdict),
     ({ delta }) => -Math.abs(delta ?? Number.MAX_VALUE)
   );
   const rows: Row[] = [...ordered, ...geomeans.map(geomeanRow)];
-  const link = trendLink<Row>(context);
+  const link = trendLink<Row>(panel);
   const trend = {
     ...link,
     url: (row: Row) => link.url(row.meanOf ? { ...row, job: ordered[0].job, labels: {}, stat: '$__all' } : row),

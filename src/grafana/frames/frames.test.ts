@@ -1,6 +1,6 @@
 import { rowsOf } from '../../../test/jest/demoSource';
 import type { Run } from '../../model/run';
-import type { TrendSeries } from '../../query/trend';
+import type { TrendSeries } from '../../answers/trend';
 import { annotationFrame } from './annotationFrame';
 import { fieldLabels, legends } from './legends';
 import { namesTable } from './namesTable';

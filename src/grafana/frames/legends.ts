@@ -1,5 +1,5 @@
 import { labelValue, type Labels } from '../../model/labels';
-import type { SeriesRef } from '../../query/series';
+import type { SeriesRef } from '../../series/series';
 
 const OWN = ['job', 'metric', 'stat', 'unit'];
 

@@ -1,6 +1,6 @@
 import type { DataFrame } from '@grafana/data';
 import { formatLabels } from '../../model/labels';
-import type { NamesAnswer, NamesRow, Proposal } from '../../query/explainNames';
+import type { NamesAnswer, NamesRow, Proposal } from '../../answers/names';
 import { countColumn, JOB_COLUMN } from './columns';
 import { tableFrame } from './tableFrame';
 

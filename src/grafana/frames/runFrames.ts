@@ -1,5 +1,5 @@
 import { FieldType, type DataFrame } from '@grafana/data';
-import type { RunRow } from '../../query/listRuns';
+import type { RunRow } from '../../answers/runs';
 import { annotationFrame, type Annotation } from './annotationFrame';
 import { coloured, countColumn, JOB_COLUMN, runColumn, shortCommit, timeColumn } from './columns';
 import { tableFrame } from './tableFrame';

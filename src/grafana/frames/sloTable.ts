@@ -1,13 +1,13 @@
 import type { DataFrame } from '@grafana/data';
-import type { SloRow } from '../../query/checkSlos';
+import type { SloRow } from '../../answers/slo';
 import { coloured, countColumn, percentColumn, runColumn, seriesColumns } from './columns';
 import { quantityColumn, tableFrame } from './tableFrame';
 import { trendLink, type LinkContext } from './trendLink';
 
 const STATUS_COLOURS = { breached: 'red', forgiven: 'orange', met: 'green' };
 
-export function sloTable(rows: SloRow[], context: LinkContext): DataFrame {
-  const trend = trendLink<SloRow>(context, ({ run }) => run.start);
+export function sloTable(rows: SloRow[], panel: LinkContext): DataFrame {
+  const trend = trendLink<SloRow>(panel, ({ run }) => run.start);
   return tableFrame('SLOs', rows, [
     { name: 'Status', value: ({ status }) => status, config: coloured(STATUS_COLOURS), width: 115 },
     percentColumn('Headroom', ({ headroom }) => headroom),

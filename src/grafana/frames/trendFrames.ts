@@ -1,8 +1,8 @@
 /** Trends in the data plane's `timeseries-multi` form: a frame for each line, with one number field in each. */
 import { DataFrameType, FieldType, type DataFrame, type Field, type FieldConfig } from '@grafana/data';
 import type { Labels } from '../../model/labels';
-import type { Point } from '../../query/points';
-import type { TrendSeries } from '../../query/trend';
+import type { Point } from '../../series/points';
+import type { TrendSeries } from '../../answers/trend';
 import { shortCommit } from './columns';
 import { grafanaUnit } from './grafanaUnit';
 import { fieldLabels, legends } from './legends';

@@ -1,9 +1,9 @@
-import type { SeriesRef } from '../../query/series';
-import { TRENDS_PAGE, trendsPageQuery } from '../../query/trendsPage';
-import type { QueryContext } from '../kinds/queryKind';
+import type { SeriesRef } from '../../series/series';
+import { TRENDS_PAGE, trendsPageQuery } from '../../series/trendsPage';
+import type { PanelContext } from '../kinds/queryKind';
 import type { RowLink } from './tableFrame';
 
-export type LinkContext = Pick<QueryContext, 'uid' | 'request'>;
+export type LinkContext = Pick<PanelContext, 'uid' | 'request'>;
 
 /** Opens a row's series in the Trends dashboard, over a range as long as the panel's and centred on `timeOf` if it can be. */
 export function trendLink<Row extends SeriesRef>(

@@ -1,5 +1,5 @@
 import React from 'react';
-import { findChanges } from '../../query/findChanges';
+import { findChanges } from '../../answers/changes';
 import { DetectionFields } from '../editor/detectionFields';
 import { FoldFields } from '../editor/foldFields';
 import { Row } from '../editor/row';
@@ -17,13 +17,13 @@ export const changes: QueryKind = {
   Editor: ChangesEditor,
   alertable: true,
   missing: missingJob,
-  async run(context, query) {
-    const { changes: found, seriesCount, warnings } = await findChanges(context.engine, query, context.ask);
+  async run(panel, query) {
+    const { changes: found, seriesCount, warnings } = await findChanges(panel.engine, query, panel.scope);
     const whyEmpty = seriesCount > 0 ? `No lasting change was found in ${seriesCount} series.` : undefined;
-    return withNotices([changesTable(found, context)], warnings, whyEmpty);
+    return withNotices([changesTable(found, panel)], warnings, whyEmpty);
   },
-  async annotate({ engine, ask }, query) {
-    return [changeAnnotations((await findChanges(engine, query, ask)).changes)];
+  async annotate({ engine, scope }, query) {
+    return [changeAnnotations((await findChanges(engine, query, scope)).changes)];
   },
 };
 

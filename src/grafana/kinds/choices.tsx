@@ -1,6 +1,6 @@
 import React from 'react';
 import type { Choice } from '../../model/query';
-import { listChoices } from '../../query/listChoices';
+import { listChoices } from '../../answers/choices';
 import { ChoiceField } from '../editor/choiceFields';
 import { JobField } from '../editor/jobField';
 import { Row } from '../editor/row';
@@ -29,12 +29,12 @@ export const choices: QueryKind = {
   description: 'Jobs, metrics or labels, as for a variable',
   Editor: ChoicesEditor,
   missing: (query) => (query.choices.of === 'jobs' ? undefined : missingJob(query)),
-  async run({ engine, ask }, query) {
-    let answer = await listChoices(engine, query, ask);
+  async run({ engine, scope }, query) {
+    let answer = await listChoices(engine, query, scope);
     if (answer.choices.length === 0) {
       // An emptied variable would widen every panel to "all", and lose the user's choice.
       const recent = { ...query, runs: { ...query.runs, last: runsToSample(query.choices.of) } };
-      answer = await listChoices(engine, recent, { signal: ask.signal });
+      answer = await listChoices(engine, recent, { signal: scope.signal });
     }
     return withNotices(
       [tableFrame('Choices', answer.choices, [{ name: 'text', value: (text) => text }])],

@@ -1,6 +1,6 @@
 import { Checkbox } from '@grafana/ui';
 import React from 'react';
-import { compareRuns } from '../../query/compareRuns';
+import { compareRuns } from '../../answers/compare';
 import { FoldFields } from '../editor/foldFields';
 import { Row, RowAction } from '../editor/row';
 import { RunOptions } from '../editor/runOptions';
@@ -32,9 +32,9 @@ export const compare: QueryKind = {
     const { base, new: next } = query.comparison;
     return base.jobs.length > 0 && next.jobs.length > 0 ? undefined : missingJob(query);
   },
-  async run(context, query) {
-    const answer = await compareRuns(context.engine, query, context.ask);
-    return withNotices([comparisonTable(answer, context)], answer.warnings, 'The two sides have no series in common.');
+  async run(panel, query) {
+    const answer = await compareRuns(panel.engine, query, panel.scope);
+    return withNotices([comparisonTable(answer, panel)], answer.warnings, 'The two sides have no series in common.');
   },
 };
 

@@ -1,20 +1,20 @@
 import type { DataFrame } from '@grafana/data';
 import { groups } from 'd3-array';
 import type { Query } from '../../model/query';
-import type { Remarks } from '../../query/deschedulerRemarks';
-import { liveRuns } from '../../query/deschedulerRuns';
-import type { LiveSource } from '../../query/deschedulerScope';
-import { liveSeries } from '../../query/deschedulerSeries';
-import { liveTable } from '../../query/deschedulerTable';
-import { startAsking } from '../../query/engine';
-import { listRuns } from '../../query/listRuns';
+import type { Remarks } from '../../descheduler/queries/remarks';
+import { liveRuns } from '../../descheduler/queries/runs';
+import type { LiveSource } from '../../descheduler/queries/scope';
+import { liveSeries } from '../../descheduler/queries/series';
+import { liveTable } from '../../descheduler/queries/table';
+import { createContext } from '../../series/engine';
+import { listRuns } from '../../answers/runs';
 import { delegatedPrometheus } from '../descheduler/delegatedPrometheus';
 import { DeschedulerEditor } from '../descheduler/deschedulerEditor';
 import { liveFrames, perRunFrames } from '../descheduler/liveFrames';
 import { liveTableFrame } from '../descheduler/liveTableFrame';
 import { withNotice, withNotices } from '../frames/notices';
 import { missingJob } from './missing';
-import type { QueryContext, QueryKind } from './queryKind';
+import type { PanelContext, QueryKind } from './queryKind';
 
 interface Drawing extends Remarks {
   frames: DataFrame[];
@@ -26,26 +26,26 @@ export const descheduler: QueryKind = {
   description: 'Live scores and verdicts from Prometheus',
   Editor: DeschedulerEditor,
   missing: (query) => (query.descheduler.view === 'runs' ? missingJob(query) : undefined),
-  async run(context, query) {
-    const asking = startAsking(context.ask);
+  async run(panel, query) {
+    const context = createContext(panel.scope);
     const source = {
-      prometheus: await delegatedPrometheus(context.options.prometheusUid, asking),
-      namer: context.engine.namer,
+      prometheus: await delegatedPrometheus(panel.options.prometheusUid, context),
+      namer: panel.engine.namer,
     };
-    const { frames, warnings, notes } = await draw(source, context, query);
+    const { frames, warnings, notes } = await draw(source, panel, query);
     return [...new Set(notes)].reduce(
       (noted, text) => withNotice(noted, { severity: 'info', text }),
-      withNotices(frames, [...warnings, ...asking.warnings()])
+      withNotices(frames, [...warnings, ...context.warnings()])
     );
   },
 };
 
-async function draw(source: LiveSource, context: QueryContext, query: Query): Promise<Drawing> {
-  const { range, maxDataPoints } = context.request;
+async function draw(source: LiveSource, panel: PanelContext, query: Query): Promise<Drawing> {
+  const { range, maxDataPoints } = panel.request;
   const span = { from: range.from.valueOf(), to: range.to.valueOf(), maxPoints: maxDataPoints };
   switch (query.descheduler.view) {
     case 'runs':
-      return drawRuns(source, context, query);
+      return drawRuns(source, panel, query);
     case 'table': {
       const table = await liveTable(source, query, span.to);
       return { ...table, frames: [liveTableFrame(table)] };
@@ -57,8 +57,8 @@ async function draw(source: LiveSource, context: QueryContext, query: Query): Pr
   }
 }
 
-async function drawRuns(source: LiveSource, { engine, ask }: QueryContext, query: Query): Promise<Drawing> {
-  const listed = await listRuns(engine, query, ask);
+async function drawRuns(source: LiveSource, { engine, scope }: PanelContext, query: Query): Promise<Drawing> {
+  const listed = await listRuns(engine, query, scope);
   // A run that left no results has no point in a trend.
   const withResults = listed.runs.filter(({ run }) => run.metrics.length > 0);
   const drawings = await Promise.all(

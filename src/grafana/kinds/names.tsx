@@ -1,5 +1,5 @@
 import React from 'react';
-import { explainNames } from '../../query/explainNames';
+import { explainNames } from '../../answers/names';
 import { RunOptions } from '../editor/runOptions';
 import { SelectionRows } from '../editor/selectionRows';
 import { namesTable } from '../frames/namesTable';
@@ -13,8 +13,8 @@ export const names: QueryKind = {
   description: 'The raw names in each series, and proposed rules',
   Editor: NamesEditor,
   missing: missingJobOrMetric,
-  async run({ engine, ask }, query) {
-    const answer = await explainNames(engine, query, ask);
+  async run({ engine, scope }, query) {
+    const answer = await explainNames(engine, query, scope);
     return withNotices([namesTable(answer)], answer.warnings);
   },
 };

@@ -1,14 +1,14 @@
 import type { DataFrame, DataQueryRequest } from '@grafana/data';
 import type { ComponentType } from 'react';
 import type { Query } from '../../model/query';
-import type { Ask, Engine } from '../../query/engine';
+import type { QueryScope, Engine } from '../../series/engine';
 import type { Options } from '../options';
 import type { SavedQuery } from '../savedQuery';
 
-export interface QueryContext {
+export interface PanelContext {
   engine: Engine;
   /** The panel's time range, the signal of a superseded query, and progress that the panel shows. */
-  ask: Ask;
+  scope: QueryScope;
   request: DataQueryRequest<SavedQuery>;
   options: Options;
   /** This data source's, for links to its dashboards. */
@@ -17,7 +17,7 @@ export interface QueryContext {
   show(partial: DataFrame[]): void;
 }
 
-export type Question<Answer> = (engine: Engine, query: Query, ask: Ask) => Promise<Answer>;
+export type Question<Answer> = (engine: Engine, query: Query, scope: QueryScope) => Promise<Answer>;
 
 /** Puts a question to the engine, such as `listChoices`, with variables filled in and no limit in time. */
 export type Consult = <Answer>(question: Question<Answer>, query: Query, signal?: AbortSignal) => Promise<Answer>;
@@ -49,7 +49,7 @@ export interface QueryKind {
    * Gets the query migrated, with variables and ad hoc filters filled in. `withNotices` attaches warnings.
    * The message of whatever it throws becomes this query's error.
    */
-  run(context: QueryContext, query: Query): Promise<DataFrame[]>;
+  run(panel: PanelContext, query: Query): Promise<DataFrame[]>;
   /** Answers in place of `run` for an annotation query, with `time`, `title`, `text` and `tags` fields. */
-  annotate?(context: QueryContext, query: Query): Promise<DataFrame[]>;
+  annotate?(panel: PanelContext, query: Query): Promise<DataFrame[]>;
 }

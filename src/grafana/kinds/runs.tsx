@@ -1,5 +1,5 @@
 import React from 'react';
-import { listRuns } from '../../query/listRuns';
+import { listRuns } from '../../answers/runs';
 import { JobField } from '../editor/jobField';
 import { Row } from '../editor/row';
 import { RunSelectionRows } from '../editor/runSelectionRows';
@@ -14,12 +14,12 @@ export const runs: QueryKind = {
   description: 'Results and versions of runs',
   Editor: RunsEditor,
   missing: missingJob,
-  async run({ engine, ask }, query) {
-    const answer = await listRuns(engine, query, ask);
+  async run({ engine, scope }, query) {
+    const answer = await listRuns(engine, query, scope);
     return withNotices([runsTable(answer.runs)], answer.warnings);
   },
-  async annotate({ engine, ask }, query) {
-    return [runAnnotations((await listRuns(engine, query, ask)).runs)];
+  async annotate({ engine, scope }, query) {
+    return [runAnnotations((await listRuns(engine, query, scope)).runs)];
   },
 };
 

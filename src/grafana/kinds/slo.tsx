@@ -1,5 +1,5 @@
 import React from 'react';
-import { checkSlos } from '../../query/checkSlos';
+import { checkSlos } from '../../answers/slo';
 import { RunOptions } from '../editor/runOptions';
 import { SelectionRows } from '../editor/selectionRows';
 import { withNotices } from '../frames/notices';
@@ -14,9 +14,9 @@ export const slo: QueryKind = {
   Editor: SloEditor,
   alertable: true,
   missing: missingJob,
-  async run(context, query) {
-    const { rows, warnings } = await checkSlos(context.engine, query, context.ask);
-    return withNotices([sloTable(rows, context)], warnings);
+  async run(panel, query) {
+    const { rows, warnings } = await checkSlos(panel.engine, query, panel.scope);
+    return withNotices([sloTable(rows, panel)], warnings);
   },
 };
 

@@ -1,12 +1,12 @@
 import type { DataFrame } from '@grafana/data';
 import type { Query } from '../../model/query';
-import { trend as findTrend, type TrendAnswer } from '../../query/trend';
+import { trend as findTrend, type TrendAnswer } from '../../answers/trend';
 import { TrendEditor } from '../editor/trendEditor';
 import { withNotices } from '../frames/notices';
 import { trendFrames } from '../frames/trendFrames';
 import type { SavedQuery } from '../savedQuery';
 import { missingJobOrMetric } from './missing';
-import type { QueryContext, QueryKind } from './queryKind';
+import type { PanelContext, QueryKind } from './queryKind';
 
 /** More lines than this freeze a panel, and nobody could read them. */
 const MAX_DRAWN = 500;
@@ -18,13 +18,13 @@ export const trend: QueryKind = {
   Editor: TrendEditor,
   alertable: true,
   missing: missingJobOrMetric,
-  async run(context, query) {
-    const onPartial = (partial: TrendAnswer) => context.show(draw(context, query, partial));
-    return draw(context, query, await findTrend(context.engine, query, { ...context.ask, onPartial }));
+  async run(panel, query) {
+    const onPartial = (partial: TrendAnswer) => panel.show(draw(panel, query, partial));
+    return draw(panel, query, await findTrend(panel.engine, query, { ...panel.scope, onPartial }));
   },
 };
 
-function draw({ request }: QueryContext, { legend }: Query, { series, warnings }: TrendAnswer): DataFrame[] {
+function draw({ request }: PanelContext, { legend }: Query, { series, warnings }: TrendAnswer): DataFrame[] {
   const frames = trendFrames(series.slice(0, MAX_DRAWN), {
     legend,
     alwaysNamed: labelsTellingApart(request.targets),

@@ -1,4 +1,4 @@
-import { createEngine, type Engine } from '../../query/engine';
+import { createEngine, type Engine } from '../../series/engine';
 import { readOptions, type Options } from '../options';
 import type { Instance } from './openSource';
 

@@ -1,6 +1,6 @@
 import type { MetricFindValue } from '@grafana/data';
 import { migrateQuery, type Choice } from '../../model/query';
-import { listChoices } from '../../query/listChoices';
+import { listChoices } from '../../answers/choices';
 import type { Consult } from '../kinds/queryKind';
 import type { SavedQuery } from '../savedQuery';
 import { suggestionQuery } from '../suggestions';

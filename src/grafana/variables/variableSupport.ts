@@ -11,12 +11,12 @@ import { choices } from '../kinds/choices';
 import type { SavedQuery } from '../savedQuery';
 import { VariableEditor } from './variableEditor';
 
-type Ask = (request: DataQueryRequest<SavedQuery>) => Observable<DataQueryResponse>;
+type SendRequest = (request: DataQueryRequest<SavedQuery>) => Observable<DataQueryResponse>;
 
 export class VariableSupport extends CustomVariableSupport<DataSourceApi<SavedQuery> & Consultable, SavedQuery> {
   editor = VariableEditor;
 
-  constructor(private readonly ask: Ask) {
+  constructor(private readonly send: SendRequest) {
     super();
   }
 
@@ -26,7 +26,7 @@ export class VariableSupport extends CustomVariableSupport<DataSourceApi<SavedQu
 
   query(request: DataQueryRequest<SavedQuery>): Observable<DataQueryResponse> {
     const targets = request.targets.map((target) => ({ ...target, kind: choices.kind }));
-    return this.ask({ ...request, targets }).pipe(
+    return this.send({ ...request, targets }).pipe(
       last(),
       map((response) => {
         // A variable shows a thrown error, but not those that a response lists.

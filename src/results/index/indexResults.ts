@@ -5,7 +5,7 @@ import type { Run } from '../../model/run';
 import { bytesOfTable, type Table } from '../../model/table';
 import { StorageError, type Storage } from '../../storage/storage';
 import { Cache, FRESH_FOR_MS } from '../cache';
-import { runsWithin, type Reading, type Results, type RunWindow } from '../results';
+import { runsWithin, type ReadContext, type Results, type RunWindow } from '../results';
 import {
   jobManifestSchema,
   jobPaths,
@@ -42,7 +42,11 @@ export function indexResults(storage: Storage): Results {
   }
 
   /** Loads segments newest first, until no further one could hold a wanted run. */
-  async function runsOf({ job, head, sealed }: JobManifest, window: RunWindow, { signal }: Reading): Promise<Run[]> {
+  async function runsOf(
+    { job, head, sealed }: JobManifest,
+    window: RunWindow,
+    { signal }: ReadContext
+  ): Promise<Run[]> {
     let runs: Run[] = [];
     const take = (segment: Segment) => {
       segment.runs.forEach((run, position) => places.set(run, { segment, position }));
@@ -65,36 +69,36 @@ export function indexResults(storage: Storage): Results {
 
     jobs: ({ signal }) => jobLists.get('', (shared) => findJobs(storage, shared), signal),
 
-    async runs(job, window, reading) {
+    async runs(job, window, context) {
       const load = async (shared: AbortSignal) => ({
         manifest: await readManifest(storage, jobPaths(job).manifest, jobManifestSchema, shared),
       });
-      const { manifest } = await manifests.get(job, load, reading.signal);
+      const { manifest } = await manifests.get(job, load, context.signal);
       if (manifest?.job !== job) {
         return [];
       }
-      const runs = await runsOf(manifest, window, reading);
+      const runs = await runsOf(manifest, window, context);
       const ofRuns = runs.flatMap((run) => warningsOfRun(placeOf(run).segment.warnings, run.id));
-      [...manifest.warnings, ...ofRuns].forEach((warning) => reading.warn(warning));
+      [...manifest.warnings, ...ofRuns].forEach((warning) => context.warn(warning));
       return runs;
     },
 
-    async tables(run, metric, reading) {
+    async tables(run, metric, context) {
       const { segment, position } = placeOf(run);
       const entry = segment.metrics.find(({ name }) => name === metric);
-      warningsOfRun(entry?.warnings ?? [], run.id).forEach((warning) => reading.warn(warning));
+      warningsOfRun(entry?.warnings ?? [], run.id).forEach((warning) => context.warn(warning));
       const digest = entry?.raw[position];
       if (!digest) {
         return [];
       }
       const path = jobPaths(run.job).raw(metric, run.id, digest);
       try {
-        return await rawFiles.get(path, (shared) => readRawFile(storage, path, shared), reading.signal);
+        return await rawFiles.get(path, (shared) => readRawFile(storage, path, shared), context.signal);
       } catch (error) {
         if (!(error instanceof UserError)) {
           throw error;
         }
-        reading.warn({ message: `Run ${run.id}, ${path}: ${error.message}`, run: run.id, file: path, transient: true });
+        context.warn({ message: `Run ${run.id}, ${path}: ${error.message}`, run: run.id, file: path, transient: true });
         return [];
       }
     },

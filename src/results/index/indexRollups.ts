@@ -3,7 +3,7 @@ import type { Run } from '../../model/run';
 import { seriesKey, type Fold, type SeriesId } from '../../model/series';
 import type { Storage } from '../../storage/storage';
 import { Cache } from '../cache';
-import type { Reading, Rollups, SampledSeries } from '../results';
+import type { ReadContext, Rollups, SampledSeries } from '../results';
 import { catalogOf, presenceOf } from './catalog';
 import { jobPaths, ROLLUP_KEYS, type MetricEntry, type Segment } from './format';
 import { readVerified } from './indexFiles';
@@ -27,11 +27,11 @@ interface Part {
 
 export function indexRollups(storage: Storage, placeOf: (run: Run) => Place): Rollups {
   const files = new Cache<ParquetFile>({ maxBytes: CACHE_BYTES, bytesOf: ({ bytes }) => bytes });
-  const open = (path: string, { signal }: Reading) =>
+  const open = (path: string, { signal }: ReadContext) =>
     files.get(path, async (shared) => readParquet(await readVerified(storage, path, shared)), signal);
 
   /** Also repeats what the indexer found wrong with these runs' artifacts. */
-  function partsOf(runs: Run[], metric: string, reading: Reading): Part[] {
+  function partsOf(runs: Run[], metric: string, context: ReadContext): Part[] {
     const parts = new Map<MetricEntry, Part>();
     runs.forEach((run, wantedAt) => {
       const { segment, position } = placeOf(run);
@@ -40,7 +40,7 @@ export function indexRollups(storage: Storage, placeOf: (run: Run) => Place): Ro
         const part = parts.get(entry) ?? { job: run.job, entry, positions: new Map<number, number>() };
         parts.set(entry, part);
         part.positions.set(position, wantedAt);
-        warningsOfRun(entry.warnings, run.id).forEach((warning) => reading.warn(warning));
+        warningsOfRun(entry.warnings, run.id).forEach((warning) => context.warn(warning));
       }
     });
     return [...parts.values()];
@@ -50,7 +50,7 @@ export function indexRollups(storage: Storage, placeOf: (run: Run) => Place): Ro
     { job, entry, positions }: Part,
     byKey: Map<string, SampledSeries>,
     fold: Fold,
-    reading: Reading
+    context: ReadContext
   ) {
     const targets = catalogOf(entry).map(({ key }) => byKey.get(key));
     const units = new Set(targets.map((series) => series?.id.unit));
@@ -69,8 +69,8 @@ export function indexRollups(storage: Storage, placeOf: (run: Run) => Place): Ro
     await Promise.all(
       wanted.map(async ({ max, folds }) => {
         const [maxFile, foldsFile] = await Promise.all([
-          open(rollup(max), reading),
-          fold !== 'max' && folds !== undefined ? open(rollup(folds), reading) : undefined,
+          open(rollup(max), context),
+          fold !== 'max' && folds !== undefined ? open(rollup(folds), context) : undefined,
         ]);
         // A lone member is its own mean, median and sum; the `folds` file overwrites the rest.
         const maxima = maxFile.column('max');
@@ -86,18 +86,18 @@ export function indexRollups(storage: Storage, placeOf: (run: Run) => Place): Ro
   return {
     match: (runs, naming) => runs.every((run) => placeOf(run).segment.naming === naming),
 
-    series(runs, metric, reading) {
+    series(runs, metric, context) {
       const found = new Map<string, SeriesId>();
-      for (const { entry, positions } of partsOf(runs, metric, reading)) {
+      for (const { entry, positions } of partsOf(runs, metric, context)) {
         const wanted = presenceOf(positions.keys());
         catalogOf(entry).forEach(({ id, key, presence }) => presence & wanted && found.set(key, id));
       }
       return [...found.values()];
     },
 
-    async samples(runs, metric, wanted, fold, reading) {
+    async samples(runs, metric, wanted, fold, context) {
       const byKey = new Map(wanted.map((id): [string, SampledSeries] => [seriesKey(id), { id, samples: [] }]));
-      await Promise.all(partsOf(runs, metric, reading).map((part) => fill(part, byKey, fold, reading)));
+      await Promise.all(partsOf(runs, metric, context).map((part) => fill(part, byKey, fold, context)));
       return [...byKey.values()];
     },
   };

@@ -1,6 +1,6 @@
 import { fingerprint } from '../../model/fingerprint';
 import { joinPath } from '../../storage/storage';
-import type { Reading } from '../results';
+import type { ReadContext } from '../results';
 import { findResultFiles, type Found, type Tree } from './findResultFiles';
 import { ARTIFACTS, hasProwMetadata, visibleFolders } from './layout';
 import { openBuild } from './openBuild';
@@ -20,22 +20,22 @@ export interface PlainFolder {
 export async function openPlainFolder(
   tree: Tree,
   { job, folder: top, nested }: PlainFolder,
-  reading: Reading
+  context: ReadContext
 ): Promise<RunRecord[]> {
   async function visit(trail: string[]): Promise<RunRecord[]> {
     const folder = joinPath(top, ...trail);
-    const listing = await tree.storage.list(folder, reading.signal);
+    const listing = await tree.storage.list(folder, context.signal);
     if (hasProwMetadata(listing)) {
-      return [await openBuild(tree, { job, id: joinPath(...trail) || job, folder }, reading.signal)];
+      return [await openBuild(tree, { job, id: joinPath(...trail) || job, folder }, context.signal)];
     }
-    const found = await findResultFiles(tree, folder, listing.files, reading.signal);
+    const found = await findResultFiles(tree, folder, listing.files, context.signal);
     const own = splitIntoRuns(found).map(([id, files]) =>
       runRecord({ job, id: joinPath(...trail, id), files: stampsOf(files) }, files)
     );
     // Below `artifacts` there is a folder of logs for each node.
     const inner = nested && folder.split('/').at(-1) !== ARTIFACTS ? visibleFolders(listing).sort() : [];
     if (trail.length === DEEPEST && inner.length > 0) {
-      reading.warn({
+      context.warn({
         message: `Folders inside ${folder} are not read: results may lie ${DEEPEST} folders below a job.`,
       });
       return own;

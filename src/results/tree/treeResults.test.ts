@@ -3,8 +3,8 @@ import { gzipSync } from 'node:zlib';
 import { artifactPath, build, builds, idOf, latency, perfData, startOf } from '../../../test/support/builds';
 import { engineOver, queryFor, valuesOf } from '../../../test/support/engineOver';
 import { tempDir, writeFiles } from '../../../test/support/tempDir';
-import { listRuns } from '../../query/listRuns';
-import { trend } from '../../query/trend';
+import { listRuns } from '../../answers/runs';
+import { trend } from '../../answers/trend';
 
 const daily = (count: number) =>
   builds(count, (day) => ({ artifacts: { ...latency(day + 1), Other_load: perfData() } }));

@@ -2,7 +2,7 @@
 import type { Run } from '../../model/run';
 import { joinPath, type Listing, type Storage } from '../../storage/storage';
 import { Cache, FRESH_FOR_MS } from '../cache';
-import { runsWithin, type Reading, type Results, type RunWindow } from '../results';
+import { runsWithin, type ReadContext, type Results, type RunWindow } from '../results';
 import type { Store } from '../store';
 import { artifactReader, READER_VERSION } from './artifactReader';
 import { findJobs } from './findJobs';
@@ -34,38 +34,38 @@ export function treeResults(source: Storage, { store, cacheBytes = 96 * MIB }: T
     lasting: store && { store, schema: runRecordSchema },
   });
   const artifactsOf = new WeakMap<Run, RunRecord['artifacts']>();
-  const jobFolders = ({ signal }: Reading) => layout.get('', (shared) => findJobs(tree, shared), signal);
+  const jobFolders = ({ signal }: ReadContext) => layout.get('', (shared) => findJobs(tree, shared), signal);
 
-  async function tryBuild(build: Build, reading: Reading): Promise<RunRecord | undefined> {
+  async function tryBuild(build: Build, context: ReadContext): Promise<RunRecord | undefined> {
     const key = JSON.stringify(['build', READER_VERSION, storage.address, build.folder]);
     try {
-      return await builds.get(key, (shared) => openBuild(tree, build, shared), reading.signal);
+      return await builds.get(key, (shared) => openBuild(tree, build, shared), context.signal);
     } catch (error) {
       const folder = { folder: '', name: build.folder };
-      warningsAbout(folder, build.id, troubleFrom(error, folder)).forEach((warning) => reading.warn(warning));
+      warningsAbout(folder, build.id, troubleFrom(error, folder)).forEach((warning) => context.warn(warning));
       return undefined;
     }
   }
 
-  async function openJob(place: PlainFolder, window: RunWindow, reading: Reading): Promise<RunRecord[]> {
-    const ids = await buildIds(storage, place.folder, reading.signal);
+  async function openJob(place: PlainFolder, window: RunWindow, context: ReadContext): Promise<RunRecord[]> {
+    const ids = await buildIds(storage, place.folder, context.signal);
     if (ids.length === 0) {
-      return openPlainFolder(tree, place, reading);
+      return openPlainFolder(tree, place, context);
     }
-    await warnOfSkipped(storage, place.folder, ids, reading);
+    await warnOfSkipped(storage, place.folder, ids, context);
     return openBuilds(ids, window, (id) =>
-      tryBuild({ job: place.job, id, folder: joinPath(place.folder, id) }, reading)
+      tryBuild({ job: place.job, id, folder: joinPath(place.folder, id) }, context)
     );
   }
 
   return {
     address: storage.address,
 
-    jobs: async (reading) => (await jobFolders(reading)).map(({ job }) => job).sort(),
+    jobs: async (context) => (await jobFolders(context)).map(({ job }) => job).sort(),
 
-    async runs(job, window, reading) {
-      const place = (await jobFolders(reading)).find((candidate) => candidate.job === job);
-      const records = place ? await openJob(place, window, reading) : [];
+    async runs(job, window, context) {
+      const place = (await jobFolders(context)).find((candidate) => candidate.job === job);
+      const records = place ? await openJob(place, window, context) : [];
       const runs = runsWithin(
         records.map(({ run }) => run),
         window
@@ -73,17 +73,17 @@ export function treeResults(source: Storage, { store, cacheBytes = 96 * MIB }: T
       const chosen = new Set(runs);
       for (const { run, artifacts, warnings } of records.filter(({ run }) => chosen.has(run))) {
         artifactsOf.set(run, artifacts);
-        warnings.forEach((warning) => reading.warn(warning));
+        warnings.forEach((warning) => context.warn(warning));
       }
       return runs;
     },
 
-    async tables(run, metric, reading) {
+    async tables(run, metric, context) {
       const files = (artifactsOf.get(run) ?? []).filter((artifact) => artifact.metric === metric);
       const perFile = await Promise.all(
         files.map(async ({ file }) => {
-          const content = await tree.read(file, reading.signal);
-          warningsAbout(file, run.id, content).forEach((warning) => reading.warn(warning));
+          const content = await tree.read(file, context.signal);
+          warningsAbout(file, run.id, content).forEach((warning) => context.warn(warning));
           return content.tables;
         })
       );

@@ -1,0 +1,79 @@
+import { median, range, sum } from 'd3-array';
+import { mkdirSync, readdirSync, rmSync, statSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { PERFTRENDS } from '../../../test/support/perftrends';
+import { tempDir } from '../../../test/support/tempDir';
+import { atMost, type Row } from '../printRows';
+import { childCost } from './childCost';
+
+const ROUNDS = 3;
+
+const FLOOR = `
+  const { readdirSync, readFileSync } = require('node:fs');
+  const tree = process.argv[1];
+  for (const file of readdirSync(tree, { recursive: true })) {
+    if (/artifacts.[^/]+_[^/]+\\.(json|txt)$/.test(file)) {
+      try { JSON.parse(readFileSync(tree + '/' + file, 'utf8')); } catch {}
+    }
+  }`;
+
+const index = (tree: string, out: string) => childCost([PERFTRENDS, 'index', tree, out, '--format', 'json']);
+const middle = <T>(rounds: T[], pick: (round: T) => number) => median(rounds, pick) ?? NaN;
+
+/** Leaves the tree's index in `out`. */
+export function indexingRows(tree: string, out: string): Row[] {
+  // In turns, so that a machine that slows down slows both.
+  const rounds = range(ROUNDS).map(() => {
+    rmSync(out, { recursive: true, force: true });
+    return { floor: childCost(['--eval', FLOOR, tree]), first: index(tree, out) };
+  });
+  const peak = middle(rounds, ({ first }) => first.peakMegabytes);
+  const refresh = index(tree, out);
+  const { jobs }: { jobs: Array<{ artifactsRead: number }> } = JSON.parse(refresh.stdout);
+  const tenfold = index(withTenTimesTheRuns(tree), tempDir());
+  return [
+    atMost(
+      'Floor: read and parse every artifact, CPU s',
+      middle(rounds, ({ floor }) => floor.cpuSeconds)
+    ),
+    atMost(
+      'First index, CPU in floors',
+      middle(rounds, ({ floor, first }) => first.cpuSeconds / floor.cpuSeconds),
+      3.3,
+      2
+    ),
+    atMost('First index, peak MB', peak, 256, 128),
+    atMost('Peak at ten times the runs, as a multiple', tenfold.peakMegabytes / peak, 1.2, 1.05),
+    atMost(
+      'CPU at ten times the runs, as a multiple',
+      tenfold.cpuSeconds / middle(rounds, ({ first }) => first.cpuSeconds)
+    ),
+    atMost('Size of the index, as a share of the tree', bytesIn(out) / bytesIn(tree)),
+    atMost(
+      'Refresh with nothing new, artifacts read',
+      sum(jobs, ({ artifactsRead }) => artifactsRead),
+      0
+    ),
+    atMost('Refresh with nothing new, CPU s', refresh.cpuSeconds),
+  ];
+}
+
+function bytesIn(folder: string): number {
+  return sum(readdirSync(folder, { recursive: true }), (path) => statSync(join(folder, String(path))).size);
+}
+
+/** Links to each build, under ten ids. */
+function withTenTimesTheRuns(tree: string): string {
+  const larger = tempDir();
+  for (const job of readdirSync(tree, { withFileTypes: true }).filter((entry) => entry.isDirectory())) {
+    mkdirSync(join(larger, job.name));
+    const ids = readdirSync(join(tree, job.name)).filter((name) => /^\d+$/.test(name));
+    for (const id of ids) {
+      for (const copy of range(10)) {
+        const newId = id.length < 18 ? `${id}${copy}` : `${id.slice(0, -1)}${copy}`;
+        symlinkSync(join(tree, job.name, id), join(larger, job.name, newId));
+      }
+    }
+  }
+  return larger;
+}

@@ -1,0 +1,39 @@
+import { settingsSchema } from '../../src/model/settings';
+import { writeIndex } from '../../src/indexer/writeIndex';
+import { DEMO_ALIASES } from '../demo/demoJobs';
+import { writeDemo } from '../demo/writeDemo';
+import { tempDir } from '../../test/support/tempDir';
+import type { TestServer } from '../../test/support/testServer';
+import { startWebServer } from '../../test/support/webServer';
+import type { PreviewOptions } from './startPreview';
+
+export interface ServedDemo {
+  /** The raw tree, on disk and over HTTP. */
+  root: string;
+  tree: TestServer;
+  fromTree: PreviewOptions;
+  /** The same answers in a few requests, where the tree takes over a thousand. */
+  fromIndex: PreviewOptions;
+  close(): Promise<void>;
+}
+
+/** Writes and indexes fresh demo results, and serves both forms on loopback. */
+export async function serveDemo(): Promise<ServedDemo> {
+  const [root, indexRoot] = [tempDir(), tempDir()];
+  await writeDemo(root);
+  await writeIndex(root, indexRoot, settingsSchema.parse({}));
+  const tree = await startWebServer({ root });
+  const index = await startWebServer({ root: indexRoot });
+  const from = (source: string, { url }: TestServer): PreviewOptions => ({
+    url,
+    jsonData: { source, address: url, aliases: DEMO_ALIASES, runUrl: `${tree.url}/{job}/{run}/` },
+    caption: 'Synthetic demo results',
+  });
+  return {
+    root,
+    tree,
+    fromTree: from('web', tree),
+    fromIndex: from('index', index),
+    close: () => tree.close().then(index.close),
+  };
+}

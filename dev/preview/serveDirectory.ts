@@ -1,0 +1,56 @@
+import { max, min } from 'd3-array';
+import { UserError } from '../../src/model/problems';
+import { openStorage } from '../../src/node/openStorage';
+import { openResults } from '../../src/results/openResults';
+import { EVERY_RUN } from '../../src/results/results';
+import { startWebServer } from '../../test/support/webServer';
+import type { TimeRange } from './bootData';
+import type { PreviewOptions } from './startPreview';
+
+const NEWEST_RUNS = 100;
+const LEAST_MARGIN = 60_000;
+
+export interface ServedDirectory {
+  /** With a time range that holds the newest runs of every job. */
+  options: PreviewOptions;
+  rangeOfJob: Map<string, TimeRange>;
+  close(): Promise<void>;
+}
+
+/** Serves a Prow tree, a plain folder or an index on loopback, since a browser cannot read a directory. */
+export async function serveDirectory(root: string): Promise<ServedDirectory> {
+  const starts = await runStarts(root);
+  const { url, close } = await startWebServer({ root });
+  const range = around([...starts.values()].flat());
+  return {
+    options: { url, jsonData: { source: 'web', address: root }, caption: root, range },
+    rangeOfJob: new Map([...starts].map(([job, times]) => [job, around(times)])),
+    close,
+  };
+}
+
+async function runStarts(dir: string): Promise<Map<string, number[]>> {
+  const results = await openResults(await openStorage(dir));
+  // The panels show the warnings.
+  const context = { warn() {} };
+  const starts = new Map<string, number[]>();
+  for (const job of await results.jobs(context)) {
+    const runs = await results.runs(job, { ...EVERY_RUN, limit: NEWEST_RUNS }, context);
+    if (runs.length > 0) {
+      starts.set(
+        job,
+        runs.map(({ start }) => start)
+      );
+    }
+  }
+  if (starts.size === 0) {
+    throw new UserError(`There are no results in ${dir}. Give a Prow tree, a folder of result files or an index.`);
+  }
+  return starts;
+}
+
+function around(times: number[]): TimeRange {
+  const [first, last] = [min(times) ?? 0, max(times) ?? 0];
+  const margin = Math.max((last - first) / 50, LEAST_MARGIN);
+  return { from: new Date(first - margin).toISOString(), to: new Date(last + margin).toISOString() };
+}

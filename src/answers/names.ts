@@ -1,0 +1,105 @@
+import { giveWay } from '../model/giveWay';
+import { compareText, labelValue, type Labels } from '../model/labels';
+import type { Query } from '../model/query';
+import type { Table } from '../model/table';
+import { proposeRules } from '../names/proposeRules';
+import { churnIn } from '../series/churnIn';
+import { createContext, type Answer, type QueryScope, type Engine } from '../series/engine';
+import { loadSeries, planSeries, type MetricPlan } from '../series/loadSeries';
+import { membersOf, type Members } from '../series/rollUp';
+
+/** Raw names listed for one series. A 5,000-node job makes half a million; one run's are always listed whole. */
+const LISTED_NAMES = 10_000;
+
+/** The raw names that went into the series with these labels. */
+export interface NamesRow {
+  job: string;
+  metric: string;
+  labels: Labels;
+  /** The rules that applied; none where the names were kept as they are. */
+  rules: string[];
+  /** Distinct, newest run first. */
+  rawNames: string[];
+  /** True where older runs had further names than `rawNames` lists. */
+  hasMoreNames: boolean;
+  runs: number;
+  /** The most members that one run had. */
+  members: number;
+}
+
+export type Proposal = ReturnType<typeof proposeRules>[number] & { metric: string; label: string };
+
+export interface NamesAnswer extends Answer {
+  rows: NamesRow[];
+  /** Rules for labels whose values do not recur from run to run, each with what it would merge. */
+  proposals: Proposal[];
+}
+
+export async function explainNames(engine: Engine, query: Query, scope: QueryScope): Promise<NamesAnswer> {
+  const context = createContext(scope);
+  const ungrouped = { ...query, groupBy: [] };
+  const proposals = churnIn(await loadSeries(engine, ungrouped, context)).flatMap((churn) =>
+    proposeRules(churn).map((proposal) => ({ ...proposal, metric: churn.metric, label: churn.label }))
+  );
+  const rows: NamesRow[] = [];
+  for (const plan of await planSeries(engine, ungrouped, context)) {
+    const tallies = new Map<string, Tally>();
+    // One run at a time, so that the listed names are the newest whichever download ends first.
+    for (const run of plan.runs.toReversed()) {
+      const tables = await engine.results.tables(run, plan.metric, context);
+      await giveWay();
+      for (const table of tables) {
+        membersOf(table, engine.namer)
+          .filter(({ id }) => plan.shape.wants(id))
+          .forEach((members) => tally(tallies, `${run.job}/${run.id}`, table, members));
+      }
+    }
+    const ordered = [...tallies].sort(([a], [b]) => compareText(a, b));
+    rows.push(...ordered.map(([, each]) => toRow(plan, each)));
+  }
+  return { rows, proposals, warnings: context.warnings() };
+}
+
+interface Tally {
+  labels: Labels;
+  rules: Set<string>;
+  rawNames: Set<string>;
+  hasMoreNames: boolean;
+  runs: Set<string>;
+  members: number;
+}
+
+function tally(tallies: Map<string, Tally>, run: string, table: Table, { id: { labels }, rows, rules }: Members): void {
+  const key = JSON.stringify(labels);
+  const seen = tallies.get(key) ?? {
+    labels,
+    rules: new Set(),
+    rawNames: new Set(),
+    hasMoreNames: false,
+    runs: new Set(),
+    members: 0,
+  };
+  tallies.set(key, seen);
+  seen.runs.add(run);
+  seen.members = Math.max(seen.members, rows.length);
+  rules.forEach((rule) => seen.rules.add(rule));
+  for (const row of seen.hasMoreNames ? [] : rows) {
+    const name = rawName(table, row, labels);
+    if (seen.rawNames.size < LISTED_NAMES || seen.runs.size === 1) {
+      seen.rawNames.add(name);
+    } else if (!seen.rawNames.has(name)) {
+      seen.hasMoreNames = true;
+    }
+  }
+}
+
+/** The row's labels that naming changed, or all of them where it changed none. */
+function rawName({ labels: columns }: Table, row: number, canonical: Labels): string {
+  const present = columns.filter(({ values }) => values[row] !== '');
+  const changed = present.filter(({ name, values }) => values[row] !== labelValue(canonical, name));
+  return (changed.length > 0 ? changed : present).map(({ values }) => values[row]).join(' ');
+}
+
+function toRow({ job, metric }: MetricPlan, { rules, rawNames, runs, ...rest }: Tally): NamesRow {
+  return { job: job.name, metric, ...rest, rules: [...rules].sort(), rawNames: [...rawNames], runs: runs.size };
+}

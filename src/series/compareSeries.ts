@@ -1,0 +1,84 @@
+import { group } from 'd3-array';
+import { adjustPValues } from '../analysis/adjustPValues';
+import { compareSamples, SIGNIFICANCE, type SampleComparison } from '../analysis/compareSamples';
+import { geomeanRatio } from '../analysis/geomeanRatio';
+import type { ReadContext } from '../results/results';
+import { pairSeries } from './pairSeries';
+import { refOf, type Series, type SeriesRef } from './series';
+
+export type ComparisonVerdict = 'better' | 'worse' | 'different' | 'same' | 'too-few-runs';
+
+/** `p` is the corrected one where a correction was asked for. `job` is the new side's. */
+export interface ComparisonRow extends SeriesRef, SampleComparison {
+  verdict: ComparisonVerdict;
+}
+
+/** The typical change among rows of one metric and unit; rows of different kinds have no meaningful mean. */
+export interface Geomean {
+  metric: string;
+  unit: string;
+  rows: number;
+  /** A fraction; null where a median is zero or negative. */
+  delta: number | null;
+}
+
+export interface Comparison {
+  rows: ComparisonRow[];
+  geomeans: Geomean[];
+}
+
+export interface Pairing {
+  /** Compares each job with itself, instead of pooling a side's jobs. */
+  byJob: boolean;
+  correct: boolean;
+}
+
+/** Every repetition of every run is a sample, as in benchstat. */
+export function compareSeries(
+  base: Series[],
+  next: Series[],
+  { byJob, correct }: Pairing,
+  context: ReadContext
+): Comparison {
+  const pooled = (side: Series[]) => side.flatMap(({ samples }) => samples.flat());
+  const compared = pairSeries(base, next, byJob, context).map((pair) => ({
+    ...refOf(pair.next[0]),
+    ...compareSamples(pooled(pair.base), pooled(pair.next)),
+  }));
+  // Rows that cannot be significant are no tests, and must not raise the bar for the others.
+  const tested = correct ? compared.filter(({ runsNeeded }) => runsNeeded === undefined) : [];
+  const adjusted = new Map(adjustPValues(tested.map(({ p }) => p)).map((p, index) => [tested[index], p]));
+  const rows = compared.map((row): ComparisonRow => {
+    const p = adjusted.get(row) ?? row.p;
+    return { ...row, p, verdict: verdictOf({ ...row, p }) };
+  });
+  return { rows, geomeans: geomeansOf(rows) };
+}
+
+function verdictOf({ runsNeeded, p, better, base, new: next }: SeriesRef & SampleComparison): ComparisonVerdict {
+  if (runsNeeded !== undefined) {
+    return 'too-few-runs';
+  }
+  if (p > SIGNIFICANCE) {
+    return 'same';
+  }
+  if (better === undefined || next.center === base.center) {
+    return 'different';
+  }
+  return next.center > base.center === (better === 'higher') ? 'better' : 'worse';
+}
+
+function geomeansOf(rows: ComparisonRow[]): Geomean[] {
+  const alike = [...group(rows, ({ metric, unit }) => JSON.stringify([metric, unit])).values()];
+  return alike
+    .filter((members) => members.length > 1)
+    .map((members) => {
+      const ratio = geomeanRatio(members.map((row) => [row.base.center, row.new.center]));
+      return {
+        metric: members[0].metric,
+        unit: members[0].unit,
+        rows: members.length,
+        delta: ratio === null ? null : ratio - 1,
+      };
+    });
+}

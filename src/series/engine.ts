@@ -1,0 +1,63 @@
+/**
+ * The engine answers queries, for panels, the command line and alerts alike. Each kind of query is one function of
+ * `(engine, query, ask)`; all of them get their numbers from `loadSeries`.
+ */
+import { LRUCache } from 'lru-cache';
+import type { Warning } from '../model/problems';
+import type { Settings } from '../model/settings';
+import { createNamer, type Namer } from '../names/namer';
+import type { ReadContext, Results } from '../results/results';
+import type { FoldedValue } from './rollUp';
+
+const REMEMBERED_CELLS = 300_000;
+
+export interface Engine {
+  results: Results;
+  settings: Settings;
+  namer: Namer;
+  /** Runs of a raw tree, named and folded, so that a redraw need not do it again. */
+  folded: LRUCache<string, FoldedValue[]>;
+}
+
+export function createEngine(results: Results, settings: Settings): Engine {
+  return {
+    results,
+    settings,
+    namer: createNamer(settings.namingRules),
+    folded: new LRUCache({ maxSize: REMEMBERED_CELLS, sizeCalculation: (cells) => cells.length + 1 }),
+  };
+}
+
+export interface Progress {
+  /** Counted in runs of a metric. */
+  done: number;
+  total: number;
+}
+
+/** What is asked beside the saved query. Times are epoch milliseconds. */
+export interface QueryScope {
+  from?: number;
+  to?: number;
+  signal?: AbortSignal;
+  onProgress?(progress: Progress): void;
+}
+
+export interface Answer {
+  warnings: Warning[];
+}
+
+/** An `Ask` while it is being answered. */
+export interface QueryContext extends QueryScope, ReadContext {
+  /** So far, each once. */
+  warnings(): Warning[];
+}
+
+export function createContext(scope: QueryScope): QueryContext {
+  const warnings = new Map<string, Warning>();
+  return {
+    ...scope,
+    warn: (warning) => void warnings.set(warning.message, warning),
+    // Downloads end in any order; the answer should not depend on it.
+    warnings: () => [...warnings.keys()].sort().flatMap((message) => warnings.get(message) ?? []),
+  };
+}

@@ -1,0 +1,164 @@
+import { groups } from 'd3-array';
+import { giveWay, inTurn } from '../model/giveWay';
+import { compareText } from '../model/labels';
+import { LIMITS } from '../model/limits';
+import { UserError } from '../model/problems';
+import type { Run } from '../model/run';
+import { seriesKey, type Fold, type SeriesId } from '../model/series';
+import type { ReadContext, Rollups, SampledSeries } from '../results/results';
+import { StorageError } from '../storage/storage';
+import { eachRun } from './eachRun';
+import type { Engine } from './engine';
+import { fold } from './fold';
+import { rollUp, type FoldedValue, type Projection } from './rollUp';
+import type { SeriesShape } from './seriesShape';
+
+export interface MetricRead {
+  metric: string;
+  /** Those that have the metric. */
+  runs: Run[];
+  shape: SeriesShape;
+  /** Called as runs arrive, with a way to see the series so far. */
+  onRuns?(count: number, soFar: () => SampledSeries[]): void;
+}
+
+/** How folded series fold further. The others (mean, median, p90) need every member, which only raw tables have. */
+const FOLD_OF_FOLDS: Partial<Record<Fold, Fold>> = { max: 'max', min: 'min', sum: 'sum', count: 'sum' };
+
+/** One metric's series over some runs, from rollups where they can answer and from raw tables otherwise. */
+export async function readMetric(engine: Engine, read: MetricRead, context: ReadContext): Promise<SampledSeries[]> {
+  const { metric, runs, shape } = read;
+  const { wants, across, regroup } = shape;
+  const further = FOLD_OF_FOLDS[across];
+  if (regroup && !further) {
+    const project: Projection = (id) => (wants(id) ? regroup(id) : undefined);
+    return collect(
+      read,
+      context,
+      (series) => series,
+      (run) => foldRun(engine, run, metric, across, context, project)
+    );
+  }
+  const finish = (series: SampledSeries[]) => (regroup && further ? foldTogether(series, regroup, further) : series);
+  const rolledUp = await readRollups(engine, read, context);
+  if (rolledUp) {
+    const series = finish(rolledUp);
+    read.onRuns?.(runs.length, () => series);
+    return series;
+  }
+  const cellsOf = async (run: Run) =>
+    (await foldRun(engine, run, metric, across, context)).filter(({ id }) => wants(id));
+  return collect(read, context, finish, cellsOf);
+}
+
+async function readRollups(
+  engine: Engine,
+  { metric, runs, shape }: MetricRead,
+  context: ReadContext
+): Promise<SampledSeries[] | undefined> {
+  const rollups = usableRollups(engine, runs, context);
+  const wanted = rollups?.series(runs, metric, context).filter(shape.wants) ?? [];
+  checkSeriesCount(wanted.length, metric);
+  try {
+    return await rollups?.samples(runs, metric, wanted, shape.across, context);
+  } catch (error) {
+    // With the host down, trying each run's raw file would only take longer to fail.
+    if (!(error instanceof UserError) || (error instanceof StorageError && error.fault !== 'missing')) {
+      throw error;
+    }
+    context.warn({ message: `Raw rows were read in place of a rollup of ${metric}. ${error.message}` });
+    return undefined;
+  }
+}
+
+/** The series that have a number in any of the runs. An index knows them without reading data. */
+export async function seriesIn(engine: Engine, metric: string, runs: Run[], context: ReadContext): Promise<SeriesId[]> {
+  const shape: SeriesShape = { wants: () => true, across: 'max' };
+  return (
+    usableRollups(engine, runs, context)?.series(runs, metric, context) ??
+    (await readMetric(engine, { metric, runs, shape }, context)).map(({ id }) => id)
+  );
+}
+
+function usableRollups({ results, namer }: Engine, runs: Run[], context: ReadContext): Rollups | undefined {
+  if (results.rollups?.match(runs, namer.fingerprint) === false) {
+    context.warn({
+      message:
+        'The index was built with other naming rules, so its raw rows were read, which is slower. Index again with these rules.',
+    });
+    return undefined;
+  }
+  return results.rollups;
+}
+
+async function foldRun(
+  engine: Engine,
+  run: Run,
+  metric: string,
+  across: Fold,
+  context: ReadContext,
+  project?: Projection
+): Promise<FoldedValue[]> {
+  const key = JSON.stringify([run.job, run.id, run.revision, metric, across]);
+  const remembered = project ? undefined : engine.folded.get(key);
+  await giveWay();
+  if (remembered) {
+    return remembered;
+  }
+  let warned = false;
+  const tables = await engine.results.tables(run, metric, {
+    signal: context.signal,
+    warn(warning) {
+      warned = true;
+      context.warn(warning);
+    },
+  });
+  const cells = await inTurn(() => rollUp(tables, engine.namer, [across], project));
+  // A run with warnings is folded anew each time, so that they are given each time.
+  if (!project && !warned) {
+    engine.folded.set(key, cells);
+  }
+  return cells;
+}
+
+async function collect(
+  { metric, runs, onRuns }: MetricRead,
+  { signal }: ReadContext,
+  finish: (series: SampledSeries[]) => SampledSeries[],
+  cellsOf: (run: Run) => Promise<FoldedValue[]>
+): Promise<SampledSeries[]> {
+  const bySeries = new Map<string, SampledSeries>();
+  const soFar = () => finish([...bySeries.values()]);
+  await eachRun(runs, signal, async (run, position) => {
+    for (const { id, sample, folds } of await cellsOf(run)) {
+      const key = seriesKey(id);
+      const series = bySeries.get(key) ?? { id, samples: [] };
+      (series.samples[position] ??= [])[sample] = folds[0];
+      bySeries.set(key, series);
+    }
+    checkSeriesCount(bySeries.size, metric);
+    onRuns?.(1, soFar);
+  });
+  return soFar();
+}
+
+function foldTogether(series: SampledSeries[], regroup: (id: SeriesId) => SeriesId, how: Fold): SampledSeries[] {
+  // A sum's last digit depends on its order, which must not follow the order of downloads.
+  const ordered = series.toSorted((a, b) => compareText(seriesKey(a.id), seriesKey(b.id)));
+  return groups(ordered, ({ id }) => seriesKey(regroup(id))).map(([, members]) => {
+    const gathered: number[][][] = [];
+    for (const { samples } of members) {
+      samples.forEach((ofRun, position) =>
+        ofRun?.forEach((value, sample) => ((gathered[position] ??= [])[sample] ??= []).push(value))
+      );
+    }
+    // `map` keeps the holes.
+    return { id: regroup(members[0].id), samples: gathered.map((ofRun) => ofRun.map((values) => fold(values, how))) };
+  });
+}
+
+function checkSeriesCount(count: number, metric: string): void {
+  if (count > LIMITS.series) {
+    throw new UserError(`${metric} has more than ${LIMITS.series} series here. Add a filter or a naming rule.`);
+  }
+}

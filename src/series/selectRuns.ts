@@ -1,0 +1,124 @@
+import { compileFilters, isSet, type Filter } from '../model/filter';
+import { LIMITS } from '../model/limits';
+import { literalPattern } from '../model/pattern';
+import { UserError } from '../model/problems';
+import type { RunSelection } from '../model/query';
+import type { Run } from '../model/run';
+import { EVERY_RUN, runsWithin, type ReadContext, type RunWindow } from '../results/results';
+import type { QueryContext, Engine } from './engine';
+import { assertJobExists, resolveJobs, type Job } from './jobs';
+import { runLabels, unknownRunKeys } from './runLabels';
+
+export interface JobRuns {
+  job: Job;
+  /** Oldest first. */
+  runs: Run[];
+  /** The runs just before them, where asked for. */
+  history: Run[];
+}
+
+export interface RunRequest {
+  jobs: string[];
+  metrics?: string[];
+  runs: RunSelection & { skip?: number };
+}
+
+/** For looking around, where what is wrong with other runs is none of the answer's business. */
+export function quietly({ signal }: ReadContext): ReadContext {
+  return { signal, warn: () => undefined };
+}
+
+export async function selectRuns(
+  engine: Engine,
+  request: RunRequest,
+  context: QueryContext,
+  historyRuns = 0
+): Promise<JobRuns[]> {
+  const { last, skip = 0 } = request.runs;
+  const window: RunWindow = {
+    from: context.from ?? -Infinity,
+    to: context.to ?? Infinity,
+    limit: Math.min((last ?? Infinity) + skip, LIMITS.runs + 1),
+    metrics: request.metrics,
+    accept: compileRunTest(request.runs, engine.settings.excludedRuns),
+  };
+
+  async function select(job: Job): Promise<JobRuns> {
+    const found = await runsOf(engine, job, window, context);
+    if (found.length > LIMITS.runs) {
+      throw new UserError(
+        `A query may read ${LIMITS.runs} runs of a job, and ${job.name} has more. Shorten the time range.`
+      );
+    }
+    const runs = found.slice(0, Math.max(0, found.length - skip));
+    if (runs.length === 0) {
+      await explainNoRuns(engine, job, request.runs, window, context);
+    }
+    const mayHaveHistory = found.length === window.limit || window.from > -Infinity;
+    if (runs.length === 0 || historyRuns === 0 || !mayHaveHistory) {
+      return { job, runs, history: [] };
+    }
+    const taken = new Set(found.map(identity));
+    const accept = (run: Run) => !taken.has(identity(run)) && window.accept(run);
+    const earlier = { ...window, from: -Infinity, to: runs[0].start, limit: historyRuns, accept };
+    return { job, runs, history: await runsOf(engine, job, earlier, context) };
+  }
+
+  const jobs = await resolveJobs(engine, request.jobs, context);
+  if (jobs.length > LIMITS.jobs) {
+    throw new UserError(`A query may read ${LIMITS.jobs} jobs, and this one has ${jobs.length}. Choose a job.`);
+  }
+  if (jobs.length === 0) {
+    context.warn({ message: `${engine.results.address} holds no results in a known format.` });
+  }
+  return Promise.all(jobs.map(select));
+}
+
+export async function runsOf({ results }: Engine, job: Job, window: RunWindow, context: ReadContext): Promise<Run[]> {
+  const perSource = await Promise.all(job.sources.map((source) => results.runs(source, window, context)));
+  return runsWithin(perSource.flat(), { ...EVERY_RUN, limit: window.limit });
+}
+
+const identity = ({ job, id }: Run) => `${job}/${id}`;
+
+function compileRunTest({ filters, exclude }: RunSelection, excludedEverywhere: string[]): (run: Run) => boolean {
+  const excluded = new Set([...exclude, ...excludedEverywhere]);
+  const matches = filters.some(isSet) ? compileFilters(filters.map(lenientRunFilter)) : undefined;
+  return (run) => !excluded.has(run.id) && (matches?.(runLabels(run)) ?? true);
+}
+
+/** Commits are typed short, and results in Prow's capitals. */
+function lenientRunFilter(filter: Filter): Filter {
+  const { label, operator, values } = filter;
+  if (label === 'commit' && !operator.endsWith('~') && !values.includes('')) {
+    const prefixes = values.map((commit) => `${literalPattern(commit)}.*`);
+    return { label, operator: operator === '=' ? '=~' : '!~', values: prefixes };
+  }
+  return label === 'result' && !operator.endsWith('~')
+    ? { ...filter, values: values.map((result) => result.toLowerCase()) }
+    : filter;
+}
+
+async function explainNoRuns(
+  engine: Engine,
+  job: Job,
+  { filters }: RunSelection,
+  window: RunWindow,
+  context: QueryContext
+): Promise<void> {
+  await assertJobExists(engine, job, context);
+  const newest = async (within: RunWindow) =>
+    (await runsOf(engine, job, { ...within, limit: 1, accept: () => true }, quietly(context))).at(0);
+  const inRange = await newest(window);
+  const ever = inRange ?? (await newest(EVERY_RUN));
+  if (inRange) {
+    const keys = filters.filter(isSet).map(({ label }) => label);
+    const cause = `No run of ${job.name} is left after the run filters and exclusions.`;
+    context.warn({ message: [cause, ...unknownRunKeys(keys, [inRange])].join(' ') });
+  } else if (ever) {
+    const day = new Date(ever.start).toISOString().slice(0, 10);
+    context.warn({ message: `${job.name} has no runs in this time range. Its newest run started on ${day}.` });
+  } else {
+    context.warn({ message: `${job.name} has no runs.` });
+  }
+}
