@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { text, textList } from '../model/filter';
 import { detectionShape, selectorShape, settingsShape } from '../model/settings';
-import { parseDuration } from './duration';
+import { parseDuration } from '../model/units';
 
 const MOST_RUNS = 1_000;
 
@@ -15,7 +15,7 @@ const baseUrl = z
 
 const silence = text
   .transform((given) => (given === 'never' ? Infinity : parseDuration(given)))
-  .refine((seconds) => seconds !== undefined, 'Expected never, or a duration such as 36h or 2d');
+  .refine((seconds): seconds is number => Boolean(seconds), 'Expected never, or a duration such as 36h or 2d');
 
 const watchSchema = z.strictObject({
   ...selectorShape,

@@ -1,7 +1,8 @@
 import { getHeapSpaceStatistics, setFlagsFromString } from 'node:v8';
+import { MIB } from '../model/units';
 
 /** Both halves together, as in Node 20. */
-const ENOUGH_BYTES = 32 * 1024 * 1024;
+const ENOUGH_BYTES = 32 * MIB;
 
 /**
  * Node 24 lets parsing grow the heap's young generation to four times Node 20's, which adds 100 MB to an index's peak

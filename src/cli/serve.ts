@@ -1,6 +1,6 @@
 import { Option, type Command } from 'commander';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { parseDuration } from '../alerting/duration';
+import { parseDuration } from '../model/units';
 import { readConfig } from '../node/readConfig';
 import type { ListenAddress } from '../server/serve';
 import { parsedBy, texts, withSource, type SourceOptions } from './options';
@@ -27,7 +27,7 @@ const address = parsedBy((text): ListenAddress => {
 
 const seconds = parsedBy((text) => {
   const given = parseDuration(/^[\d.]+$/.test(text) ? `${text}s` : text);
-  if (given === undefined || given > LONGEST_INTERVAL_SECONDS) {
+  if (!given || given > LONGEST_INTERVAL_SECONDS) {
     throw new Error('Give a duration of up to 7d, such as 30s, 10m or 1h30m, or a number of seconds.');
   }
   return given;

@@ -3,6 +3,7 @@ import { Gunzip } from 'fflate';
 import { concatenate } from '../model/concatenate';
 import { LIMITS } from '../model/limits';
 import { messageOf, UserError } from '../model/problems';
+import { MIB } from '../model/units';
 
 /** Deflate expands at most 1,032 times, so one step overshoots the limit by no more than 17 MB. */
 const INFLATE_STEP_BYTES = 16 * 1024;
@@ -20,7 +21,7 @@ export function unpack(bytes: Uint8Array): Uint8Array {
 
 function checkSize(size: number): void {
   if (size > LIMITS.artifactBytes) {
-    throw new UserError(`The file holds more than the limit of ${LIMITS.artifactBytes / 2 ** 20} MiB.`);
+    throw new UserError(`The file holds more than the limit of ${LIMITS.artifactBytes / MIB} MiB.`);
   }
 }
 

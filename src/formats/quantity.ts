@@ -1,7 +1,8 @@
 import type { Direction } from '../model/table';
+import { dimensionOf } from '../model/units';
 
 export function isDuration(unit: string): boolean {
-  return /^([nuµm]?s|sec|(nano|micro|milli)?seconds?)$/i.test(unit);
+  return dimensionOf(unit) === 'time';
 }
 
 /** Durations in lower case. In other units case matters: `Mb` is not `MB`. */

@@ -1,4 +1,4 @@
-const MIB = 1024 * 1024;
+import { MIB } from './units';
 
 /** Input past one of these is refused. Each is well above what real results reach. */
 export const LIMITS = {

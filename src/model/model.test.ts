@@ -3,6 +3,7 @@ import { formatDelta, formatValue } from './formatNumbers';
 import { parseTime } from './parseTime';
 import { migrateQuery, SCHEMA_VERSION } from './query';
 import { settingsSchema } from './settings';
+import { convert, dimensionOf, grafanaUnit, parseDuration } from './units';
 import { validate } from './validate';
 
 test.each([
@@ -33,8 +34,49 @@ test.each([
   expect(new Date(parseTime(text, edge)).toISOString()).toBe(expected);
 });
 
-test.each(['01/02/2026', '2026-02-30', 'yesterday', ''])('the time "%s" is refused, not guessed', (text) => {
-  expect(() => parseTime(text, 'start')).toThrow('is not a time');
+test.each(['01/02/2026', '2026-02-30', 'yesterday', 'now-', 'now-7', ''])(
+  'the time "%s" is refused, not guessed',
+  (text) => {
+    expect(() => parseTime(text, 'start')).toThrow('is not a time');
+  }
+);
+
+test('a time may lie any duration before now', () => {
+  jest.spyOn(Date, 'now').mockReturnValueOnce(Date.parse('2026-03-01T12:00Z'));
+  expect(parseTime('now-1h30m', 'start')).toBe(Date.parse('2026-03-01T10:30Z'));
+});
+
+test.each([
+  ['1h 30m', 5400],
+  ['1m2.5s', 62.5],
+  ['250µs', 0.00025],
+  ['2w', 1_209_600],
+  ['0s', 0],
+  ['5', undefined],
+  ['5M', undefined],
+  ['', undefined],
+])('the duration "%s" is %s seconds', (text, seconds) => {
+  expect(parseDuration(text)).toBe(seconds);
+});
+
+test.each([
+  ['sec', 'ms', 2000],
+  ['Seconds', 'msec', 2000],
+  ['µs', 'ns/op', 2000],
+  ['MB', 'bytes', 2e6],
+  ['Mi', 'KiB', 2048],
+  ['cores', 'mCPU', 2000],
+  ['pods', 'pods', 2],
+  ['Mb', 'bytes', undefined],
+  ['s', 'bytes', undefined],
+  ['pods', 'nodes', undefined],
+])('2 %s in %s is %s', (from, to, expected) => {
+  expect(convert(2, from, to)).toBe(expected);
+});
+
+test("a unit's spellings share a dimension, and Grafana's id", () => {
+  expect(['msec', 'mCPU', 'pods'].map(dimensionOf)).toEqual(['time', 'cpu', undefined]);
+  expect(['seconds', 'us', '', 'cores'].map(grafanaUnit)).toEqual(['s', 'µs', 'short', 'suffix:cores']);
 });
 
 test('numbers are written for people', () => {

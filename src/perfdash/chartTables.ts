@@ -7,9 +7,8 @@ import { perfDataItems } from '../formats/perfData';
 import { RESTART_COUNT } from '../formats/restarts';
 import { labelValue } from '../model/labels';
 import type { Table } from '../model/table';
+import { MIB } from '../model/units';
 import { etcdHistogramOf } from './metricNames';
-
-const MIB = 1024 * 1024;
 
 /** The first whose pattern fits the chart's `Category/Name` applies. */
 const CONVERSIONS: Array<[RegExp, (items: Item[], chart: string) => Item[]]> = [

@@ -2,6 +2,7 @@
 import * as z from 'zod';
 import { parseJson } from '../formats/readArtifact';
 import { messageOf, UserError } from '../model/problems';
+import { MIB } from '../model/units';
 import { validate } from '../model/validate';
 import { Cache } from '../results/cache';
 import { fetchBytes } from '../storage/http';
@@ -11,7 +12,7 @@ import { joinPath, type Transport } from '../storage/storage';
 export const FRESH_MS = 5 * 60_000;
 
 /** Counted as sent. It holds the largest reply that can be read, since every run of a chart asks for it in turn. */
-const CACHE_BYTES = 160 * 1024 * 1024;
+const CACHE_BYTES = 160 * MIB;
 
 const namesSchema = z.array(z.string()).default([]);
 

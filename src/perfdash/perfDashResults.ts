@@ -3,13 +3,13 @@ import { groups } from 'd3-array';
 import { LRUCache } from 'lru-cache';
 import { UserError } from '../model/problems';
 import { compareRunIds, type Run } from '../model/run';
+import { HOUR_MS } from '../model/units';
 import { timeOfBuild } from '../results/buildId';
 import { runsWithin, type ReadContext, type Results } from '../results/results';
 import type { Transport } from '../storage/storage';
 import { chartTables } from './chartTables';
 import { FRESH_MS, perfDashApi, type Chart } from './perfDashApi';
 
-const HOUR_MS = 3_600_000;
 const CHARTS_PER_LISTING = 6;
 const FAILURE_LIFE_MS = 10_000;
 

@@ -1,6 +1,7 @@
 import { parseFilter } from '../model/filter';
 import { compileSelector, type Selectable } from '../model/selector';
 import type { Slo } from '../model/settings';
+import { convert } from '../model/units';
 
 const API_LATENCY = ['APIResponsiveness*', 'APIServer/*Responsiveness*'];
 // Only the dedicated latency pods: the create-phase and high-throughput measurements allow an hour.
@@ -62,25 +63,11 @@ export function compileSlos(own: Slo[]): (series: Selectable & { unit: string })
   const slos = slosInForce(own).map((slo) => ({ ...slo, covers: compileSelector(slo) }));
   return (series) => {
     for (const { covers, name, bound, limit, unit = series.unit, allowedSlowCalls = 0 } of slos) {
-      const factor = covers(series) ? conversionFactor(unit, series.unit) : undefined;
-      if (factor !== undefined) {
-        return { name, bound, limit: limit * factor, allowedSlowCalls };
+      const converted = covers(series) ? convert(limit, unit, series.unit) : undefined;
+      if (converted !== undefined) {
+        return { name, bound, limit: converted, allowedSlowCalls };
       }
     }
     return undefined;
   };
-}
-
-const UNIT_FAMILIES = [
-  { ns: 1, 'ns/op': 1, us: 1e3, µs: 1e3, ms: 1e6, s: 1e9 },
-  { bytes: 1, B: 1, KiB: 2 ** 10, MiB: 2 ** 20, GiB: 2 ** 30, kB: 1e3, MB: 1e6, GB: 1e9 },
-].map((sizes) => new Map(Object.entries(sizes)));
-
-function conversionFactor(from: string, to: string): number | undefined {
-  if (from === to) {
-    return 1;
-  }
-  const family = UNIT_FAMILIES.find((sizes) => sizes.has(from));
-  const [source, target] = [family?.get(from), family?.get(to)];
-  return source && target && source / target;
 }

@@ -1,6 +1,7 @@
 /** What can go wrong with a request, in the user's words. `subject` names what was asked for, and holds no secret. */
 import { LIMITS } from '../model/limits';
 import { messageOf } from '../model/problems';
+import { MIB } from '../model/units';
 import { StorageError } from './storage';
 
 /** A failure that may pass, so the request is worth sending again. It uses up `cost` of the request's tries. */
@@ -64,7 +65,7 @@ export function statusError(subject: string, status: number, body: string): Stor
 }
 
 export function tooLargeError(subject: string): StorageError {
-  return new StorageError('too-large', `${subject} is larger than the limit of ${LIMITS.artifactBytes / 2 ** 20} MiB.`);
+  return new StorageError('too-large', `${subject} is larger than the limit of ${LIMITS.artifactBytes / MIB} MiB.`);
 }
 
 export function checkEntryCount(subject: string, count: number): void {

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { parse, stringify } from 'yaml';
 import { PROMETHEUS_RULES_PATH } from '../../dev/rules/alertRules';
-import { parseDuration } from '../../src/alerting/duration';
+import { parseDuration } from '../../src/model/units';
 import { startPrometheus } from '../descheduler/prometheusServer';
 import { startProgram } from '../support/programs';
 import { tempDir } from '../support/tempDir';

@@ -1,10 +1,10 @@
 import pLimit from 'p-limit';
 import { compareRunIds } from '../../model/run';
+import { HOUR_MS } from '../../model/units';
 import { timeOfBuild } from '../buildId';
 import { runsWithin, type RunWindow } from '../results';
 import type { RunRecord } from './runRecord';
 
-const HOUR_MS = 3_600_000;
 /** How far a build's start may be from the moment that its id was issued. */
 const START_SLACK_MS = 6 * HOUR_MS;
 /** Without `started.json` a run's time is that of its first report, which can come this much later. */

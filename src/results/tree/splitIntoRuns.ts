@@ -1,8 +1,9 @@
 import { greatest, groups, range } from 'd3-array';
+import { HOUR_MS } from '../../model/units';
 import type { Found } from './findResultFiles';
 
 /** No test pauses this long between two of its reports. */
-const LONGEST_PAUSE_MS = 12 * 3_600_000;
+const LONGEST_PAUSE_MS = 12 * HOUR_MS;
 
 type Stamped = Found & { time: number };
 

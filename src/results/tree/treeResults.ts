@@ -1,5 +1,6 @@
 /** Results straight from where the tests left them: Prow's layout, or plain report folders. */
 import type { Run } from '../../model/run';
+import { MIB } from '../../model/units';
 import { joinPath, type Listing, type Storage } from '../../storage/storage';
 import { Cache, FRESH_FOR_MS } from '../cache';
 import { runsWithin, type ReadContext, type Results, type RunWindow } from '../results';
@@ -14,8 +15,6 @@ import type { Tree } from './findResultFiles';
 import { warnOfSkipped } from './warnOfSkipped';
 import { troubleFrom, warningsAbout } from './resultFile';
 import { runRecordSchema, type RunRecord } from './runRecord';
-
-const MIB = 1024 * 1024;
 
 export interface TreeOptions {
   store?: Store;
