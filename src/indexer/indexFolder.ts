@@ -7,7 +7,7 @@ import { DIGEST_LENGTH } from '../results/index/format';
 import type { Storage } from '../storage/storage';
 import { directoryStorage } from '../node/directoryStorage';
 
-/** A lock is held for milliseconds, so one this old was left by a killed process. */
+/** A lock is held for milliseconds, so one this old was left by a killed process. Longer stalls the next one. */
 const LOCK = { realpath: false, stale: 5_000, retries: { retries: 100, factor: 1, minTimeout: 200 } };
 
 /** The directory that an index is written to. Every file appears whole or not at all, and is flushed before it does. */

@@ -4,9 +4,9 @@ import { readSegment } from '../results/index/indexFiles';
 import type { IndexFolder } from './indexFolder';
 import { filesOf, type StoredJob } from './storedJob';
 
-/** The usual chart then needs one segment or two. */
+/** More makes a chart download runs that it does not show; fewer makes it ask for more files. */
 export const SEGMENT_RUNS = 128;
-/** An unused file this young may be another indexer's unfinished work. */
+/** An unused file this young may be another indexer's unfinished work. Longer is safer, and holds more disk. */
 const UNUSED_GRACE_MS = 6 * 3_600_000;
 
 /** Another indexer published this job meanwhile, so this one's view of it is out of date. */

@@ -4,8 +4,7 @@ import { seriesKey, type SeriesId } from '../model/series';
 import type { Table } from '../model/table';
 import type { Namer } from '../names/namer';
 import { rollUp } from '../series/rollUp';
-import { catalogOf, presenceOf } from '../results/index/catalog';
-import { FURTHER_FOLDS, ROLLUP_KEYS, type MetricEntry } from '../results/index/format';
+import { catalogOf, FURTHER_FOLDS, presenceOf, ROLLUP_KEYS, type MetricEntry } from '../results/index/format';
 import type { ParquetFile } from '../results/index/readParquet';
 import { writeParquet } from './writeParquet';
 

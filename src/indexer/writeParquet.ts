@@ -6,6 +6,7 @@ import { gzipSync } from 'node:zlib';
 import { pageBody, type ColumnValues } from './parquetPages';
 
 const MAGIC = new TextEncoder().encode('PAR1');
+/** A guess: too little costs one copy of the file. */
 const FOOTER_BYTES = 8192;
 
 export interface ParquetColumn {

@@ -40,9 +40,9 @@ export interface SampledSeries {
 /** Series that were named and folded ahead of time. */
 export interface Rollups {
   /** False when these runs were rolled up under other naming rules. */
-  match(runs: Run[], namingFingerprint: string): boolean;
+  match(runs: Run[], namingFingerprint: string, context: ReadContext): Promise<boolean>;
   /** The series that have a number in any of the runs. Reads no data file. */
-  series(runs: Run[], metric: string, context: ReadContext): SeriesId[];
+  series(runs: Run[], metric: string, context: ReadContext): Promise<SeriesId[]>;
   samples(runs: Run[], metric: string, wanted: SeriesId[], fold: Fold, context: ReadContext): Promise<SampledSeries[]>;
 }
 

@@ -56,8 +56,8 @@ async function readRollups(
   { metric, runs, shape }: MetricRead,
   context: ReadContext
 ): Promise<SampledSeries[] | undefined> {
-  const rollups = usableRollups(engine, runs, context);
-  const wanted = rollups?.series(runs, metric, context).filter(shape.wants) ?? [];
+  const rollups = await usableRollups(engine, runs, context);
+  const wanted = (await rollups?.series(runs, metric, context))?.filter(shape.wants) ?? [];
   checkSeriesCount(wanted.length, metric);
   try {
     return await rollups?.samples(runs, metric, wanted, shape.across, context);
@@ -75,13 +75,17 @@ async function readRollups(
 export async function seriesIn(engine: Engine, metric: string, runs: Run[], context: ReadContext): Promise<SeriesId[]> {
   const shape: SeriesShape = { wants: () => true, across: 'max' };
   return (
-    usableRollups(engine, runs, context)?.series(runs, metric, context) ??
+    (await usableRollups(engine, runs, context))?.series(runs, metric, context) ??
     (await readMetric(engine, { metric, runs, shape }, context)).map(({ id }) => id)
   );
 }
 
-function usableRollups({ results, namer }: Engine, runs: Run[], context: ReadContext): Rollups | undefined {
-  if (results.rollups?.match(runs, namer.fingerprint) === false) {
+async function usableRollups(
+  { results, namer }: Engine,
+  runs: Run[],
+  context: ReadContext
+): Promise<Rollups | undefined> {
+  if ((await results.rollups?.match(runs, namer.fingerprint, context)) === false) {
     context.warn({
       message:
         'The index was built with other naming rules, so its raw rows were read, which is slower. Index again with these rules.',

@@ -2,14 +2,13 @@ import compression from 'compression';
 import express, { type ErrorRequestHandler, type Express, type RequestHandler, type Response } from 'express';
 import { STATUS_CODES } from 'node:http';
 import pLimit from 'p-limit';
+import { Registry } from 'prom-client';
 import { LINKS } from '../alerting/rules';
 import { describeVerdict, destinationOf, lastRegression } from '../alerting/seriesLinks';
 import { messageOf } from '../model/problems';
 import type { ServerState } from './serverState';
-import { CONTENT_TYPE } from './exposition';
 import { indexFiles } from './indexFiles';
-import { indexEngine, type MonitorOptions } from './monitor';
-import type { Log } from './logOnce';
+import { indexEngine, type Log, type MonitorOptions } from './monitor';
 
 const NOT_READY = 'The index has not been evaluated yet.';
 
@@ -47,7 +46,7 @@ function metrics(state: ServerState): RequestHandler {
   return async (_, response) => {
     const parts = await state.metrics();
     if (parts) {
-      response.setHeader('Content-Type', CONTENT_TYPE);
+      response.setHeader('Content-Type', Registry.PROMETHEUS_CONTENT_TYPE);
       parts.forEach((part) => response.write(part));
       response.end();
     } else {

@@ -10,10 +10,13 @@ import { isIndex } from '../results/openResults';
 import { directoryStorage } from '../node/directoryStorage';
 import { writeIndex, type IndexOptions } from '../indexer/writeIndex';
 import type { ServerState } from './serverState';
-import { logOnce, type Log } from './logOnce';
 
-/** How long a start waits for its first refresh, before it judges the index as it was left. */
+/** A start waits this long for its refresh, then judges the old index. Longer delays alerts; shorter judges twice. */
 const PATIENCE_MS = 3_000;
+/** New problems logged in one cycle. More would bury the rest of the log. */
+const MOST_LINES = 20;
+
+export type Log = (message: string) => void;
 
 export interface MonitorOptions extends Pick<IndexOptions, 'endpoint' | 'jobs'> {
   source: string;
@@ -28,7 +31,7 @@ export function indexEngine({ index, config }: Pick<MonitorOptions, 'index' | 'c
   return createEngine(indexResults(directoryStorage(index)), config);
 }
 
-/** Refreshes and evaluates, again and again, and posts the outcome on `board`. Only `signal` ends it. */
+/** Refreshes and evaluates, again and again, and posts the outcome on `state`. Only `signal` ends it. */
 export async function monitor(options: MonitorOptions, state: ServerState, signal: AbortSignal): Promise<void> {
   const { source, index, config, jobs, endpoint, log } = options;
   const logRefresh = logOnce(log);
@@ -89,4 +92,17 @@ export async function monitor(options: MonitorOptions, state: ServerState, signa
       await refresh();
     }
   }
+}
+
+/** Logs the problems of a repeated task: each when it appears, and not again while it lasts. */
+function logOnce(log: Log): (problems: string[]) => void {
+  let known = new Set<string>();
+  return (problems) => {
+    const news = problems.filter((problem) => !known.has(problem));
+    news.slice(0, MOST_LINES).forEach((problem) => log(problem));
+    if (news.length > MOST_LINES) {
+      log(`And ${news.length - MOST_LINES} more.`);
+    }
+    known = new Set(problems);
+  };
 }

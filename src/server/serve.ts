@@ -9,7 +9,7 @@ import { monitor, type MonitorOptions } from './monitor';
 
 /** Longer than proxies and Prometheus keep a connection idle, so that they never reuse one as it closes. */
 const KEEP_ALIVE_MS = 125_000;
-/** How long answers that are under way get to finish. */
+/** How long answers that are under way get to finish, by which a stop is delayed. */
 const DRAIN_MS = 1_000;
 
 export interface ListenAddress {

@@ -1,8 +1,9 @@
-import { sum } from 'd3-array';
+import { groups, sum } from 'd3-array';
+import { Gauge, Registry } from 'prom-client';
 import { seriesId } from '../alerting/exportedLabels';
+import { GAUGES } from '../alerting/gauges';
 import { secondsSince, toSamples, type Sample } from '../alerting/samples';
 import type { SeriesVerdict, Verdicts } from '../alerting/verdicts';
-import { exposition } from './exposition';
 
 export interface ServerStateOptions {
   maxSeries: number;
@@ -96,4 +97,15 @@ export class ServerState {
     ]);
     return evaluation ? [current, evaluation.settled] : [current];
   }
+}
+
+/** Samples in Prometheus' text format, as they stand now. */
+async function exposition(samples: Sample[]): Promise<Buffer> {
+  const registry = new Registry();
+  for (const [name, members] of groups(samples, ({ gauge }) => gauge)) {
+    const labelNames = [...new Set(members.flatMap(({ labels = {} }) => Object.keys(labels)))];
+    const gauge = new Gauge({ name, help: GAUGES[name], labelNames, registers: [registry] });
+    members.forEach(({ labels = {}, value }) => gauge.set(labels, typeof value === 'function' ? value() : value));
+  }
+  return Buffer.from(await registry.metrics());
 }

@@ -1,14 +1,18 @@
 /** The index is never a second truth: whatever is asked, it answers as the raw tree does. */
 import fc from 'fast-check';
+import { cpSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
 import { parseFilter } from '../../src/model/filter';
 import { FOLDS } from '../../src/model/series';
 import { settingsSchema } from '../../src/model/settings';
+import { SEGMENT_RUNS } from '../../src/indexer/jobPublisher';
+import { EVERY_RUN } from '../../src/results/results';
 import { writeIndex } from '../../src/indexer/writeIndex';
 import { explainNames } from '../../src/answers/names';
 import { listChoices } from '../../src/answers/choices';
 import { listRuns } from '../../src/answers/runs';
 import { trend } from '../../src/answers/trend';
-import { build, instanceId, perfData, startOf, usage } from '../support/builds';
+import { build, builds, instanceId, latency, perfData, startOf, usage } from '../support/builds';
 import { engineOver, queryFor } from '../support/engineOver';
 import { tempDir, writeFiles } from '../support/tempDir';
 
@@ -44,6 +48,13 @@ function filesOf({ result, memory, generic }, day: number) {
   });
 }
 
+/** Runs without results, which fill the first segment to just short of its end. */
+function indexNearlyFull() {
+  const files = builds(SEGMENT_RUNS - 2, () => ({}));
+  const [tree, index] = [tempDir(files), tempDir()];
+  return writeIndex(tree, index, settingsSchema.parse({})).then(() => index);
+}
+
 async function answers(source: string, settings: object, fields: object, from: number) {
   const { engine } = await engineOver(source, settings);
   const query = queryFor(fields);
@@ -60,6 +71,8 @@ async function answers(source: string, settings: object, fields: object, from: n
 }
 
 test('a tree and its index agree, however it was built up and whatever the naming rules', async () => {
+  const filled = await indexNearlyFull();
+  let crossings = 0;
   const property = fc.asyncProperty(
     fc.array(run, { minLength: 1, maxLength: 6 }),
     fc.array(question, { minLength: 3, maxLength: 3 }),
@@ -67,7 +80,8 @@ test('a tree and its index agree, however it was built up and whatever the namin
     async (runs, questions, [firstPass, fromDay, ...withOwnRules]) => {
       const [first, second, context] = withOwnRules.map((own) => ({ namingRules: own ? OWN_RULES : [] }));
       const [tree, index] = [tempDir(), tempDir()];
-      const files = runs.map(filesOf);
+      cpSync(filled, index, { recursive: true });
+      const files = runs.map((each, day) => filesOf(each, SEGMENT_RUNS + day));
       for (const [part, settings] of [
         [files.slice(firstPass), first],
         [files.slice(0, firstPass), second],
@@ -75,12 +89,29 @@ test('a tree and its index agree, however it was built up and whatever the namin
         part.forEach((each) => writeFiles(tree, each));
         await writeIndex(tree, index, settingsSchema.parse(settings));
       }
+      crossings += Number(runs.length > 2 && readdirSync(join(index, 'jobs/load/segments')).length > 0);
       for (const fields of questions) {
-        expect(await answers(index, context, fields, startOf(fromDay))).toEqual(
-          await answers(tree, context, fields, startOf(fromDay))
+        expect(await answers(index, context, fields, startOf(SEGMENT_RUNS + fromDay))).toEqual(
+          await answers(tree, context, fields, startOf(SEGMENT_RUNS + fromDay))
         );
       }
     }
   );
   await fc.assert(property, { seed: 3, numRuns: 40, endOnFailure: true });
+  expect(crossings).toBeGreaterThan(15);
+});
+
+test('a run that came through JSON gives its tables and rollups, even to an engine that never listed it', async () => {
+  const tree = tempDir(builds(SEGMENT_RUNS + 1, (day) => ({ artifacts: latency(day + 1) })));
+  const index = tempDir();
+  await writeIndex(tree, index, settingsSchema.parse({}));
+  const context = { warn: jest.fn() };
+  const listed = await (await engineOver(index)).engine.results.runs('load', EVERY_RUN, context);
+  const runs = JSON.parse(JSON.stringify([listed[0], listed.at(-1)]));
+
+  const { results } = (await engineOver(index)).engine;
+  expect([...(await results.tables(runs[0], 'Latency_load', context))[0].columns[0].values]).toEqual([1]);
+  const ids = await results.rollups.series(runs, 'Latency_load', context);
+  const [{ samples }] = await results.rollups.samples(runs, 'Latency_load', ids, 'max', context);
+  expect(samples).toEqual([[1], [SEGMENT_RUNS + 1]]);
 });

@@ -4,7 +4,7 @@
  */
 import * as z from 'zod';
 import { fingerprint } from '../../model/fingerprint';
-import type { Fold } from '../../model/series';
+import { seriesKey, type Fold, type SeriesId } from '../../model/series';
 import { labelsSchema, quantitySchema, runSchema, warningSchema } from '../schemas';
 
 export const FORMAT_VERSION = 1;
@@ -36,6 +36,29 @@ const metricEntrySchema = z
     'A series points past its labels'
   );
 export type MetricEntry = z.output<typeof metricEntrySchema>;
+
+export interface CatalogSeries {
+  id: SeriesId;
+  key: string;
+  /** A bit for each run of the segment that has it. */
+  presence: bigint;
+}
+
+/** An entry's series, in the order by which its rollup files number them. */
+export function catalogOf(entry: MetricEntry): CatalogSeries[] {
+  return entry.series.map(([labels, quantity, presence]) => {
+    const id = { labels: entry.labels[labels], ...entry.quantities[quantity] };
+    return { id, key: seriesKey(id), presence: BigInt(`0x${presence}`) };
+  });
+}
+
+export function presenceOf(positions: Iterable<number>): bigint {
+  let bits = BigInt(0);
+  for (const position of positions) {
+    bits |= BigInt(1) << BigInt(position);
+  }
+  return bits;
+}
 
 /** A batch of one job's runs. A query loads only the segments that its runs are in. */
 export const segmentSchema = z.object({

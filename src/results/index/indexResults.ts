@@ -1,6 +1,6 @@
 /** Results from what `perftrends index` wrote. It needs only whole-file reads, so any static host will do. */
 import { sum } from 'd3-array';
-import { UserError, warningsOfRun } from '../../model/problems';
+import { UserError, warningsOfRun, type Warning } from '../../model/problems';
 import type { Run } from '../../model/run';
 import { bytesOfTable, type Table } from '../../model/table';
 import { StorageError, type Storage } from '../../storage/storage';
@@ -18,38 +18,54 @@ import {
 } from './format';
 import { readManifest, readSegment } from './indexFiles';
 import { indexRollups, type Place } from './indexRollups';
-import { readRawFile } from './readRawFile';
+import { readRawFile } from './readParquet';
 
 const MIB = 1024 * 1024;
+/** A larger cache saves a dashboard downloads on a redraw, and costs its page memory. */
+const CACHE_BYTES = 64 * MIB;
 
 export function indexResults(storage: Storage): Results {
   const jobLists = new Cache<string[]>({ maxBytes: MIB, bytesOf: () => 1, lifeMs: FRESH_FOR_MS });
   const manifests = new Cache<{ manifest?: JobManifest }>({
-    maxBytes: 32 * MIB,
+    maxBytes: CACHE_BYTES / 2,
     bytesOf: ({ manifest }) => (manifest ? bytesOfSegment(manifest.head) : 0),
     lifeMs: FRESH_FOR_MS,
   });
-  const segments = new Cache<Segment>({ maxBytes: 64 * MIB, bytesOf: bytesOfSegment });
-  const rawFiles = new Cache<Table[]>({ maxBytes: 64 * MIB, bytesOf: (tables) => sum(tables, bytesOfTable) });
-  const places = new WeakMap<Run, Place>();
+  const segments = new Cache<Segment>({ maxBytes: CACHE_BYTES, bytesOf: bytesOfSegment });
+  const rawFiles = new Cache<Table[]>({ maxBytes: CACHE_BYTES, bytesOf: (tables) => sum(tables, bytesOfTable) });
+  const manifestOf = (job: string, signal?: AbortSignal) =>
+    manifests.get(
+      job,
+      async (shared) => ({ manifest: await readManifest(storage, jobPaths(job).manifest, jobManifestSchema, shared) }),
+      signal
+    );
+  const segmentOf = (job: string, digest: string, signal?: AbortSignal) =>
+    segments.get(digest, (shared) => readSegment(storage, job, digest, shared), signal);
 
-  function placeOf(run: Run): Place {
-    const place = places.get(run);
-    if (!place) {
-      throw new Error(`Run ${run.id} did not come from this index`);
+  /** By a run's job, id and start alone, so that a copy of it does as well. */
+  async function placeOf({ job, id, start }: Run, { signal }: ReadContext): Promise<Place> {
+    const { manifest } = await manifestOf(job, signal);
+    const spanning = manifest?.sealed.filter(({ from, to }) => from <= start && start <= to) ?? [];
+    for (const sealed of [undefined, ...spanning]) {
+      const segment = sealed ? await segmentOf(job, sealed.digest, signal) : manifest?.head;
+      const position = segment?.runs.findIndex((run) => run.id === id) ?? -1;
+      if (segment && position >= 0) {
+        return { segment, position };
+      }
     }
-    return place;
+    throw new UserError(`The index at ${storage.address} has no run ${id} of ${job}.`);
   }
 
   /** Loads segments newest first, until no further one could hold a wanted run. */
   async function runsOf(
-    { job, head, sealed }: JobManifest,
+    { job, head, sealed, warnings }: JobManifest,
     window: RunWindow,
-    { signal }: ReadContext
+    context: ReadContext
   ): Promise<Run[]> {
     let runs: Run[] = [];
+    const ofRuns: Warning[] = [];
     const take = (segment: Segment) => {
-      segment.runs.forEach((run, position) => places.set(run, { segment, position }));
+      ofRuns.push(...segment.warnings);
       runs = runsWithin([...runs, ...segment.runs], window);
     };
     take(head);
@@ -58,33 +74,25 @@ export function indexResults(storage: Storage): Results {
       if (runs.length >= window.limit && to < runs[0].start) {
         break;
       }
-      take(await segments.get(digest, (shared) => readSegment(storage, job, digest, shared), signal));
+      take(await segmentOf(job, digest, context.signal));
     }
+    [...warnings, ...runs.flatMap(({ id }) => warningsOfRun(ofRuns, id))].forEach((warning) => context.warn(warning));
     return runs;
   }
 
   return {
     address: storage.address,
-    rollups: indexRollups(storage, placeOf),
+    rollups: indexRollups(storage, (runs, context) => Promise.all(runs.map((run) => placeOf(run, context)))),
 
     jobs: ({ signal }) => jobLists.get('', (shared) => findJobs(storage, shared), signal),
 
     async runs(job, window, context) {
-      const load = async (shared: AbortSignal) => ({
-        manifest: await readManifest(storage, jobPaths(job).manifest, jobManifestSchema, shared),
-      });
-      const { manifest } = await manifests.get(job, load, context.signal);
-      if (manifest?.job !== job) {
-        return [];
-      }
-      const runs = await runsOf(manifest, window, context);
-      const ofRuns = runs.flatMap((run) => warningsOfRun(placeOf(run).segment.warnings, run.id));
-      [...manifest.warnings, ...ofRuns].forEach((warning) => context.warn(warning));
-      return runs;
+      const { manifest } = await manifestOf(job, context.signal);
+      return manifest?.job === job ? runsOf(manifest, window, context) : [];
     },
 
     async tables(run, metric, context) {
-      const { segment, position } = placeOf(run);
+      const { segment, position } = await placeOf(run, context);
       const entry = segment.metrics.find(({ name }) => name === metric);
       warningsOfRun(entry?.warnings ?? [], run.id).forEach((warning) => context.warn(warning));
       const digest = entry?.raw[position];
@@ -121,6 +129,7 @@ async function findJobs(storage: Storage, signal: AbortSignal): Promise<string[]
   return [...new Set([...root.jobs, ...folders.filter((folder) => safeName(folder) === folder)])].sort();
 }
 
+// Estimates of parsed sizes: too low overfills the caches, too high wastes them.
 const BYTES_PER_RUN = 2_000;
 const BYTES_PER_SERIES = 400;
 

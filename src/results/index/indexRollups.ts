@@ -4,11 +4,11 @@ import { seriesKey, type Fold, type SeriesId } from '../../model/series';
 import type { Storage } from '../../storage/storage';
 import { Cache } from '../cache';
 import type { ReadContext, Rollups, SampledSeries } from '../results';
-import { catalogOf, presenceOf } from './catalog';
-import { jobPaths, ROLLUP_KEYS, type MetricEntry, type Segment } from './format';
+import { catalogOf, jobPaths, presenceOf, ROLLUP_KEYS, type MetricEntry, type Segment } from './format';
 import { readVerified } from './indexFiles';
 import { readParquet, type ParquetFile } from './readParquet';
 
+/** Decoded rollups. More saves a dashboard downloads on a redraw, and costs its page memory. */
 const CACHE_BYTES = 64 * 1024 * 1024;
 
 /** Where a run is in the index. */
@@ -25,16 +25,19 @@ interface Part {
   positions: Map<number, number>;
 }
 
-export function indexRollups(storage: Storage, placeOf: (run: Run) => Place): Rollups {
+export function indexRollups(
+  storage: Storage,
+  placesOf: (runs: Run[], context: ReadContext) => Promise<Place[]>
+): Rollups {
   const files = new Cache<ParquetFile>({ maxBytes: CACHE_BYTES, bytesOf: ({ bytes }) => bytes });
   const open = (path: string, { signal }: ReadContext) =>
     files.get(path, async (shared) => readParquet(await readVerified(storage, path, shared)), signal);
 
   /** Also repeats what the indexer found wrong with these runs' artifacts. */
-  function partsOf(runs: Run[], metric: string, context: ReadContext): Part[] {
+  async function partsOf(runs: Run[], metric: string, context: ReadContext): Promise<Part[]> {
     const parts = new Map<MetricEntry, Part>();
-    runs.forEach((run, wantedAt) => {
-      const { segment, position } = placeOf(run);
+    (await placesOf(runs, context)).forEach(({ segment, position }, wantedAt) => {
+      const run = runs[wantedAt];
       const entry = segment.metrics.find(({ name }) => name === metric);
       if (entry) {
         const part = parts.get(entry) ?? { job: run.job, entry, positions: new Map<number, number>() };
@@ -84,11 +87,12 @@ export function indexRollups(storage: Storage, placeOf: (run: Run) => Place): Ro
   }
 
   return {
-    match: (runs, naming) => runs.every((run) => placeOf(run).segment.naming === naming),
+    match: async (runs, naming, context) =>
+      (await placesOf(runs, context)).every(({ segment }) => segment.naming === naming),
 
-    series(runs, metric, context) {
+    async series(runs, metric, context) {
       const found = new Map<string, SeriesId>();
-      for (const { entry, positions } of partsOf(runs, metric, context)) {
+      for (const { entry, positions } of await partsOf(runs, metric, context)) {
         const wanted = presenceOf(positions.keys());
         catalogOf(entry).forEach(({ id, key, presence }) => presence & wanted && found.set(key, id));
       }
@@ -97,7 +101,7 @@ export function indexRollups(storage: Storage, placeOf: (run: Run) => Place): Ro
 
     async samples(runs, metric, wanted, fold, context) {
       const byKey = new Map(wanted.map((id): [string, SampledSeries] => [seriesKey(id), { id, samples: [] }]));
-      await Promise.all(partsOf(runs, metric, context).map((part) => fill(part, byKey, fold, context)));
+      await Promise.all((await partsOf(runs, metric, context)).map((part) => fill(part, byKey, fold, context)));
       return [...byKey.values()];
     },
   };
