@@ -3,7 +3,7 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { tempDir } from '../../test/support/tempDir';
+import { tempDir } from '../support/tempDir';
 import { chartQuery, chartRows } from './index/chart';
 import { freezeRows } from './index/freeze';
 import { indexingRows } from './index/indexing';

@@ -7,10 +7,10 @@ import { createNamer } from '../../src/names/namer';
 import { liveSeries } from '../../src/descheduler/queries/series';
 import { liveTable } from '../../src/descheduler/queries/table';
 import { LETTERS_AND_DIGITS, randomText } from '../demo/chance';
-import { httpPrometheus } from '../../test/descheduler/httpPrometheus';
-import { nodeMetrics } from '../../test/descheduler/nodeMetrics';
-import { OPERATOR_RULES } from '../../test/descheduler/operatorRules';
-import { recordClusters } from '../../test/descheduler/recordClusters';
+import { httpPrometheus } from '../prometheus/httpPrometheus';
+import { nodeMetrics } from '../prometheus/nodeMetrics';
+import { OPERATOR_RULES } from '../prometheus/operatorRules';
+import { recordClusters } from '../prometheus/recordClusters';
 import { atMost, printRows } from './printRows';
 
 const NODES = 500;

@@ -2,9 +2,9 @@ import { settingsSchema } from '../../src/model/settings';
 import { writeIndex } from '../../src/indexer/writeIndex';
 import { DEMO_ALIASES } from '../demo/demoJobs';
 import { writeDemo } from '../demo/writeDemo';
-import { tempDir } from '../../test/support/tempDir';
-import type { TestServer } from '../../test/support/testServer';
-import { startWebServer } from '../../test/support/webServer';
+import { tempDir } from '../support/tempDir';
+import type { TestServer } from '../support/testServer';
+import { startWebServer } from '../support/webServer';
 import type { PreviewOptions } from './startPreview';
 
 export interface ServedDemo {

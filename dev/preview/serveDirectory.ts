@@ -3,7 +3,7 @@ import { UserError } from '../../src/model/problems';
 import { openStorage } from '../../src/node/openStorage';
 import { openResults } from '../../src/results/openResults';
 import { EVERY_RUN } from '../../src/results/results';
-import { startWebServer } from '../../test/support/webServer';
+import { startWebServer } from '../support/webServer';
 import type { TimeRange } from './bootData';
 import type { PreviewOptions } from './startPreview';
 

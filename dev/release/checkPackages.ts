@@ -10,7 +10,7 @@ import { gzipSync } from 'node:zlib';
 import { version } from '../../package.json';
 import { id } from '../../src/plugin.json';
 import { writeDemo } from '../demo/writeDemo';
-import { tempDir } from '../../test/support/tempDir';
+import { tempDir } from '../support/tempDir';
 
 const MODULE_BUDGET_BYTES = 200_000;
 

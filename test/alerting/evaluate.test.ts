@@ -10,9 +10,9 @@ import { writeIndex } from '../../src/indexer/writeIndex';
 import { findChanges } from '../../src/answers/changes';
 import { DEMO_ALIASES } from '../../dev/demo/demoJobs';
 import { writeDemo } from '../../dev/demo/writeDemo';
-import { artifactPath, build, builds, DAY_MS, idOf, latency, perfData, startOf } from '../support/builds';
+import { artifactPath, build, builds, DAY_MS, idOf, latency, perfData, startOf } from '../../dev/support/builds';
 import { engineOver, queryFor } from '../support/engineOver';
-import { tempDir } from '../support/tempDir';
+import { tempDir } from '../../dev/support/tempDir';
 import { levels, regressed, story, verdictsOn, watching } from './stories';
 
 const firing = ({ jobs }: Verdicts) =>

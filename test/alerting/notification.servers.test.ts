@@ -4,11 +4,11 @@ import { alertForQuery } from '../../src/alerting/alertForQuery';
 import { configSchema } from '../../src/alerting/config';
 import { serve, type Serving } from '../../src/server/serve';
 import { findChanges } from '../../src/answers/changes';
-import { build, commitOf, idOf, perfData, wobble } from '../support/builds';
+import { build, commitOf, idOf, perfData, wobble } from '../../dev/support/builds';
 import { engineOver, queryFor } from '../support/engineOver';
 import { eventually } from '../support/eventually';
-import { freePort } from '../support/programs';
-import { tempDir, writeFiles } from '../support/tempDir';
+import { freePort } from '../../dev/support/programs';
+import { tempDir, writeFiles } from '../../dev/support/tempDir';
 import { MINUTE_MS, startAlertingStack } from './alertingStack';
 
 const source = tempDir();

@@ -7,7 +7,7 @@ import { readOptions } from '../../src/grafana/options';
 import { readConfig } from '../../src/node/readConfig';
 import plugin from '../../src/plugin.json';
 import { DEMO_ALIASES } from '../../dev/demo/demoJobs';
-import { perftrends } from '../support/perftrends';
+import { perftrends } from '../../dev/support/perftrends';
 
 const text = (path: string) => readFileSync(path, 'utf8');
 const yaml = (path: string) => parse(text(path));

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
-import { idOf } from '../support/builds';
-import { perftrends, perftrendsJson } from '../support/perftrends';
-import { tempDir } from '../support/tempDir';
+import { idOf } from '../../dev/support/builds';
+import { perftrends, perftrendsJson } from '../../dev/support/perftrends';
+import { tempDir } from '../../dev/support/tempDir';
 import { levels, story } from './stories';
 
 const source = tempDir(story(levels([30, 100], [6, 140], [20, 100], [5, 200])));

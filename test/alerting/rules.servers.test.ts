@@ -7,8 +7,8 @@ import { GAUGES } from '../../src/alerting/gauges';
 import { RULES } from '../../src/alerting/rules';
 import { migrateQuery } from '../../src/model/query';
 import { ServerState } from '../../src/server/serverState';
-import { builds, perfData } from '../support/builds';
-import { tempDir } from '../support/tempDir';
+import { builds, perfData } from '../../dev/support/builds';
+import { tempDir } from '../../dev/support/tempDir';
 import { levels, verdictsOn, watching } from './stories';
 
 const UNIT_TESTS = PROMETHEUS_RULES_PATH.replace('.yml', '.test.yml');

@@ -1,9 +1,9 @@
 /** Synthetic jobs whose one latency does what a test needs. */
 import { configSchema } from '../../src/alerting/config';
 import { evaluate, type EvaluateOptions } from '../../src/alerting/evaluate';
-import { builds, latency, wobble } from '../support/builds';
+import { builds, latency, wobble } from '../../dev/support/builds';
 import { engineOver } from '../support/engineOver';
-import type { Files } from '../support/tempDir';
+import type { Files } from '../../dev/support/tempDir';
 
 /** Levels, each as a number of runs and a value. */
 export function levels(...parts: Array<[runs: number, level: number]>): number[] {

@@ -1,10 +1,10 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
-import { awsUsage, build, builds, idOf, latency, perfData, startOf, wobble } from '../support/builds';
-import { startGcsServer } from '../support/gcsServer';
-import { PERFTRENDS, perftrends, perftrendsJson } from '../support/perftrends';
-import { tempDir, writeFiles } from '../support/tempDir';
+import { awsUsage, build, builds, idOf, latency, perfData, startOf, wobble } from '../../dev/support/builds';
+import { startGcsServer } from '../../dev/support/gcsServer';
+import { PERFTRENDS, perftrends, perftrendsJson } from '../../dev/support/perftrends';
+import { tempDir, writeFiles } from '../../dev/support/tempDir';
 
 const bucket = tempDir();
 const tree = join(bucket, 'logs');

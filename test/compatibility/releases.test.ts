@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { GAUGES } from '../../src/alerting/gauges';
 import { readOptions } from '../../src/grafana/options';
 import { migrateQuery } from '../../src/model/query';
-import { perftrends } from '../support/perftrends';
+import { perftrends } from '../../dev/support/perftrends';
 
 const releases = readdirSync(__dirname).filter((name) => /^\d/.test(name));
 

@@ -2,10 +2,10 @@
 import { range } from 'd3-array';
 import type { Labels } from '../../src/model/labels';
 import { simulateCluster } from '../../dev/demo/cluster/simulation';
-import type { Metric } from './nodeMetrics';
-import { OPERATOR_RULES } from './operatorRules';
-import type { Cluster } from './recordClusters';
-import { altered, NODES, workedExample, type Scenario } from './workedExample';
+import type { Metric, Scenario } from '../../dev/prometheus/nodeMetrics';
+import { OPERATOR_RULES } from '../../dev/prometheus/operatorRules';
+import type { Cluster } from '../../dev/prometheus/recordClusters';
+import { altered, NODES, workedExample } from './workedExample';
 
 const example = workedExample();
 const nodeOf = ({ labels }: Metric) => labels.node ?? labels.instance;

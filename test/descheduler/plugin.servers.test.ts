@@ -11,7 +11,7 @@ import { framesOf, legendsOf, noticesOf, rangeOf, rowsOf, startDemo, type Demo }
 import { allOf, provideVariables } from '../jest/grafanaServices';
 import { queryPrometheus } from '../../dev/preview/prometheusBackend';
 import { CLUSTERS, RULE_SETS } from './clusters';
-import { recordClusters, type RecordedClusters } from './recordClusters';
+import { recordClusters, type RecordedClusters } from '../../dev/prometheus/recordClusters';
 import { AT_MINUTE_20, SCORE_AFTER_SPIKE } from './workedExample';
 
 // What the editors' project maps away for its tests.

@@ -8,8 +8,8 @@ import { liveRuns } from '../../src/descheduler/queries/runs';
 import { liveSeries } from '../../src/descheduler/queries/series';
 import { liveTable } from '../../src/descheduler/queries/table';
 import { CLUSTERS, type ClusterName } from './clusters';
-import { httpPrometheus } from './httpPrometheus';
-import { recordClusters, type RecordedClusters } from './recordClusters';
+import { httpPrometheus } from '../../dev/prometheus/httpPrometheus';
+import { recordClusters, type RecordedClusters } from '../../dev/prometheus/recordClusters';
 import { AT_MINUTE_20 } from './workedExample';
 
 let server: RecordedClusters<ClusterName>;

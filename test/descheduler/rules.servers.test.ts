@@ -5,10 +5,10 @@ import { groups, range } from 'd3-array';
 import { parse, stringify } from 'yaml';
 import { RULES_PATH } from '../../dev/rules/deschedulerRules';
 import { NODE_STAGES, stageNamed } from '../../src/descheduler/stages';
-import { tempDir } from '../support/tempDir';
-import { seriesName } from './nodeMetrics';
-import { OPERATOR_RULES } from './operatorRules';
-import { altered, AT_MINUTE_20, NODES, SCORE_AFTER_SPIKE, workedExample, type Scenario } from './workedExample';
+import { tempDir } from '../../dev/support/tempDir';
+import { seriesName, type Scenario } from '../../dev/prometheus/nodeMetrics';
+import { OPERATOR_RULES } from '../../dev/prometheus/operatorRules';
+import { altered, AT_MINUTE_20, NODES, SCORE_AFTER_SPIKE, workedExample } from './workedExample';
 
 function promtool(...args: string[]): string {
   const { status, stdout, stderr, error } = spawnSync('promtool', args, { encoding: 'utf8' });

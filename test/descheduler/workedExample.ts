@@ -1,5 +1,5 @@
 /** Four workers under steady load, with evictions at minute 15, and what each stage reads at minute 20. */
-import { nodeMetrics, type Metric } from './nodeMetrics';
+import { nodeMetrics, type Metric, type Scenario } from '../../dev/prometheus/nodeMetrics';
 
 export const NODES = ['a', 'b', 'c', 'd'];
 
@@ -40,8 +40,6 @@ export const AT_MINUTE_20: Record<string, number[]> = {
 export const SCORE_AFTER_SPIKE = [0.75, 0.771298, 0.225, 0.9];
 
 /** A cluster's metrics at so many seconds from its start. */
-export type Scenario = (seconds: number) => Metric[];
-
 export function workedExample({ spike = false, evictions = EVICTIONS } = {}): Scenario {
   return (seconds) =>
     NODES.flatMap((name, node) => {

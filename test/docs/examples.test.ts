@@ -10,9 +10,9 @@ import { readOptions } from '../../src/grafana/options';
 import { LIMITS } from '../../src/model/limits';
 import { writeDemo } from '../../dev/demo/writeDemo';
 import { commandsOf, examplesOf, PAGES } from '../support/docExamples';
-import { startGcsServer } from '../support/gcsServer';
-import { PERFTRENDS } from '../support/perftrends';
-import { tempDir } from '../support/tempDir';
+import { startGcsServer } from '../../dev/support/gcsServer';
+import { PERFTRENDS } from '../../dev/support/perftrends';
+import { tempDir } from '../../dev/support/tempDir';
 
 const headed = (comment: string) => examplesOf('yaml').filter((yaml) => yaml.split('\n')[0].includes(comment));
 

@@ -2,8 +2,8 @@ import { execFileSync, execSync } from 'node:child_process';
 import { join } from 'node:path';
 import { writeDemo } from '../../dev/demo/writeDemo';
 import { commandsOf, examplesOf } from '../support/docExamples';
-import { perftrendsJson } from '../support/perftrends';
-import { tempDir } from '../support/tempDir';
+import { perftrendsJson } from '../../dev/support/perftrends';
+import { tempDir } from '../../dev/support/tempDir';
 
 const PAGE = ['docs/index.md'];
 const cwd = tempDir();

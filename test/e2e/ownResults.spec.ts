@@ -2,7 +2,7 @@
 import { expect } from '@playwright/test';
 import { resolve } from 'node:path';
 import { serveDirectory } from '../../dev/preview/serveDirectory';
-import { tempDir } from '../support/tempDir';
+import { tempDir } from '../../dev/support/tempDir';
 import { chart, choose, legend, panel, tableRows } from './dashboardParts';
 import { OVERVIEW, TRENDS } from './demoFacts';
 import { test } from './fixtures';

@@ -1,6 +1,6 @@
 import { expect, type Page } from '@playwright/test';
 import { DEMO_ALIASES } from '../../dev/demo/demoJobs';
-import { startGcsServer } from '../support/gcsServer';
+import { startGcsServer } from '../../dev/support/gcsServer';
 import { chart, choose, legend, panel, tableRows } from './dashboardParts';
 import { KUBE_PROXY_SERIES, TRENDS } from './demoFacts';
 import { test } from './fixtures';

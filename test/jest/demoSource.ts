@@ -9,9 +9,9 @@ import plugin from '../../src/plugin.json';
 import { DEMO_ALIASES } from '../../dev/demo/demoJobs';
 import { writeDemo } from '../../dev/demo/writeDemo';
 import { proxyTarget } from '../../dev/preview/dataProxy';
-import { startGcsServer } from '../support/gcsServer';
-import { tempDir } from '../support/tempDir';
-import { startWebServer } from '../support/webServer';
+import { startGcsServer } from '../../dev/support/gcsServer';
+import { tempDir } from '../../dev/support/tempDir';
+import { startWebServer } from '../../dev/support/webServer';
 import { provideBackend, provideVariables } from './grafanaServices';
 
 export const NOW = Date.parse('2026-06-30T12:00:00Z');

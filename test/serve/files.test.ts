@@ -2,8 +2,8 @@ import { readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { get } from 'node:http';
 import { join } from 'node:path';
 import { levels, story } from '../alerting/stories';
-import { perftrendsJson } from '../support/perftrends';
-import { tempDir, writeFiles } from '../support/tempDir';
+import { perftrendsJson } from '../../dev/support/perftrends';
+import { tempDir, writeFiles } from '../../dev/support/tempDir';
 import { startServe } from './startServe';
 
 const MANIFEST = '/jobs/load/manifest.json';

@@ -1,11 +1,11 @@
 import { readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { levels, regressed, story } from '../alerting/stories';
-import { commitOf, idOf } from '../support/builds';
+import { commitOf, idOf } from '../../dev/support/builds';
 import { eventually } from '../support/eventually';
-import { perftrends, perftrendsJson } from '../support/perftrends';
-import { tempDir, writeFiles } from '../support/tempDir';
-import { startWebServer } from '../support/webServer';
+import { perftrends, perftrendsJson } from '../../dev/support/perftrends';
+import { tempDir, writeFiles } from '../../dev/support/tempDir';
+import { startWebServer } from '../../dev/support/webServer';
 import { startServe } from './startServe';
 
 const REGRESSION = 'perftrends_regression_ratio';

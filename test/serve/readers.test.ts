@@ -2,10 +2,10 @@ import { configSchema } from '../../src/alerting/config';
 import { openSource } from '../../src/node/openSource';
 import { createEngine } from '../../src/series/engine';
 import { trend } from '../../src/answers/trend';
-import { build, builds, latency } from '../support/builds';
+import { build, builds, latency } from '../../dev/support/builds';
 import { queryFor, valuesOf } from '../support/engineOver';
 import { eventually } from '../support/eventually';
-import { tempDir, writeFiles } from '../support/tempDir';
+import { tempDir, writeFiles } from '../../dev/support/tempDir';
 import { startServe } from './startServe';
 
 const READERS = 50;

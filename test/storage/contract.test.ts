@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { openStorage } from '../../src/node/openStorage';
 import { setCloudEnvironment } from '../support/cloudEnvironment';
-import { startGcsServer } from '../support/gcsServer';
-import { startWebServer } from '../support/webServer';
+import { startGcsServer } from '../../dev/support/gcsServer';
+import { startWebServer } from '../../dev/support/webServer';
 import { BUCKET, describeContract, FOLDER } from './contract';
 
 beforeAll(() => setCloudEnvironment());

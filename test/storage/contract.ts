@@ -2,7 +2,7 @@
 import { utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { Listing, Storage } from '../../src/storage/storage';
-import { tempDir } from '../support/tempDir';
+import { tempDir } from '../../dev/support/tempDir';
 
 export interface Opened {
   storage: Storage;

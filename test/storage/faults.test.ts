@@ -2,10 +2,10 @@ import { gcsStorage } from '../../src/storage/gcsStorage';
 import { withPace } from '../../src/storage/http';
 import { Storage, StorageError, Transport } from '../../src/storage/storage';
 import { webStorage } from '../../src/storage/webStorage';
-import { startGcsServer } from '../support/gcsServer';
-import { tempDir } from '../support/tempDir';
-import { Fault, TestServer } from '../support/testServer';
-import { startWebServer } from '../support/webServer';
+import { startGcsServer } from '../../dev/support/gcsServer';
+import { tempDir } from '../../dev/support/tempDir';
+import { Fault, TestServer } from '../../dev/support/testServer';
+import { startWebServer } from '../../dev/support/webServer';
 import { namesIn, readText } from './contract';
 
 const CONTENT = '{"dataItems": []}';

@@ -7,10 +7,10 @@ import { trend } from '../../src/answers/trend';
 import { openResults } from '../../src/results/openResults';
 import { gcsStorage } from '../../src/storage/gcsStorage';
 import { withPace } from '../../src/storage/http';
-import { artifactPath, builds, idOf, latency } from '../support/builds';
+import { artifactPath, builds, idOf, latency } from '../../dev/support/builds';
 import { queryFor, valuesOf } from '../support/engineOver';
-import { startGcsServer } from '../support/gcsServer';
-import { tempDir } from '../support/tempDir';
+import { startGcsServer } from '../../dev/support/gcsServer';
+import { tempDir } from '../../dev/support/tempDir';
 
 const PASSING = [429, 503, 'stall', 'stalled-body', 'drop', 'truncate', 'html'];
 const ALL = [...PASSING, 'denied', 'cut'];

@@ -1,9 +1,9 @@
 /** Our stand-in for GCS is only as good as its likeness, so Google's own client must be able to read it too. */
 import { Bucket, Storage } from '@google-cloud/storage';
 import { setCloudEnvironment } from '../support/cloudEnvironment';
-import { startGcsServer } from '../support/gcsServer';
-import { tempDir } from '../support/tempDir';
-import { TestServer } from '../support/testServer';
+import { startGcsServer } from '../../dev/support/gcsServer';
+import { tempDir } from '../../dev/support/tempDir';
+import { TestServer } from '../../dev/support/testServer';
 
 const FILES = {
   'logs/job/1/a b+c#.json': 'odd',

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { openStorage } from '../../src/node/openStorage';
-import { startProgram } from '../support/programs';
-import { tempDir } from '../support/tempDir';
+import { startProgram } from '../../dev/support/programs';
+import { tempDir } from '../../dev/support/tempDir';
 import { BUCKET, describeContract, FOLDER } from './contract';
 
 function startNginx(root: string, format: string) {

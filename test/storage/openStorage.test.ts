@@ -5,10 +5,10 @@ import { LIMITS } from '../../src/model/limits';
 import { UserError } from '../../src/model/problems';
 import { openStorage } from '../../src/node/openStorage';
 import { setCloudEnvironment } from '../support/cloudEnvironment';
-import { startGcsServer } from '../support/gcsServer';
-import { tempDir } from '../support/tempDir';
-import { TestServer } from '../support/testServer';
-import { startWebServer } from '../support/webServer';
+import { startGcsServer } from '../../dev/support/gcsServer';
+import { tempDir } from '../../dev/support/tempDir';
+import { TestServer } from '../../dev/support/testServer';
+import { startWebServer } from '../../dev/support/webServer';
 import { namesIn, readText } from './contract';
 
 const root = tempDir({ 'my logs/a.json': '{}' });

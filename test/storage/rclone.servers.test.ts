@@ -2,8 +2,8 @@
 import { join } from 'node:path';
 import { openStorage } from '../../src/node/openStorage';
 import { setCloudEnvironment } from '../support/cloudEnvironment';
-import { Program, startProgram } from '../support/programs';
-import { tempDir } from '../support/tempDir';
+import { Program, startProgram } from '../../dev/support/programs';
+import { tempDir } from '../../dev/support/tempDir';
 import { BUCKET, describeContract, FOLDER, readText } from './contract';
 
 const KEYS = { AWS_ACCESS_KEY_ID: 'reader', AWS_SECRET_ACCESS_KEY: 'correct-horse' };

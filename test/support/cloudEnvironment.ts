@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { tempDir } from './tempDir';
+import { tempDir } from '../../dev/support/tempDir';
 
 const CLOUD_VARIABLE = /^(AWS_|GOOGLE_|GCLOUD_|GCE_|CLOUDSDK_|RCLONE_|STORAGE_EMULATOR_HOST$)/i;
 

@@ -5,7 +5,7 @@ import { createEngine } from '../../src/series/engine';
 import { openResults } from '../../src/results/openResults';
 import type { TreeOptions } from '../../src/results/tree/treeResults';
 import type { Storage } from '../../src/storage/storage';
-import { tempDir, type Files } from './tempDir';
+import { tempDir, type Files } from '../../dev/support/tempDir';
 
 /** A query about the job that `builds` writes by default. */
 export const queryFor = (fields: object = {}) => migrateQuery({ jobs: ['load'], ...fields });

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { writeFile } from 'node:fs/promises';
 import { createServer, type Server } from 'node:http';
-import { historyLine, seriesName } from '../../../test/descheduler/nodeMetrics';
+import { historyLine, seriesName } from '../../prometheus/nodeMetrics';
 import { simulateCluster } from './simulation';
 
 const HISTORY_MS = 13 * 3_600_000;

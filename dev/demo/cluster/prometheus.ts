@@ -1,8 +1,8 @@
 import type { AddressInfo } from 'node:net';
 import { join, resolve } from 'node:path';
 import { RULES_PATH } from '../../rules/deschedulerRules';
-import { backfill, startPrometheus } from '../../../test/descheduler/prometheusServer';
-import { tempDir } from '../../../test/support/tempDir';
+import { backfill, startPrometheus } from '../../prometheus/prometheusServer';
+import { tempDir } from '../../support/tempDir';
 import { startExporter } from './exporter';
 
 /**

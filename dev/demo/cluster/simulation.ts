@@ -1,4 +1,4 @@
-import { nodeMetrics, type Metric, type NodeState } from '../../../test/descheduler/nodeMetrics';
+import { nodeMetrics, type Metric, type NodeState } from '../../prometheus/nodeMetrics';
 import { DEMO_NODES, evictionsBetween, loadAt } from './story';
 
 /** Reads the cluster's metrics at a time. Times must not go back, because the counters add up from read to read. */

@@ -1,5 +1,5 @@
 import { framesOf, NOW, startDemo, type Demo } from '../../../test/jest/demoSource';
-import { jsonAnswer, startTestServer } from '../../../test/support/testServer';
+import { jsonAnswer, startTestServer } from '../../../dev/support/testServer';
 
 let demo: Demo;
 beforeAll(async () => (demo = await startDemo()));

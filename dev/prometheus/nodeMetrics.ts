@@ -19,6 +19,9 @@ export interface Metric {
   value: number;
 }
 
+/** A cluster's metrics, so many seconds after its start. */
+export type Scenario = (seconds: number) => Metric[];
+
 /** What node-exporter, kube-state-metrics and the descheduler would report of a node. */
 export function nodeMetrics(node: NodeState): Metric[] {
   const exporter = { job: 'node-exporter', instance: node.name };

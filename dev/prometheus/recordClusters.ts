@@ -4,16 +4,15 @@ import { appendFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { groups, range } from 'd3-array';
 import { parse } from 'yaml';
-import { RULES_PATH } from '../../dev/rules/deschedulerRules';
+import { RULES_PATH } from '../rules/deschedulerRules';
 import { RULE_INTERVAL_MS } from '../../src/descheduler/constants';
 import type { Prometheus } from '../../src/descheduler/prometheus';
 import { NODE_STAGES, withInputs, type Stage } from '../../src/descheduler/stages';
 import type { Program } from '../support/programs';
 import { tempDir } from '../support/tempDir';
 import { httpPrometheus } from './httpPrometheus';
-import { historyLine } from './nodeMetrics';
+import { historyLine, type Scenario } from './nodeMetrics';
 import { backfill, startPrometheus } from './prometheusServer';
-import type { Scenario } from './workedExample';
 
 export interface Cluster {
   scenario: Scenario;
