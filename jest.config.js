@@ -11,6 +11,7 @@ const esModules = [
     'd3-array',
     'internmap',
     'p-limit',
+    'quickselect',
     'yocto-queue',
     'p-retry',
     'is-network-error',

@@ -1,7 +1,7 @@
 import { build } from 'esbuild';
 import { chmodSync, readFileSync, rmSync } from 'node:fs';
 
-const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
+const { dependencies, peerDependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
 // Every command loads these, and finding their hundreds of modules would be most of its start-up.
 const BUNDLED = ['zod', 'd3-array', 'htmlparser2', 'hyparquet', 'hyparquet-writer', '@noble/hashes', '@exodus/bytes'];
 
@@ -13,7 +13,7 @@ await build({
   bundle: true,
   // Keeps dynamic imports lazy, so that a query does not load the server or the cloud clients.
   splitting: true,
-  external: Object.keys(dependencies).filter((name) => !BUNDLED.includes(name)),
+  external: Object.keys({ ...dependencies, ...peerDependencies }).filter((name) => !BUNDLED.includes(name)),
   // Its Node build keeps large strings off the heap, which forces full collections and slows indexing by a sixth.
   alias: { '@exodus/bytes/encoding-browser.js': './node_modules/@exodus/bytes/encoding-browser.browser.js' },
   platform: 'node',
