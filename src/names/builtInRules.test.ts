@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { BUILT_IN_RULES } from './builtInRules';
+import { BUILT_IN_RULES } from './mask';
 import { createNamer } from './namer';
 
 const { explain } = createNamer([]);

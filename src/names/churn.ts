@@ -16,9 +16,9 @@ export interface SeriesPresence {
 
 /** With fewer runs, a value that appears once may only be rare. */
 const MIN_RUNS = 4;
-/** A cluster may serve a few runs before it is rebuilt. */
+/** A cluster may serve a few runs before it is rebuilt. A larger share also suspects things that are only new. */
 const SHORT_LIFE = 0.2;
-/** The share of the runs that a scheme's values must fill between them. Failed runs leave none. */
+/** The share of the runs that a scheme's values must fill. Higher misses jobs that often fail; lower suspects rare values. */
 const MIN_COVERAGE = 0.5;
 
 export function findChurn(series: SeriesPresence[], runCount: number): Churn[] {

@@ -3,7 +3,7 @@ import { parse } from 'yaml';
 import { tableOfLabels } from '../../test/support/tableOfLabels';
 import { normalLabels } from '../model/labels';
 import { settingsSchema } from '../model/settings';
-import { BUILT_IN_RULES } from './builtInRules';
+import { BUILT_IN_RULES } from './mask';
 import { createNamer } from './namer';
 
 const page = readFileSync('docs/names.md', 'utf8');

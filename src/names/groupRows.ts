@@ -32,8 +32,8 @@ export function groupRows(table: Table, userRules: UserRule[]): RowGroup[] {
 
   const groups = new Map<string, RowGroup>();
   function groupOf(row: number): RowGroup {
-    const cells = columns.map(({ name, kind, names, indices }) => ({ label: name, kind, name: names[indices[row]] }));
-    const { labels, rules } = labelsOf(cells, onControlPlane[row] ? 'control-plane' : 'nodes', userRules);
+    const named = columns.map(({ name, kind, names, indices }) => ({ label: name, kind, name: names[indices[row]] }));
+    const { labels, rules } = labelsOf(named, onControlPlane[row] ? 'control-plane' : 'nodes', userRules);
     const key = JSON.stringify(labels);
     const group = groups.get(key) ?? { labels, rows: [], rules: [] };
     group.rules = [...new Set([...group.rules, ...rules])].sort();

@@ -1,16 +1,22 @@
-import { BUILT_IN_RULES } from './builtInRules';
-import { DASHED_IPV4, re, type Rule } from './rule';
+import { DASHED_IPV4, re, type BuiltInRule } from './rule';
+import { ANY_CLUSTER } from './rules/anyCluster';
+import { INSTALLERS } from './rules/installers';
+import { LARGE_CLOUDS } from './rules/largeClouds';
+import { OTHER_PROVIDERS } from './rules/otherProviders';
+
+/** Particular schemes come before general ones. */
+export const BUILT_IN_RULES: BuiltInRule[] = [...LARGE_CLOUDS, ...INSTALLERS, ...OTHER_PROVIDERS, ...ANY_CLUSTER];
 
 /** Kubernetes allows no longer name. Longer text is left alone, which also bounds the work of every pattern. */
 export const MAX_NAME_LENGTH = 253;
 
 export interface Masked {
   canonical: string;
-  rules: Rule[];
+  rules: BuiltInRule[];
 }
 
 export interface SuffixRule {
-  rule: Rule;
+  rule: BuiltInRule;
   /** Sticky, and ends where the name does. */
   suffix: RegExp;
 }
@@ -80,7 +86,7 @@ function withOwnerMasked(pod: Masked | undefined): Masked | undefined {
     : pod;
 }
 
-function blank(text: string, rule: Rule): string {
+function blank(text: string, rule: BuiltInRule): string {
   const pattern = WITH_INDICES.get(rule)!;
   let blanked = '';
   let kept = 0;
@@ -93,4 +99,14 @@ function blank(text: string, rule: Rule): string {
   }
   pattern.lastIndex = 0;
   return blanked + text.slice(kept);
+}
+
+/** A canonical name without its `*` and the separators that those leave dangling: `ci-*-worker-*` is `ci-worker`. */
+export function stableWords(canonical: string): string {
+  return canonical.replace(/[-._*]+/g, (gap: string, at: number) => {
+    if (at === 0 || at + gap.length === canonical.length) {
+      return '';
+    }
+    return gap.includes('*') ? (gap.endsWith('.') ? '.' : '-') : gap;
+  });
 }

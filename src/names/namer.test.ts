@@ -1,7 +1,7 @@
+import { tableOfLabels } from '../../test/support/tableOfLabels';
 import { formatLabels, normalLabels, type Labels } from '../model/labels';
 import { settingsSchema } from '../model/settings';
-import { tableOfLabels } from '../../test/support/tableOfLabels';
-import { BUILT_IN_RULES } from './builtInRules';
+import { BUILT_IN_RULES } from './mask';
 import { createNamer } from './namer';
 
 const MASTER = 'i-0aaaaaaaaaaaaaaa1';

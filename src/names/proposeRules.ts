@@ -4,8 +4,7 @@ import type { NamingRule } from '../model/settings';
 import type { Churn } from './churn';
 import { findFamilies, type Family } from './families';
 import { DERIVED_LABELS } from './labelsOf';
-import { joinStars } from './mask';
-import { stableWords } from './stableWords';
+import { joinStars, stableWords } from './mask';
 
 export interface Proposal {
   /** Ready to paste into `namingRules`. */

@@ -1,8 +1,8 @@
 import { POD_NAME } from '../model/labels';
 import type { LabelColumn } from '../model/table';
+import { stableWords } from './mask';
 import { readName, rewriteName, type Name, type NameKind, type Rewritten } from './readName';
 import { shareBySuffix } from './shareBySuffix';
-import { stableWords } from './stableWords';
 import { rewrite, type UserRule } from './userRules';
 
 /** A label column after naming. Rows that read alike mostly share one entry of `names`. */

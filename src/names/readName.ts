@@ -1,6 +1,5 @@
-import { mask, type Masked } from './mask';
+import { mask, stableWords, type Masked } from './mask';
 import { BY_ROLE } from './rule';
-import { stableWords } from './stableWords';
 import { namesNode, nodeStart, schemeOf } from './staticPods';
 import { rewrite, type Rewrite, type UserRule } from './userRules';
 

@@ -1,5 +1,5 @@
 /** One naming scheme. Rules see names in which earlier rules have already put `*`. */
-export interface Rule {
+export interface BuiltInRule {
   name: string;
   /** Each capture group is a volatile part; they may not nest. With `suffix`, it sees the stem before that. */
   pattern: RegExp;
