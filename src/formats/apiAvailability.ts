@@ -2,7 +2,7 @@
 import { max, min } from 'd3-array';
 import { parseDuration } from '../model/units';
 import { field, keyIn, listOf, textOf } from './fields';
-import type { JsonFormat, Report } from './format';
+import type { JsonFormat, ReportProblem } from './format';
 import { reportedNumber, tablesOf, type Item } from './items';
 
 export const apiAvailability: JsonFormat = (json, report) => {
@@ -19,7 +19,7 @@ export const apiAvailability: JsonFormat = (json, report) => {
   return { metric: 'APIAvailability', tables: tablesOf(items) };
 };
 
-function worstOf(summaries: unknown[], scope: string, report: Report): Item {
+function worstOf(summaries: unknown[], scope: string, report: ReportProblem): Item {
   const [share, outage] = ['availabilityPercentage', 'longestUnavailablePeriod'];
   const lowest = min(summaries, (summary) => reportedNumber(field(summary, share), share, report));
   const longest = max(summaries, (summary) => parseDuration(textOf(field(summary, outage))));

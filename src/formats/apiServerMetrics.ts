@@ -1,7 +1,7 @@
 /** MetricsForE2E: a scrape of the control plane, of which requests by client and watch init events are read. */
 import { labelValue, normalLabels, type Labels } from '../model/labels';
 import { field, listOf } from './fields';
-import type { JsonFormat, Report } from './format';
+import type { JsonFormat, ReportProblem } from './format';
 import { labelsOf, reportedNumber, summed, tablesOf } from './items';
 
 export const apiServerMetrics: JsonFormat = (json, report) => {
@@ -19,7 +19,7 @@ export const apiServerMetrics: JsonFormat = (json, report) => {
   return { metric: 'MetricsForE2E', tables: tablesOf(items) };
 };
 
-function countsOf(samples: unknown, report: Report) {
+function countsOf(samples: unknown, report: ReportProblem) {
   return listOf(samples).map((sample) => ({
     labels: stableRequestLabels(labelsOf(field(sample, 'metric'))),
     value: reportedNumber(listOf(field(sample, 'value'))[1], 'value', report),

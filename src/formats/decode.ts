@@ -1,9 +1,9 @@
 import { legacyHookDecode } from '@exodus/bytes/encoding-browser.js';
 import { Gunzip } from 'fflate';
-import { concatenate } from '../model/concatenate';
 import { LIMITS } from '../model/limits';
 import { messageOf, UserError } from '../model/problems';
 import { MIB } from '../model/units';
+import { concatenate } from '../storage/storage';
 
 /** Deflate expands at most 1,032 times, so one step overshoots the limit by no more than 17 MB. */
 const INFLATE_STEP_BYTES = 16 * 1024;

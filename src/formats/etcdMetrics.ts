@@ -1,6 +1,6 @@
 /** EtcdMetrics: cumulative histograms, read as the percentage of operations within each bound. */
 import { entriesOf, field, keyIn, listOf, numberOf } from './fields';
-import type { JsonFormat, Report } from './format';
+import type { JsonFormat, ReportProblem } from './format';
 import { labelsOf, reportedNumber, tablesOf, type Item, type Measure } from './items';
 
 const HISTOGRAMS = ['backendCommitDuration', 'snapshotSaveTotalDuration', 'peerRoundTripTime', 'walFsyncDuration'];
@@ -25,7 +25,7 @@ export const etcdMetrics: JsonFormat = (json, report) => {
   return { metric: 'EtcdMetrics', tables: tablesOf([...histograms, size]) };
 };
 
-function percentages(buckets: unknown, name: string, report: Report): Measure[] {
+function percentages(buckets: unknown, name: string, report: ReportProblem): Measure[] {
   const total = numberOf(field(buckets, '+Inf'));
   if (Number.isNaN(total)) {
     report(`A histogram of ${name} has no "+Inf" bucket to give its total.`);

@@ -3,7 +3,7 @@ import type { Labels } from '../model/labels';
 import type { Table } from '../model/table';
 
 /** What an artifact's content tells of its run. Times are epoch milliseconds. */
-export interface RunFacts {
+export interface RunClues {
   id?: string;
   start?: number;
   end?: number;
@@ -18,11 +18,11 @@ export interface Content {
   metric: string;
   /** One for each sample. */
   tables: Table[];
-  run?: RunFacts;
+  run?: RunClues;
 }
 
 /** Takes the cause of something being left out, as a sentence. */
-export type Report = (problem: string) => void;
+export type ReportProblem = (problem: string) => void;
 
 /** Reads parsed JSON, or gives undefined, before reporting anything, when the shape is not its own. */
-export type JsonFormat = (json: unknown, report: Report) => Content | undefined;
+export type JsonFormat = (json: unknown, report: ReportProblem) => Content | undefined;

@@ -1,15 +1,16 @@
 /** The text that `go test -bench` prints: https://go.dev/design/14313-benchmark-format. */
+import { group } from 'd3-array';
 import { labelValue, normalLabels, type Labels } from '../model/labels';
 import type { Direction } from '../model/table';
-import type { Content, Report, RunFacts } from './format';
+import { timeInName } from './artifactName';
+import { field } from './fields';
+import type { Content, ReportProblem, RunClues } from './format';
 import { scanBenchmarks, type BenchmarkResult } from './goBenchmarkLines';
-import { outputOfTestEvents } from './goTestEvents';
 import { checkCells, tablesOf, type Item } from './items';
 import { directionOf } from './quantity';
-import { timeInName } from './timeInName';
 
 /** Gives undefined when the text holds no benchmark. */
-export function goBenchmark(text: string, report: Report): Content | undefined {
+export function goBenchmark(text: string, report: ReportProblem): Content | undefined {
   if (!text.includes('Benchmark')) {
     return undefined;
   }
@@ -52,11 +53,30 @@ function directionOfUnit(unit: string): Direction | undefined {
   return known ?? (/\/s(ec)?$/.test(unit) ? 'higher' : undefined);
 }
 
-function runOf(metadata: Labels): RunFacts {
+function runOf(metadata: Labels): RunClues {
   return {
     start: timeInName(labelValue(metadata, 'date') || labelValue(metadata, 'runstamp'))?.time,
     commit: labelValue(metadata, 'commit') || undefined,
     version: labelValue(metadata, 'version') || undefined,
     metadata,
   };
+}
+
+/** The text that `go test -json` wraps, a package at a time; undefined when the lines are not its events. */
+function outputOfTestEvents(text: string): string | undefined {
+  const events = text.split('\n').flatMap((line) => (line.includes('"Action"') ? eventOf(line) : []));
+  if (events.length === 0) {
+    return undefined;
+  }
+  const byPackage = group(events, (event) => field(event, 'Package'));
+  return [...byPackage.values()].map((own) => own.map((event) => field(event, 'Output') ?? '').join('')).join('\n');
+}
+
+/** The compiler's messages are mixed in as plain text. */
+function eventOf(line: string): unknown[] {
+  try {
+    return [JSON.parse(line)];
+  } catch {
+    return [];
+  }
 }

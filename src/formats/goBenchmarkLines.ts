@@ -1,7 +1,7 @@
+import { bisectRight } from 'd3-array';
 import type { Direction } from '../model/table';
 import { excerpt, numberOf } from './fields';
-import type { Report } from './format';
-import { GoSettings } from './goSettings';
+import type { ReportProblem } from './format';
 
 export interface BenchmarkResult {
   line: number;
@@ -25,7 +25,7 @@ const GO_OWN_SETTINGS = ['goos', 'goarch', 'pkg', 'cpu'];
 const COLOUR = /\x1b\[[\d;]*m/g;
 
 /** Sorts the lines of benchmark output. What is neither a result, a setting nor a unit's direction is noise. */
-export function scanBenchmarks(text: string, report: Report): BenchmarkLines {
+export function scanBenchmarks(text: string, report: ReportProblem): BenchmarkLines {
   const scanned: BenchmarkLines = { results: [], settings: new GoSettings(), directions: new Map() };
   // A benchmark that logs is cut in two: its name comes before the log, and its numbers on a line after it.
   let running: string | undefined;
@@ -84,5 +84,35 @@ function declareDirection([, unit, ...properties]: string[], directions: Map<str
   const declared = (['higher', 'lower'] as const).find((direction) => properties.includes(`better=${direction}`));
   if (declared) {
     directions.set(unit, declared);
+  }
+}
+
+/** The `key: value` lines of benchmark output, each of which holds until its key is set again. */
+class GoSettings {
+  private readonly history = new Map<string, { lines: number[]; values: string[] }>();
+
+  set(key: string, value: string, line: number): void {
+    const changes = this.history.get(key) ?? { lines: [], values: [] };
+    changes.lines.push(line);
+    changes.values.push(value);
+    this.history.set(key, changes);
+  }
+
+  keys(): string[] {
+    return [...this.history.keys()];
+  }
+
+  valueAt(key: string, line: number): string {
+    const changes = this.history.get(key);
+    return changes?.values[bisectRight(changes.lines, line) - 1] ?? '';
+  }
+
+  /** Whether the key has more than one value at these ascending lines. */
+  varies(key: string, lines: number[]): boolean {
+    const first = this.valueAt(key, lines[0]);
+    return (this.history.get(key)?.lines ?? []).some((changedAt) => {
+      const next = lines.at(bisectRight(lines, changedAt));
+      return next !== undefined && this.valueAt(key, next) !== first;
+    });
   }
 }

@@ -3,7 +3,7 @@ import { LIMITS } from '../model/limits';
 import { UserError } from '../model/problems';
 import type { Quantity, Table, ValueColumn } from '../model/table';
 import { entriesOf, excerpt, numberOf, textOf } from './fields';
-import type { Report } from './format';
+import type { ReportProblem } from './format';
 import { statName } from './statName';
 
 export interface Measure extends Quantity {
@@ -24,7 +24,7 @@ export function labelsOf(json: unknown): Labels {
 }
 
 /** Reads an object of stats, such as `{"Perc50": 1, "Perc99": 2}`. */
-export function measuresOf(stats: unknown, { unit, better }: Omit<Quantity, 'stat'>, report: Report): Measure[] {
+export function measuresOf(stats: unknown, { unit, better }: Omit<Quantity, 'stat'>, report: ReportProblem): Measure[] {
   return entriesOf(stats).map(([name, given]) => ({
     stat: statName(name),
     unit,
@@ -34,7 +34,7 @@ export function measuresOf(stats: unknown, { unit, better }: Omit<Quantity, 'sta
 }
 
 /** Like `numberOf`, but reports what is neither a number nor a way to write that there is none. */
-export function reportedNumber(given: unknown, name: string, report: Report): number {
+export function reportedNumber(given: unknown, name: string, report: ReportProblem): number {
   const value = numberOf(given);
   if (Number.isNaN(value) && given !== undefined && given !== null && given !== 'NaN') {
     report(`${excerpt(name)} is ${excerpt(given)}, which is not a number.`);

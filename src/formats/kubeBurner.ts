@@ -2,7 +2,7 @@
 import { max, min } from 'd3-array';
 import type { Labels } from '../model/labels';
 import { entriesOf, field, keyIn, listOf, textOf } from './fields';
-import type { JsonFormat, Report, RunFacts } from './format';
+import type { JsonFormat, ReportProblem, RunClues } from './format';
 import { labelsOf, measuresOf, reportedNumber, tablesOf, type Item, type Measure } from './items';
 import { NANOSECONDS_PER_MS } from './quantity';
 import { isSummaryStat, statName } from './statName';
@@ -37,7 +37,7 @@ export const kubeBurnerJobSummary: JsonFormat = (json, report) => {
   return { metric: 'jobSummary', tables: tablesOf(items), run: runOf(documents) };
 };
 
-function quantileItem(document: unknown, fileMetric: string, report: Report): Item {
+function quantileItem(document: unknown, fileMetric: string, report: ReportProblem): Item {
   const metricName = metricOf(document) || fileMetric;
   // No unit is written: service latencies are in nanoseconds, all others in milliseconds.
   const perMs = metricName.startsWith('svcLatency') ? NANOSECONDS_PER_MS : 1;
@@ -62,7 +62,7 @@ function jobOf(document: unknown): Labels {
   return { jobName: textOf(field(document, 'jobName') ?? field(field(document, 'jobConfig'), 'name')) };
 }
 
-function runOf(documents: unknown[]): RunFacts {
+function runOf(documents: unknown[]): RunClues {
   const texts = (key: string) => documents.map((document) => textOf(field(document, key))).filter(Boolean);
   // A job that failed leaves `passed` out, and lists its errors.
   const verdicts = [...texts('passed'), ...texts('executionErrors')];

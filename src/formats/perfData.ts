@@ -1,7 +1,7 @@
 /** PerfData, the common shape of ClusterLoader2, scheduler_perf and the network, DNS and etcd benchmarks. */
 import { UserError } from '../model/problems';
 import { excerpt, field, isList, isObject, keyIn, numberOf, textOf } from './fields';
-import type { JsonFormat, Report } from './format';
+import type { JsonFormat, ReportProblem } from './format';
 import { blanked, isAllZero, labelsOf, measuresOf, tablesOf, type Item, type Measure } from './items';
 import { directionOf, isDuration, unitName } from './quantity';
 import { isSummaryStat } from './statName';
@@ -24,13 +24,13 @@ export const perfData: JsonFormat = (json, report) => {
   return { metric: 'PerfData', tables: tablesOf(perfDataItems(dataItems ?? [], report)) };
 };
 
-export function perfDataItems(dataItems: unknown[], report: Report): Item[] {
+export function perfDataItems(dataItems: unknown[], report: ReportProblem): Item[] {
   const items = dataItems.map((dataItem) => itemOf(dataItem, report));
   const somePodStarted = items.some((item) => isPhase(item) && !isAllZero(item.measures));
   return items.map((item) => withCounts(somePodStarted && isPhase(item) ? item : withoutEmptyLatency(item)));
 }
 
-function itemOf(dataItem: unknown, report: Report): Item {
+function itemOf(dataItem: unknown, report: ReportProblem): Item {
   const data = field(dataItem, 'data');
   if (data !== null && !isObject(data)) {
     report(`An item has no "data": ${excerpt(dataItem)}.`);

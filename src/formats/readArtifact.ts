@@ -2,19 +2,17 @@ import { UserError } from '../model/problems';
 import { apiAvailability } from './apiAvailability';
 import { apiServerMetrics } from './apiServerMetrics';
 import { describeFile } from './artifactName';
-import { clusterOoms } from './clusterOoms';
 import { decodeText, unpack } from './decode';
 import { etcdMetrics } from './etcdMetrics';
 import { isObject } from './fields';
-import type { Content, JsonFormat, Report } from './format';
+import type { Content, JsonFormat, ReportProblem } from './format';
 import { goBenchmark } from './goBenchmark';
 import { parseJsonText, refuseNonContent } from './jsonText';
 import { kubeBurnerJobSummary, kubeBurnerQuantiles } from './kubeBurner';
 import { perfData } from './perfData';
 import { resourceUsage } from './resourceUsage';
-import { containerRestarts, systemPodMetrics } from './restarts';
-import { schedulingLatency } from './schedulingLatency';
-import { schedulingThroughput } from './schedulingThroughput';
+import { clusterOoms, containerRestarts, systemPodMetrics } from './restarts';
+import { schedulingLatency, schedulingThroughput } from './scheduling';
 
 export { decodeText };
 
@@ -37,6 +35,7 @@ const JSON_FORMATS: JsonFormat[] = [
 /** An object, a list of objects or null; not a log line such as `[INFO] starting`. */
 const OPENS_AS_JSON = /^\s*(\{\s*(["}]|$)|\[\s*([[\]{]|$)|null\s*$)/;
 
+/** Enough to show the pattern. More would let one bad file drown the other warnings. */
 const PROBLEMS_SHOWN = 5;
 
 export interface Artifact extends Content {
@@ -51,7 +50,7 @@ export class UnknownShape extends UserError {}
 export function readArtifact(bytes: Uint8Array, fileName: string): Artifact {
   const problems: string[] = [];
   let problemCount = 0;
-  const report: Report = (problem) => {
+  const report: ReportProblem = (problem) => {
     if (++problemCount <= PROBLEMS_SHOWN) {
       problems.push(problem);
     }
@@ -75,7 +74,7 @@ export function parseJson(bytes: Uint8Array): unknown {
   return parseJsonText(decodeText(unpack(bytes)));
 }
 
-function readText(text: string, fileName: string, report: Report): Content | undefined {
+function readText(text: string, fileName: string, report: ReportProblem): Content | undefined {
   refuseNonContent(text);
   if (!/\.json(\.gz)?$/i.test(fileName) && !OPENS_AS_JSON.test(text)) {
     return goBenchmark(text, report);
@@ -94,7 +93,7 @@ function readText(text: string, fileName: string, report: Report): Content | und
   return isNothing(json) ? { metric: metricOfNothing(fileName), tables: [] } : readJson(json, report);
 }
 
-function readJson(json: unknown, report: Report): Content | undefined {
+function readJson(json: unknown, report: ReportProblem): Content | undefined {
   for (const format of JSON_FORMATS) {
     const content = format(json, report);
     if (content) {

@@ -2,7 +2,7 @@
 import { POD_NAME } from '../model/labels';
 import type { Table, ValueColumn } from '../model/table';
 import { entriesOf, excerpt, field, isList, listOf } from './fields';
-import type { JsonFormat, Report } from './format';
+import type { JsonFormat, ReportProblem } from './format';
 import { checkCells, reportedNumber } from './items';
 import { isPercentile, statName } from './statName';
 
@@ -34,7 +34,7 @@ export const resourceUsage: JsonFormat = (json, report) => {
   return { metric: 'ResourceUsageSummary', tables: usages.length > 0 ? [tableOf(aligned(usages))] : [] };
 };
 
-function usageOf(stat: string, list: unknown[], report: Report): Usage {
+function usageOf(stat: string, list: unknown[], report: ReportProblem): Usage {
   const names = new Array<string>(list.length);
   const cpu = new Float64Array(list.length + AVERAGES.length);
   const memory = new Float64Array(cpu.length);
@@ -58,7 +58,7 @@ function isPlain(given: unknown): given is Entry {
   return typeof entry?.Name === 'string' && Number.isFinite(entry.CPU) && Number.isFinite(entry.Mem);
 }
 
-function tidied(given: unknown, report: Report): Entry | undefined {
+function tidied(given: unknown, report: ReportProblem): Entry | undefined {
   const name = field(given, 'Name');
   if (typeof name !== 'string') {
     report(`An entry has no "Name": ${excerpt(given)}.`);

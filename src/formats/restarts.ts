@@ -1,9 +1,9 @@
-/** Restarts of each container, which SystemPodMetrics lists by pod and ContainerRestarts lists flat. */
+/** Containers that died: restarts, which SystemPodMetrics lists by pod and ContainerRestarts flat, and OOM kills. */
 import { POD_NAME } from '../model/labels';
 import type { Quantity } from '../model/table';
 import { field, isList, keyIn, listOf, textOf } from './fields';
-import type { JsonFormat, Report } from './format';
-import { reportedNumber, summed, tablesOf } from './items';
+import type { JsonFormat, ReportProblem } from './format';
+import { reportedNumber, summed, tablesOf, type Item } from './items';
 
 export const RESTART_COUNT: Quantity = { stat: 'RestartCount', unit: 'count', better: 'lower' };
 
@@ -27,9 +27,24 @@ export const containerRestarts: JsonFormat = (json, report) => {
   return { metric: 'ContainerRestarts', tables: tablesOf(summed(counts, RESTART_COUNT)) };
 };
 
-function countOf(pod: unknown, container: unknown, entry: unknown, report: Report) {
+function countOf(pod: unknown, container: unknown, entry: unknown, report: ReportProblem) {
   return {
     labels: { [POD_NAME]: `${textOf(pod)}/${textOf(container)}` },
     value: reportedNumber(field(entry, 'restartCount'), 'restartCount', report),
   };
 }
+
+/** Kills that failed the test, that it ignored, and that came before it. */
+const OOM_KINDS = ['failures', 'ignored', 'past'];
+
+export const clusterOoms: JsonFormat = (json) => {
+  const kinds = OOM_KINDS.filter((kind) => isList(field(json, kind)));
+  if (kinds.length < 2) {
+    return undefined;
+  }
+  const items = kinds.map((kind): Item => ({
+    labels: { Kind: kind },
+    measures: [{ stat: 'Count', unit: 'count', better: 'lower', value: listOf(field(json, kind)).length }],
+  }));
+  return { metric: 'ClusterOOMsTracker', tables: tablesOf(items) };
+};

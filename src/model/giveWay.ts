@@ -1,3 +1,4 @@
+/** Half a frame. Longer turns make typing lag; shorter ones spend more on pauses. */
 const LONGEST_TURN_MS = 8;
 
 let turnStart = 0;

@@ -7,16 +7,14 @@ export interface SeriesId extends Quantity {
   labels: Labels;
 }
 
-// The stats of one item share its labels object, and serialising it is most of a key's cost.
-const labelKeys = new WeakMap<Labels, string>();
+// The stats of one item come in a row and share its labels, and serialising those is most of a key's cost.
+let last = { labels: {}, text: '{}' };
 
 export function seriesKey({ labels, stat, unit }: SeriesId): string {
-  let labelKey = labelKeys.get(labels);
-  if (labelKey === undefined) {
-    labelKey = JSON.stringify(labels);
-    labelKeys.set(labels, labelKey);
+  if (labels !== last.labels) {
+    last = { labels, text: JSON.stringify(labels) };
   }
-  return `${labelKey}\0${stat}\0${unit}`;
+  return `${last.text}\0${stat}\0${unit}`;
 }
 
 /** Ways to fold the members of one series in one run into a number. */

@@ -1,6 +1,7 @@
 import { least } from 'd3-array';
 import { distance } from 'fastest-levenshtein';
 
+/** More names help the reader to find theirs, and make a message harder to read. */
 const LISTED = 5;
 
 /** A sentence to follow "There is no X.": the nearest known name or, where none is near, what there is. */

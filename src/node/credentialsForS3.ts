@@ -1,5 +1,5 @@
 import { Transport } from '../storage/storage';
-import { anonymousFirst, Authorize } from './credentials';
+import { anonymousFirst, Authorize, notInstalled } from './credentials';
 
 /** Requests to Amazon are written for this endpoint, and sent to that of the bucket's region. */
 export const AMAZON_S3 = 'https://s3.amazonaws.com';
@@ -33,7 +33,7 @@ async function findCredentials(customEndpoint: boolean, region: () => string): P
     process.env.AWS_EC2_METADATA_DISABLED = 'true';
   }
   const [{ defaultProvider }, { AwsV4Signer }] = await Promise.all([
-    import('@aws-sdk/credential-provider-node'),
+    import('@aws-sdk/credential-provider-node').catch(notInstalled('@aws-sdk/credential-provider-node')),
     import('aws4fetch'),
   ]);
   const credentials = defaultProvider();

@@ -4,8 +4,7 @@ import { setImmediate } from 'node:timers/promises';
 import { LIMITS } from '../model/limits';
 import { messageOf } from '../model/problems';
 import { checkEntryCount, tooLargeError } from '../storage/failures';
-import { segmentsOf } from '../storage/paths';
-import { Listing, Storage, StorageError } from '../storage/storage';
+import { Listing, segmentsOf, Storage, StorageError } from '../storage/storage';
 
 /**
  * A directory of this machine. Symbolic links are followed. Calls are synchronous, because handing each to the thread

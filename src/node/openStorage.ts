@@ -4,11 +4,10 @@ import { UserError } from '../model/problems';
 import { percentDecode } from '../storage/entries';
 import { gcsStorage } from '../storage/gcsStorage';
 import { withPace } from '../storage/http';
-import { segmentsOf } from '../storage/paths';
 import { s3Storage } from '../storage/s3Storage';
-import { joinPath, Storage, StorageError, Transport } from '../storage/storage';
+import { joinPath, segmentsOf, Storage, StorageError, Transport } from '../storage/storage';
 import { webStorage } from '../storage/webStorage';
-import { gcsTransport } from './credentialsForGcs';
+import { gcsTransport } from './credentials';
 import { AMAZON_S3, s3Transport } from './credentialsForS3';
 import { directoryStorage } from './directoryStorage';
 

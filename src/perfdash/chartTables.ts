@@ -1,7 +1,7 @@
 /** perf-dash serves every chart as PerfData. This gives its items the units, stats and labels that the files get. */
 import { stableRequestLabels } from '../formats/apiServerMetrics';
 import { BUCKET_SHARE } from '../formats/etcdMetrics';
-import type { Report } from '../formats/format';
+import type { ReportProblem } from '../formats/format';
 import { blanked, isAllZero, summed, tablesOf, type Item, type Measure } from '../formats/items';
 import { perfDataItems } from '../formats/perfData';
 import { RESTART_COUNT } from '../formats/restarts';
@@ -23,7 +23,7 @@ const CONVERSIONS: Array<[RegExp, (items: Item[], chart: string) => Item[]]> = [
 ];
 
 /** One build's items of one chart. */
-export function chartTables(chart: string, dataItems: unknown[], report: Report): Table[] {
+export function chartTables(chart: string, dataItems: unknown[], report: ReportProblem): Table[] {
   const items = perfDataItems(dataItems, report);
   const [, convert] = CONVERSIONS.find(([pattern]) => pattern.test(chart)) ?? [];
   return tablesOf(convert?.(items, chart) ?? items);

@@ -1,6 +1,6 @@
 import { tableNumbers } from '../../test/support/tableNumbers';
 import { jsonAnswer, startTestServer, type TestServer } from '../../test/support/testServer';
-import { timeOfBuild } from '../results/buildId';
+import { timeOfBuild } from '../model/run';
 import { EVERY_RUN } from '../results/results';
 import { withPace } from '../storage/http';
 import { perfDashResults } from './perfDashResults';

@@ -2,15 +2,16 @@
 import { groups } from 'd3-array';
 import { LRUCache } from 'lru-cache';
 import { UserError } from '../model/problems';
-import { compareRunIds, type Run } from '../model/run';
+import { compareRunIds, timeOfBuild, type Run } from '../model/run';
 import { HOUR_MS } from '../model/units';
-import { timeOfBuild } from '../results/buildId';
 import { runsWithin, type ReadContext, type Results } from '../results/results';
 import type { Transport } from '../storage/storage';
 import { chartTables } from './chartTables';
 import { FRESH_MS, perfDashApi, type Chart } from './perfDashApi';
 
+/** Each chart is a download, and may know runs that the others lack. */
 const CHARTS_PER_LISTING = 6;
+/** Long enough for one query to fail once, short enough for a refresh to try again. */
 const FAILURE_LIFE_MS = 10_000;
 
 /** Charts with hundreds of items a build, and charts that are often empty. */

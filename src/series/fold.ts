@@ -1,3 +1,4 @@
+import quickselect from 'quickselect';
 import type { Fold } from '../model/series';
 
 /** Folds numbers into one. There must be at least one, and none NaN. */
@@ -42,32 +43,9 @@ function quantile(values: ArrayLike<number>, share: number): number {
   const rank = share * (values.length - 1);
   const lower = Math.floor(rank);
   const parted = new Float64Array(values);
-  partitionAt(parted, lower);
+  // Six times as fast as d3's. It only indexes, though its types ask for an Array.
+  quickselect(parted as unknown as number[], lower);
   return rank === lower
     ? parted[lower]
     : parted[lower] + (extreme(parted.subarray(lower + 1), -1) - parted[lower]) * (rank - lower);
-}
-
-/** Quickselect: puts the value of this rank in its place, with none larger before it and none smaller after. */
-function partitionAt(values: Float64Array, rank: number): void {
-  let [left, right] = [0, values.length - 1];
-  while (left < right) {
-    const pivot = values[rank];
-    let [low, high] = [left, right];
-    while (low <= high) {
-      while (values[low] < pivot) {
-        low++;
-      }
-      while (values[high] > pivot) {
-        high--;
-      }
-      if (low <= high) {
-        const swapped = values[low];
-        values[low++] = values[high];
-        values[high--] = swapped;
-      }
-    }
-    left = high < rank ? low : left;
-    right = rank < low ? high : right;
-  }
 }

@@ -1,8 +1,18 @@
 /** What GCS and S3 have in common: flat keys, shown as folders by listing a prefix, page by page. */
 import { checkEntryCount } from './failures';
 import { fetchFile, fetchListing } from './http';
-import { addressOf, isChildName, segmentsOf, urlOf } from './paths';
-import { FileEntry, joinPath, Listing, Storage, StorageError, Transport } from './storage';
+import {
+  addressOf,
+  FileEntry,
+  isChildName,
+  joinPath,
+  Listing,
+  segmentsOf,
+  Storage,
+  StorageError,
+  Transport,
+  urlOf,
+} from './storage';
 
 /** Names here are whole keys, and prefixes end in a slash. */
 export interface BucketPage {

@@ -1,8 +1,6 @@
-import { concatenate } from '../model/concatenate';
 import { LIMITS } from '../model/limits';
-import { abortable } from './abortable';
 import { connectionError, stallError, statusError, tooLargeError } from './failures';
-import { StorageError, Transport } from './storage';
+import { concatenate, StorageError, Transport } from './storage';
 
 export interface Download {
   url: string;
@@ -18,6 +16,7 @@ export interface Reply {
   redirectedTo?: string;
 }
 
+/** Holds a bucket's explanation, and spares the download of a whole error page. */
 const ERROR_BODY_BYTES = 4096;
 
 /** One attempt at a whole, successful reply. Gives up after `stallMs` without progress. */
@@ -78,4 +77,16 @@ async function readUpTo(response: Response, limit: number, inTime: Guard): Promi
     chunks.push(value);
   }
   return concatenate(chunks, size);
+}
+
+/** Settles as `work` does, or with the signal's reason as soon as it aborts, even if the work pays it no heed. */
+export function abortable<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const abort = () => reject(signal.reason);
+    signal.addEventListener('abort', abort);
+    void work.then(resolve, reject).finally(() => signal.removeEventListener('abort', abort));
+    if (signal.aborted) {
+      abort();
+    }
+  });
 }

@@ -1,8 +1,7 @@
 /** Directory listings in HTML have no standard. What servers share is a link to each child, then its details. */
 import { Parser } from 'htmlparser2';
 import { fileEntry, percentDecode } from './entries';
-import { isChildName } from './paths';
-import { FileEntry, Listing } from './storage';
+import { FileEntry, isChildName, Listing } from './storage';
 
 interface Link {
   href: string;

@@ -1,8 +1,7 @@
 /** The one way to the network: a bounded number of requests at a time, each retried while its failure may pass. */
 import pLimit, { LimitFunction } from 'p-limit';
 import pRetry from 'p-retry';
-import { abortable } from './abortable';
-import { download, Download, Reply } from './download';
+import { abortable, download, Download, Reply } from './download';
 import { PassingError } from './failures';
 import { StorageError, Transport } from './storage';
 
@@ -18,9 +17,10 @@ export interface Pace {
 /** Suits Grafana, whose fetch queues requests and answers only once the whole body is there. */
 const DEFAULT_PACE: Pace = { concurrency: 8, backoffMs: 200, stallMs: 60_000 };
 
+/** More would ride out a longer outage, and take twice as long each to report a real one. */
 const MAX_TRIES = 6;
 
-const lanes = new WeakMap<Transport, Pace & { limit: LimitFunction }>();
+type PacedTransport = Transport & { lane?: Pace & { limit: LimitFunction } };
 
 /** The same transport, at another pace than the default and with a queue of its own. */
 export function withPace(transport: Transport, pace: Partial<Pace>): Transport {
@@ -29,10 +29,8 @@ export function withPace(transport: Transport, pace: Partial<Pace>): Transport {
   return paced;
 }
 
-function laneOf(transport: Transport, pace = DEFAULT_PACE) {
-  const lane = lanes.get(transport) ?? { ...pace, limit: pLimit(pace.concurrency) };
-  lanes.set(transport, lane);
-  return lane;
+function laneOf(transport: PacedTransport, pace = DEFAULT_PACE) {
+  return (transport.lane ??= { ...pace, limit: pLimit(pace.concurrency) });
 }
 
 /** Rejects with a `StorageError`, or with the signal's reason. */

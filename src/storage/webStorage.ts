@@ -3,8 +3,7 @@ import { fileEntry, parseJsonListing } from './entries';
 import { checkEntryCount } from './failures';
 import { parseHtmlListing } from './htmlListing';
 import { fetchFile, fetchListing } from './http';
-import { addressOf, isChildName, urlOf } from './paths';
-import { Listing, Storage, StorageError, Transport } from './storage';
+import { addressOf, isChildName, Listing, Storage, StorageError, Transport, urlOf } from './storage';
 
 export interface WebLocation {
   /** Where requests for the root go. It may be a proxy's path. */

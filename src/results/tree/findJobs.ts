@@ -4,7 +4,7 @@ import { buildIds, hasProwMetadata, visibleFolders } from './layout';
 import type { PlainFolder } from './openPlainFolder';
 
 const PROW_LOGS = 'logs';
-/** Some of a bucket's jobs are new, or have lost all their builds. */
+/** Each costs a listing, and some of a bucket's jobs are new, or have lost all their builds. */
 const PROBED_JOBS = 20;
 
 /** A source is a folder of jobs, a single job, or a folder of result files, which is a job named after itself. */

@@ -1,5 +1,8 @@
 /** Tells Prow's layout from plain folders, by their listings. */
-import { joinPath, type Listing, type Storage } from '../../storage/storage';
+import { describeFile } from '../../formats/artifactName';
+import { listSome } from '../../model/suggest';
+import { joinPath, type FileEntry, type Listing, type Storage } from '../../storage/storage';
+import type { ReadContext } from '../results';
 
 export const ARTIFACTS = 'artifacts';
 export const STARTED = 'started.json';
@@ -26,4 +29,36 @@ export async function buildIds(storage: Storage, folder: string, signal?: AbortS
   }
   const mayBeYears = numbered.every((name) => /^20\d\d$/.test(name));
   return !mayBeYears || isBuild(await storage.list(joinPath(folder, numbered[0]), signal)) ? numbered : [];
+}
+
+/** Each costs a listing with every query, for the sake of a warning. */
+const PROBED_FOLDERS = 10;
+
+/** In a job of numbered builds nothing else is read. That is worth saying where something else looks like results. */
+export async function warnOfSkipped(
+  storage: Storage,
+  folder: string,
+  ids: string[],
+  context: ReadContext
+): Promise<void> {
+  const listing = await storage.list(folder, context.signal);
+  const builds = new Set(ids);
+  const skipped = listing.files.filter(isReport).map(({ name }) => name);
+  const others = visibleFolders(listing).filter((name) => !builds.has(name) && name !== 'latest');
+  for (const name of others.sort().slice(0, PROBED_FOLDERS)) {
+    const inside = await storage.list(joinPath(folder, name), context.signal);
+    if (isBuild(inside) || inside.files.some(isReport)) {
+      skipped.push(`${name}/`);
+    }
+  }
+  if (skipped.length > 0) {
+    const place = joinPath(storage.address, folder);
+    context.warn({
+      message: `Only numbered folders are runs in ${place}, so these are not read: ${listSome(skipped)}.`,
+    });
+  }
+}
+
+function isReport({ name }: FileEntry): boolean {
+  return 'metric' in describeFile(name);
 }

@@ -8,7 +8,7 @@ import { findResultFiles, type Tree } from './findResultFiles';
 import { pathOf, troubleFrom, warningsAbout } from './resultFile';
 import { runRecord, type RunRecord } from './runRecord';
 
-/** Prow uploads `finished.json` together with the last artifacts, so it may be seen before them. */
+/** Prow may upload `finished.json` before the last artifacts. Until this has passed, a run is listed each time. */
 const UPLOAD_GRACE_MS = 15 * 60_000;
 
 export interface Build {

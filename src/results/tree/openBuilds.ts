@@ -1,7 +1,6 @@
 import pLimit from 'p-limit';
-import { compareRunIds } from '../../model/run';
+import { compareRunIds, timeOfBuild } from '../../model/run';
 import { HOUR_MS } from '../../model/units';
-import { timeOfBuild } from '../buildId';
 import { runsWithin, type RunWindow } from '../results';
 import type { RunRecord } from './runRecord';
 
@@ -11,6 +10,7 @@ const START_SLACK_MS = 6 * HOUR_MS;
 const REPORT_SLACK_MS = 48 * HOUR_MS;
 /** Counters promise less about order than snowflakes, so at least this many are opened and sorted by time. */
 const COUNTER_BATCH = 200;
+/** Keeps a transport's queue full. More would only wait in it, ahead of other panels. */
 const OPEN_AT_ONCE = 16;
 
 /** Opens as few of a job's builds as the window allows, newest first. `open` gives nothing for one that it cannot read. */

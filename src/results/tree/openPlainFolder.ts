@@ -7,6 +7,7 @@ import { openBuild } from './openBuild';
 import { runRecord, type RunRecord } from './runRecord';
 import { splitIntoRuns } from './splitIntoRuns';
 
+/** Deeper finds more stray results, and walks more of a folder that holds none. */
 const DEEPEST = 4;
 
 export interface PlainFolder {

@@ -2,11 +2,10 @@ import { max, min } from 'd3-array';
 import * as z from 'zod';
 import { fingerprint } from '../../model/fingerprint';
 import type { Warning } from '../../model/problems';
-import type { Run } from '../../model/run';
-import { timeOfBuild } from '../buildId';
+import { timeOfBuild, type Run } from '../../model/run';
 import { runSchema, warningSchema } from '../schemas';
-import { resultFileSchema, warningsAbout } from './resultFile';
 import type { Found } from './findResultFiles';
+import { resultFileSchema, warningsAbout } from './resultFile';
 
 export const runRecordSchema = z.object({
   run: runSchema,

@@ -2,7 +2,7 @@ import { greatest, groups, range } from 'd3-array';
 import { HOUR_MS } from '../../model/units';
 import type { Found } from './findResultFiles';
 
-/** No test pauses this long between two of its reports. */
+/** Shorter would cut a slow test in two; longer would join daily runs that report different metrics. */
 const LONGEST_PAUSE_MS = 12 * HOUR_MS;
 
 type Stamped = Found & { time: number };

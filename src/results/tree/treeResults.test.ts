@@ -5,6 +5,7 @@ import { engineOver, queryFor, valuesOf } from '../../../test/support/engineOver
 import { tempDir, writeFiles } from '../../../test/support/tempDir';
 import { listRuns } from '../../answers/runs';
 import { trend } from '../../answers/trend';
+import { EVERY_RUN } from '../results';
 
 const daily = (count: number) =>
   builds(count, (day) => ({ artifacts: { ...latency(day + 1), Other_load: perfData() } }));
@@ -228,4 +229,17 @@ describe('layouts', () => {
     expect(valuesOf(answer)).toEqual([[1]]);
     expect(answer.warnings).toMatchObject([{ run: idOf(0), file: `load/${idOf(0)}/started.json` }]);
   });
+});
+
+test.each([
+  ['a build', daily(2)],
+  ['a plain folder', { 'load/a.json': body(1), 'load/b.json': body(2) }],
+])('a run of %s that came through JSON gives its tables, even to a source that never listed it', async (_, files) => {
+  const root = tempDir(files);
+  const { results } = (await engineOver(root)).engine;
+  const run = JSON.parse(JSON.stringify((await results.runs('load', EVERY_RUN, quiet))[1]));
+  for (const source of [results, (await engineOver(root)).engine.results]) {
+    const [table] = await source.tables(run, run.metrics[0], quiet);
+    expect([...table.columns.find(({ stat }) => stat === 'p99').values]).toEqual([2]);
+  }
 });

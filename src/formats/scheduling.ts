@@ -1,4 +1,3 @@
-/** SchedulingMetrics: percentiles in nanoseconds for each of the scheduler's operations and extension points. */
 import { entriesOf, field, keyIn } from './fields';
 import type { JsonFormat } from './format';
 import { blanked, isAllZero, measuresOf, tablesOf } from './items';
@@ -14,6 +13,7 @@ const OPERATIONS = {
   schedulingLatency: 'scheduling',
 };
 
+/** SchedulingMetrics: percentiles in nanoseconds for each of the scheduler's operations and extension points. */
 export const schedulingLatency: JsonFormat = (json, report) => {
   const operations = [
     ...entriesOf(json).map(([key, stats]) => [String(field(OPERATIONS, key) ?? key), stats] as const),
@@ -30,4 +30,17 @@ export const schedulingLatency: JsonFormat = (json, report) => {
     return { labels: { Operation: operation }, measures: isAllZero(measures) ? blanked(measures) : measures };
   });
   return { metric: 'SchedulingMetrics', tables: tablesOf(items) };
+};
+
+/** SchedulingThroughput: a flat object of stats, in pods per second. */
+export const schedulingThroughput: JsonFormat = (json, report) => {
+  const stats = entriesOf(json);
+  if (stats.length === 0 || !stats.every(([key]) => /^(perc\d+|average|max|min)$/i.test(key))) {
+    return undefined;
+  }
+  const measures = measuresOf(json, { unit: 'pods/s', better: 'higher' }, report);
+  return {
+    metric: 'SchedulingThroughput',
+    tables: tablesOf([{ labels: {}, measures: isAllZero(measures) ? blanked(measures) : measures }]),
+  };
 };
