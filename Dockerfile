@@ -24,7 +24,9 @@ ENV GF_PLUGINS_ALLOW_LOADING_UNSIGNED_PLUGINS=perftrends-k8s-datasource
 FROM ${NODE_IMAGE} AS serve
 WORKDIR /app
 COPY package.json package-lock.json .npmrc ./
-RUN npm ci --omit=dev --ignore-scripts && npm cache clean --force && install -d -o node -g node /index
+# The cloud SDKs are optional peers. Made required, they are installed at the lock file's versions.
+RUN npm pkg delete devDependencies peerDependenciesMeta && npm install --legacy-peer-deps=false --ignore-scripts \
+  && npm cache clean --force && install -d -o node -g node /index
 COPY --from=cli /app/lib lib
 # `node`, by number, so that Kubernetes can tell that it is not root.
 USER 1000:1000

@@ -1,5 +1,5 @@
 import { defaultProvider } from '@aws-sdk/credential-provider-node';
-import { GoogleAuth } from 'google-auth-library';
+import { gcpMetadata } from 'google-auth-library';
 import { generateKeyPairSync, verify } from 'node:crypto';
 import { join } from 'node:path';
 import { openStorage } from '../../src/node/openStorage';
@@ -62,11 +62,15 @@ describe('GCS', () => {
     expect(error.message).not.toContain('hush');
   });
 
-  it('says that there are no credentials, and asks no metadata server on behalf of a custom endpoint', async () => {
-    const probe = jest.spyOn(GoogleAuth.prototype, '_checkIsGCE').mockResolvedValue(false);
+  it.each([
+    [false, 'Could not load the default credentials'],
+    [true, 'own identity is not sent'],
+  ])('asks no metadata server on behalf of a custom endpoint (on Google Cloud: %s)', async (resident, cause) => {
     const storage = await openBucket(undefined, isSignedToRead);
-    await expect(storage.list('')).rejects.toThrow(/Anonymous caller.*no usable credentials/);
-    expect(probe).not.toHaveBeenCalled();
+    Object.assign(process.env, { GCE_METADATA_HOST: server.url, METADATA_SERVER_DETECTION: 'ping-only' });
+    gcpMetadata.setGCPResidency(resident);
+    await expect(storage.list('')).rejects.toThrow(new RegExp(`Anonymous caller.*no usable credentials.*${cause}`));
+    expect(server.requests).toHaveLength(1);
   });
 });
 
@@ -115,5 +119,14 @@ describe('S3', () => {
     });
     await expect(storage.read('a.json')).rejects.toThrow('None here');
     expect(disabled).toBe('true');
+  });
+
+  it('says what to install when a private bucket needs the SDK', async () => {
+    const storage = await openBucket(KEYS);
+    jest.resetModules();
+    jest.doMock('@aws-sdk/credential-provider-node', () => {
+      throw Object.assign(new Error('Cannot find package'), { code: 'ERR_MODULE_NOT_FOUND' });
+    });
+    await expect(storage.read('a.json')).rejects.toThrow('Run "npm install @aws-sdk/credential-provider-node"');
   });
 });
