@@ -6,10 +6,10 @@ import { writeIndex } from '../../src/indexer/writeIndex';
 import { listChoices } from '../../src/answers/choices';
 import { trend } from '../../src/answers/trend';
 import { EVERY_RUN } from '../../src/results/results';
-import { artifactPath, awsUsage, build, builds, idOf, instanceId, latency, startOf, usage } from '../support/builds';
+import { artifactPath, awsUsage, build, builds, idOf, instanceId, latency, startOf, usage } from '../../dev/support/builds';
 import { engineOver, messagesOf, queryFor, valuesOf } from '../support/engineOver';
-import { tempDir, writeFiles } from '../support/tempDir';
-import { startWebServer } from '../support/webServer';
+import { tempDir, writeFiles } from '../../dev/support/tempDir';
+import { startWebServer } from '../../dev/support/webServer';
 
 const daily = (count: number) => builds(count, (day) => ({ artifacts: latency(day + 1) }));
 const upTo = (count: number) => [Array.from({ length: count }, (_, day) => day + 1)];

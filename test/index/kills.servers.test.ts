@@ -6,10 +6,10 @@ import { rmSync, watch } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { trend } from '../../src/answers/trend';
-import { awsUsage, build, idOf, latency } from '../support/builds';
+import { awsUsage, build, idOf, latency } from '../../dev/support/builds';
 import { engineOver, queryFor, valuesOf } from '../support/engineOver';
-import { PERFTRENDS, perftrendsJson } from '../support/perftrends';
-import { tempDir, writeFiles } from '../support/tempDir';
+import { PERFTRENDS, perftrendsJson } from '../../dev/support/perftrends';
+import { tempDir, writeFiles } from '../../dev/support/tempDir';
 
 const KILLS = 100;
 const RUNS_PER_ROUND = 2;

@@ -12,9 +12,9 @@ import { explainNames } from '../../src/answers/names';
 import { listChoices } from '../../src/answers/choices';
 import { listRuns } from '../../src/answers/runs';
 import { trend } from '../../src/answers/trend';
-import { build, builds, instanceId, latency, perfData, startOf, usage } from '../support/builds';
+import { build, builds, instanceId, latency, perfData, startOf, usage } from '../../dev/support/builds';
 import { engineOver, queryFor } from '../support/engineOver';
-import { tempDir, writeFiles } from '../support/tempDir';
+import { tempDir, writeFiles } from '../../dev/support/tempDir';
 
 const number = fc.double({ min: -1e12, max: 1e12, noNaN: true });
 const label = fc.constantFrom('a', 'b', '', '__proto__', 'ü "x"', 'i-0123456789abcdef0', 'i-0aaaaaaaaaaaaaaaa');

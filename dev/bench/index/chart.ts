@@ -10,7 +10,7 @@ import { createEngine } from '../../../src/series/engine';
 import { findChanges } from '../../../src/answers/changes';
 import { listChoices } from '../../../src/answers/choices';
 import { trend } from '../../../src/answers/trend';
-import { startWebServer } from '../../../test/support/webServer';
+import { startWebServer } from '../../support/webServer';
 import { atMost, type Row } from '../printRows';
 
 const REPEATS = 15;

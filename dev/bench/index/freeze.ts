@@ -3,8 +3,15 @@ import playwrightConfig from '../../../playwright.config';
 import type { Query } from '../../../src/model/query';
 import { PLUGIN_UID } from '../../preview/bootData';
 import { startPreview } from '../../preview/startPreview';
-import { startGcsServer } from '../../../test/support/gcsServer';
+import { startGcsServer } from '../../support/gcsServer';
 import { atMost, type Row } from '../printRows';
+
+interface Source {
+  query(request: object): import('rxjs').Observable<{ data: Array<{ length: number }> }>;
+}
+
+/** The page's module loader. */
+declare const System: { import<Module>(name: string): Promise<Module> };
 
 /** The built plugin reads the raw tree through the GCS API, in Chromium. No panel draws, so any freeze is the plugin's. */
 export async function freezeRows(tree: string, query: Query): Promise<Row[]> {
@@ -34,9 +41,11 @@ export async function freezeRows(tree: string, query: Query): Promise<Row[]> {
 
 /** Runs in the page. */
 async function queryWithHeartbeat({ query, uid }: { query: Query; uid: string }) {
-  const [runtime, data, rxjs] = await Promise.all(
-    ['@grafana/runtime', '@grafana/data', 'rxjs'].map((name) => System.import(name))
-  );
+  const [runtime, data, rxjs] = await Promise.all([
+    System.import<{ getDataSourceSrv(): { get(uid: string): Promise<Source> } }>('@grafana/runtime'),
+    System.import<typeof import('@grafana/data')>('@grafana/data'),
+    System.import<typeof import('rxjs')>('rxjs'),
+  ]);
   const source = await runtime.getDataSourceSrv().get(uid);
   const range = { from: data.dateTime(0), to: data.dateTime('2100-01-01'), raw: {} };
   await new Promise((idle) => setTimeout(idle, 1000));

@@ -1,8 +1,8 @@
 import { median, range, sum } from 'd3-array';
 import { mkdirSync, readdirSync, rmSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { PERFTRENDS } from '../../../test/support/perftrends';
-import { tempDir } from '../../../test/support/tempDir';
+import { PERFTRENDS } from '../../support/perftrends';
+import { tempDir } from '../../support/tempDir';
 import { atMost, type Row } from '../printRows';
 import { childCost } from './childCost';
 
@@ -59,7 +59,7 @@ export function indexingRows(tree: string, out: string): Row[] {
 }
 
 function bytesIn(folder: string): number {
-  return sum(readdirSync(folder, { recursive: true }), (path) => statSync(join(folder, String(path))).size);
+  return sum(readdirSync(folder, { recursive: true, encoding: 'utf8' }), (path) => statSync(join(folder, path)).size);
 }
 
 /** Links to each build, under ten ids. */

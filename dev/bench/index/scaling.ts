@@ -1,7 +1,7 @@
 import { range } from 'd3-array';
-import { build, instanceId, perfData, usage } from '../../../test/support/builds';
-import { PERFTRENDS } from '../../../test/support/perftrends';
-import { tempDir } from '../../../test/support/tempDir';
+import { build, instanceId, perfData, usage } from '../../support/builds';
+import { PERFTRENDS } from '../../support/perftrends';
+import { tempDir } from '../../support/tempDir';
 import { atMost, type Row } from '../printRows';
 import { childCost } from './childCost';
 
@@ -12,7 +12,14 @@ const ARTIFACTS: Array<[name: string, usualRows: number, make: (rows: number) =>
     50_000,
     (rows) => usage(Object.fromEntries(range(rows).map((row) => [`kube-proxy-${instanceId(0, row)}/main`, row + 1]))),
   ],
-  ['series', 4_000, (rows) => perfData(...range(rows).map((row) => [{ Name: `case${row}` }, { Perc99: row + 1 }]))],
+  [
+    'series',
+    4_000,
+    (rows) =>
+      perfData(
+        ...range(rows).map((row): Parameters<typeof perfData>[0] => [{ Name: `case${row}` }, { Perc99: row + 1 }])
+      ),
+  ],
 ];
 
 /** Start-up is taken off both sides, or it would hide growth that is worse than linear. */
