@@ -1,9 +1,7 @@
 import { DataSourcePlugin } from '@grafana/data';
-import { LazyConfigEditor } from './grafana/config/lazyConfigEditor';
 import { DataSource } from './grafana/dataSource';
-import { QueryEditor } from './grafana/editor/queryEditor';
-import type { SavedOptions, SecureOptions } from './grafana/options';
-import type { SavedQuery } from './grafana/savedQuery';
+import { LazyConfigEditor, QueryEditor } from './grafana/editor/editors';
+import type { SavedOptions, SavedQuery, SecureOptions } from './grafana/options';
 
 export const plugin = new DataSourcePlugin<DataSource, SavedQuery, SavedOptions, SecureOptions>(DataSource)
   .setConfigEditor(LazyConfigEditor)

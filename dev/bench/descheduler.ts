@@ -1,11 +1,11 @@
 // Folds the scores of 500 synthetic nodes into node groups, from a real Prometheus: npm run bench:descheduler [HOURS]
 import { median, range } from 'd3-array';
-import { gridOver, sampleNodes } from '../../src/descheduler/grid';
+import { evaluateOnGrid, gridOver } from '../../src/descheduler/grid';
+import { liveSeries } from '../../src/descheduler/queries/series';
+import { liveTable } from '../../src/descheduler/queries/table';
 import { score } from '../../src/descheduler/stages';
 import { migrateQuery } from '../../src/model/query';
 import { createNamer } from '../../src/names/namer';
-import { liveSeries } from '../../src/descheduler/queries/series';
-import { liveTable } from '../../src/descheduler/queries/table';
 import { LETTERS_AND_DIGITS, randomText } from '../demo/chance';
 import { httpPrometheus } from '../prometheus/httpPrometheus';
 import { nodeMetrics } from '../prometheus/nodeMetrics';
@@ -60,7 +60,7 @@ try {
   });
   const recorded = spanOf('24 rules');
   const floorMs = await medianMs(() =>
-    sampleNodes(source.prometheus, score.record, gridOver(recorded.from, recorded.to))
+    evaluateOnGrid(source.prometheus, score.record, gridOver(recorded.from, recorded.to))
   );
   const rows = [{ query: 'floor: fetch the recorded score', ms: floorMs }];
 

@@ -1,4 +1,4 @@
-import type { Prometheus } from '../../src/descheduler/prometheus';
+import type { Prometheus } from '../../src/descheduler/grid';
 import type { Labels } from '../../src/model/labels';
 
 type Point = [seconds: number, value: string];

@@ -1,13 +1,13 @@
 /** Puts several clusters' pasts, raw and recorded, into one real Prometheus, each at a time of its own. */
+import { groups, range } from 'd3-array';
 import { readFileSync } from 'node:fs';
 import { appendFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { groups, range } from 'd3-array';
 import { parse } from 'yaml';
-import { RULES_PATH } from '../rules/deschedulerRules';
 import { RULE_INTERVAL_MS } from '../../src/descheduler/constants';
-import type { Prometheus } from '../../src/descheduler/prometheus';
+import type { Prometheus } from '../../src/descheduler/grid';
 import { NODE_STAGES, withInputs, type Stage } from '../../src/descheduler/stages';
+import { RULES_PATH } from '../rules/deschedulerRules';
 import type { Program } from '../support/programs';
 import { tempDir } from '../support/tempDir';
 import { httpPrometheus } from './httpPrometheus';

@@ -1,7 +1,7 @@
 /** The text of the shipped rules file, written from the stages that the queries use. */
 import { stringify } from 'yaml';
 import { formatDuration, RULE_INTERVAL_MS, TODAY } from '../../src/descheduler/constants';
-import { ruleOf } from '../../src/descheduler/promql';
+import { recordingRuleOf } from '../../src/descheduler/promql';
 import { evictions, NODE_STAGES, score, withInputs, WORKERS } from '../../src/descheduler/stages';
 import { presetNamed } from '../../src/descheduler/verdicts';
 import { deschedulerOptionsSchema } from '../../src/model/deschedulerOptions';
@@ -40,7 +40,7 @@ const alerts = [
 
 export function deschedulerRules(): string {
   const interval = formatDuration(RULE_INTERVAL_MS / 1000);
-  const records = withInputs(NODE_STAGES).map((stage) => ({ record: stage.record, expr: ruleOf(stage) }));
+  const records = withInputs(NODE_STAGES).map((stage) => ({ record: stage.record, expr: recordingRuleOf(stage) }));
   const groups = [
     { name: 'descheduler.rules', interval, rules: records },
     { name: 'descheduler.alerts', interval, rules: alerts },

@@ -1,5 +1,6 @@
 import type { WhatIf } from '../model/deschedulerOptions';
 import { UserError } from '../model/problems';
+import { parseDuration } from '../model/units';
 
 /** What a what-if may change. Only these numbers reach PromQL, never the text that they were read from. */
 export interface Constants {
@@ -44,9 +45,7 @@ function readSeconds(text: string, name: string): number | undefined {
   if (text === '') {
     return undefined;
   }
-  const [, hours = 0, minutes = 0, seconds = 0] =
-    /^(?:(\d+)h)?(?:(\d+)m)?(?:(\d+)s)?$/.exec(text.replaceAll(' ', '')) ?? [];
-  const total = Number(hours) * 3600 + Number(minutes) * 60 + Number(seconds);
+  const total = Math.round(parseDuration(text) ?? 0);
   if (total < 60 || total > 24 * 3600) {
     throw new UserError(`The what-if ${name} must last from 1m to 24h, written like 15m or 1h30m; "${text}" does not.`);
   }

@@ -1,9 +1,33 @@
+/** What is asked of Prometheus, and the times at which it is asked. */
 import { range } from 'd3-array';
-import { labelValue } from '../model/labels';
+import { labelValue, type Labels } from '../model/labels';
 import { RULE_INTERVAL_MS } from './constants';
-import type { Prometheus } from './prometheus';
 
-/** Far below Prometheus' limit of 11,000 points, near which Grafana would choose a step of its own. */
+/** Times are epoch milliseconds throughout. */
+export interface Steps {
+  start: number;
+  end: number;
+  stepMs: number;
+}
+
+export interface InstantValue {
+  labels: Labels;
+  value: number;
+}
+
+/** Holds only the steps that have a value. */
+export interface RangeSeries {
+  labels: Labels;
+  times: number[];
+  values: number[];
+}
+
+export interface Prometheus {
+  instant(expression: string, time: number): Promise<InstantValue[]>;
+  range(expression: string, steps: Steps): Promise<RangeSeries[]>;
+}
+
+/** More points show shorter spikes and cost Prometheus more. Near its limit of 11,000, Grafana picks its own step. */
 const MAX_POINTS = 2_000;
 
 /** The times at which a query is evaluated. All are multiples of the rules' interval, as a subquery's steps are. */
@@ -29,7 +53,7 @@ export function endOf({ times }: Grid): number {
 }
 
 /** Evaluates an expression whose series name their node in `label`. */
-export async function sampleNodes(
+export async function evaluateOnGrid(
   prometheus: Prometheus,
   expression: string,
   grid: Grid,

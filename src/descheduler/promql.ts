@@ -10,7 +10,7 @@ export interface Recordings {
 }
 
 /** A stage as a recording rule, which reads its inputs by their recorded names. */
-export function ruleOf(stage: Stage, constants = TODAY): string {
+export function recordingRuleOf(stage: Stage, constants = TODAY): string {
   const inputs = stage.inputs.map(({ record }) => stored(record, 0));
   return stage.formula(inputs, constants, (selector) => stored(selector, 0));
 }
@@ -35,7 +35,7 @@ export function queryOf(stage: Stage, constants: Constants, recordings: Recordin
 }
 
 export function isChangedBy(stage: Stage, constants: Constants): boolean {
-  return withInputs([stage]).some((part) => ruleOf(part, constants) !== ruleOf(part));
+  return withInputs([stage]).some((part) => recordingRuleOf(part, constants) !== recordingRuleOf(part));
 }
 
 /** The offset ends a window where the rule's own ended, so that both hold the same samples. */

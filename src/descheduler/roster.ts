@@ -1,7 +1,6 @@
 import { labelValue } from '../model/labels';
 import type { Role } from '../names/labelsOf';
-import { endOf, type Grid } from './grid';
-import type { Prometheus } from './prometheus';
+import { endOf, type Grid, type Prometheus } from './grid';
 
 /** What Kubernetes says about the nodes. */
 export interface Roster {

@@ -2,7 +2,7 @@
 import { compareText, labelValue } from '../model/labels';
 import { CAUSES, MEASURED_NODES, type Cause } from './causes';
 import { RULE_INTERVAL_MS } from './constants';
-import type { Prometheus, Sample } from './prometheus';
+import type { InstantValue, Prometheus } from './grid';
 import type { Recordings } from './promql';
 import { cpuUse, withInputs, type Stage } from './stages';
 
@@ -57,7 +57,7 @@ function inOneRequest(questions: Record<string, string> | string[]): string {
     .join(' or ');
 }
 
-function answersTo(key: string, samples: Sample[]): Sample[] {
+function answersTo(key: string, samples: InstantValue[]): InstantValue[] {
   return samples.filter(({ labels }) => labelValue(labels, 'question') === key);
 }
 
@@ -65,7 +65,7 @@ function harms(cause: Cause, stage: Stage): boolean {
   return withInputs([stage]).some((part) => cause.harms.includes(part));
 }
 
-function describeNodes(nodes: Sample[]): string {
+function describeNodes(nodes: InstantValue[]): string {
   const [first, ...others] = nodes.map(({ labels }) => labelValue(labels, 'instance')).sort(compareText);
   return others.length > 0 ? `${first} and ${others.length} more ${others.length > 1 ? 'nodes' : 'node'}` : first;
 }

@@ -1,8 +1,12 @@
 import { judge, presetNamed } from './verdicts';
 
 function cycle(values: number[], preset = 'AsymmetricLow', cordoned: number[] = []) {
-  const candidates = values.map((value, index) => ({ node: String(index), value, cordoned: cordoned.includes(index) }));
-  const { low, high, verdicts } = judge(candidates, presetNamed(preset));
+  const handledNodes = values.map((value, index) => ({
+    node: String(index),
+    value,
+    cordoned: cordoned.includes(index),
+  }));
+  const { low, high, verdicts } = judge(handledNodes, presetNamed(preset));
   return { low, high, verdicts: [...verdicts.values()].join(' ') };
 }
 

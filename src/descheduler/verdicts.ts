@@ -3,7 +3,7 @@ import { mean } from 'd3-array';
 import { UserError } from '../model/problems';
 
 export const VERDICTS = ['under', 'appropriate', 'over'] as const;
-export type Verdict = (typeof VERDICTS)[number];
+export type NodeVerdict = (typeof VERDICTS)[number];
 
 export const LINE_TITLES = { low: 'Low line', high: 'High line' };
 
@@ -38,7 +38,7 @@ export function presetNamed(name: string): Thresholds {
   return preset;
 }
 
-export interface Candidate {
+export interface HandledNode {
   node: string;
   value: number;
   cordoned: boolean;
@@ -49,25 +49,25 @@ export interface Cycle {
   /** The two lines, on the values' own scale of 0 to 1; null when there is no node. */
   low: number | null;
   high: number | null;
-  verdicts: Map<string, Verdict>;
+  verdicts: Map<string, NodeVerdict>;
 }
 
-/** `candidates` must be all the handled nodes, since the lines follow their mean. */
-export function judge(candidates: Candidate[], thresholds: Thresholds): Cycle {
-  const average = mean(candidates, ({ value }) => toPoints(value));
+/** `handledNodes` must be all the handled nodes, since the lines follow their mean. */
+export function judge(handledNodes: HandledNode[], thresholds: Thresholds): Cycle {
+  const average = mean(handledNodes, ({ value }) => toPoints(value));
   if (average === undefined) {
     return { low: null, high: null, verdicts: new Map() };
   }
   const low = thresholds.fromMean ? Math.max(0, average - thresholds.low) : thresholds.low;
   const high = thresholds.fromMean ? Math.min(100, average + thresholds.high) : thresholds.high;
 
-  function verdictOf({ value, cordoned }: Candidate): Verdict {
+  function verdictOf({ value, cordoned }: HandledNode): NodeVerdict {
     if (toPoints(value) > high) {
       return 'over';
     }
     return toPoints(value) <= low && !cordoned ? 'under' : 'appropriate';
   }
-  return { low: low / 100, high: high / 100, verdicts: new Map(candidates.map((one) => [one.node, verdictOf(one)])) };
+  return { low: low / 100, high: high / 100, verdicts: new Map(handledNodes.map((one) => [one.node, verdictOf(one)])) };
 }
 
 /** The descheduler truncates: 0.3999 is 39. */

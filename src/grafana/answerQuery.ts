@@ -1,24 +1,26 @@
-import type { DataFrame, DataQueryRequest } from '@grafana/data';
+import type { DataFrame } from '@grafana/data';
 import { migrateQuery } from '../model/query';
 import type { QueryScope } from '../series/engine';
-import { ANNOTATION } from './annotationSupport';
 import { withNotices } from './frames/notices';
+import type { PanelContext } from './kinds/queryKind';
 import { kindNamed } from './kinds/queryKinds';
-import type { SavedQuery } from './savedQuery';
-import type { Connect } from './source/connector';
+import type { SavedQuery } from './options';
 import type { QueryMonitor } from './streamAnswers';
 import { interpolateQuery } from './variables/interpolateQuery';
 import { withAdHocFilters } from './variables/withAdHocFilters';
 
-interface Asker {
-  uid: string;
-  connect: Connect;
-  request: DataQueryRequest<SavedQuery>;
+/** Annotations arrive through the same `query` as panels, and this `queryType` tells them apart. */
+export const ANNOTATION = 'annotation';
+
+export type Connection = Pick<PanelContext, 'engine' | 'options'>;
+
+interface Caller extends Pick<PanelContext, 'uid' | 'request'> {
+  connect(): Promise<Connection>;
   monitor: QueryMonitor;
 }
 
 /** The way from a saved query to its frames, for panels, variables and annotations alike. */
-export async function answerQuery(saved: SavedQuery, { uid, connect, request, monitor }: Asker): Promise<DataFrame[]> {
+export async function answerQuery(saved: SavedQuery, { uid, connect, request, monitor }: Caller): Promise<DataFrame[]> {
   const migrated = migrateQuery(saved);
   const kind = kindNamed(migrated.kind);
   const missing = kind.missing?.(migrated);

@@ -7,32 +7,31 @@ import {
   type ScopedVars,
 } from '@grafana/data';
 import { migrateQuery, SCHEMA_VERSION } from '../model/query';
-import { annotationSupport } from './annotationSupport';
-import { answerQuery } from './answerQuery';
+import { createEngine } from '../series/engine';
+import { ANNOTATION, answerQuery, type Connection } from './answerQuery';
 import { testSource } from './config/testSource';
-import type { Consultable } from './editor/useEditorProps';
+import { AnnotationEditor, type Consultable } from './editor/editors';
 import type { Consult } from './kinds/queryKind';
-import type { SavedOptions } from './options';
-import type { SavedQuery } from './savedQuery';
-import { connector, type Connect } from './source/connector';
+import { readOptions, type SavedOptions, type SavedQuery } from './options';
 import { streamAnswers } from './streamAnswers';
-import { adHocKeys, adHocValues } from './variables/adHocChoices';
+import { adHocKeys, adHocValues } from './suggestions';
 import { interpolateQuery } from './variables/interpolateQuery';
 import { VariableSupport } from './variables/variableSupport';
 
 export class DataSource extends DataSourceApi<SavedQuery, SavedOptions> implements Consultable {
   readonly prometheusUid: string;
-  private readonly saved: SavedOptions;
-  private readonly connect: Connect;
+  private connection?: Promise<Connection>;
   /** Ad hoc filters take their choices from these where Grafana names no queries. */
   private latestQueries: SavedQuery[] = [];
 
-  constructor(instance: DataSourceInstanceSettings<SavedOptions>) {
+  constructor(private readonly instance: DataSourceInstanceSettings<SavedOptions>) {
     super(instance);
-    this.saved = instance.jsonData;
     this.prometheusUid = instance.jsonData.prometheusUid ?? '';
-    this.connect = connector(instance);
-    this.annotations = annotationSupport;
+    this.annotations = {
+      QueryEditor: AnnotationEditor,
+      getDefaultQuery: () => ({ kind: 'runs' }),
+      prepareQuery: ({ target }) => target && { kind: 'runs', ...target, queryType: ANNOTATION },
+    };
     this.variables = new VariableSupport((request) => this.query(request));
   }
 
@@ -46,7 +45,7 @@ export class DataSource extends DataSourceApi<SavedQuery, SavedOptions> implemen
       this.latestQueries = visible;
     }
     return streamAnswers(visible, (saved, monitor) =>
-      answerQuery(saved, { uid: this.uid, connect: this.connect, request, monitor })
+      answerQuery(saved, { uid: this.uid, connect: () => this.connect(), request, monitor })
     );
   }
 
@@ -69,10 +68,25 @@ export class DataSource extends DataSourceApi<SavedQuery, SavedOptions> implemen
   }
 
   testDatasource() {
-    return testSource(this.consultant(), this.saved);
+    return testSource(this.consultant(), this.instance.jsonData);
+  }
+
+  /** Connects on first use and keeps the connection, with its caches. A failed attempt is not kept. */
+  private connect(): Promise<Connection> {
+    return (this.connection ??= connect(this.instance).catch((error) => {
+      this.connection = undefined;
+      throw error;
+    }));
   }
 
   private queriesIn(options?: { queries?: SavedQuery[] }): SavedQuery[] {
     return options?.queries?.length ? options.queries : this.latestQueries;
   }
+}
+
+async function connect(instance: DataSourceInstanceSettings<SavedOptions>): Promise<Connection> {
+  const options = readOptions(instance.jsonData);
+  // Grafana loads a plugin to list its editors too, which needs no readers.
+  const { openSource } = await import(/* webpackChunkName: "sources" */ './source/openSource');
+  return { engine: createEngine(await openSource(instance, options), options), options };
 }

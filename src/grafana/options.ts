@@ -1,6 +1,9 @@
+/** What Grafana stores for this plugin: the settings of a data source, and queries. */
 import type { DataSourceJsonData } from '@grafana/data';
+import type { DataQuery } from '@grafana/schema';
 import * as z from 'zod';
 import { UserError } from '../model/problems';
+import type { Query } from '../model/query';
 import { settingsShape } from '../model/settings';
 import { validate } from '../model/validate';
 
@@ -66,3 +69,6 @@ export function readOptions(jsonData: object): Options {
   }
   return options;
 }
+
+/** A query as a dashboard holds it: perhaps written by hand or by another release, so read it with `migrateQuery`. */
+export type SavedQuery = DataQuery & Partial<Query>;

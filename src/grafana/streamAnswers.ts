@@ -4,7 +4,7 @@ import { Observable } from 'rxjs';
 import { messageOf } from '../model/problems';
 import { withNotice } from './frames/notices';
 
-/** A query that ends sooner is drawn once, without flicker. */
+/** Shorter shows a slow query's progress sooner; longer lets more queries be drawn once, without flicker. */
 const REDRAW_MS = 1000;
 /** Each response replaces the last. Without one key, Grafana would keep those whose first frames differ side by side. */
 const PACKET = 'answers';

@@ -5,10 +5,10 @@ import { json } from 'node:stream/consumers';
 import { parse, stringify } from 'yaml';
 import { PROMETHEUS_RULES_PATH } from '../../dev/rules/alertRules';
 import { parseDuration } from '../../src/model/units';
-import { startPrometheus } from '../descheduler/prometheusServer';
-import { startProgram } from '../support/programs';
-import { tempDir } from '../support/tempDir';
-import { startTestServer } from '../support/testServer';
+import { startPrometheus } from '../../dev/prometheus/prometheusServer';
+import { startProgram } from '../../dev/support/programs';
+import { tempDir } from '../../dev/support/tempDir';
+import { startTestServer } from '../../dev/support/testServer';
 
 /** How long a minute of the shipped files lasts here. */
 export const MINUTE_MS = 600;

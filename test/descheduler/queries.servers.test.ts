@@ -1,15 +1,14 @@
-import { gridOver } from '../../src/descheduler/grid';
-import type { Prometheus } from '../../src/descheduler/prometheus';
+import { httpPrometheus } from '../../dev/prometheus/httpPrometheus';
+import { recordClusters, type RecordedClusters } from '../../dev/prometheus/recordClusters';
+import { gridOver, type Prometheus } from '../../src/descheduler/grid';
+import { liveRuns } from '../../src/descheduler/queries/runs';
+import { liveSeries } from '../../src/descheduler/queries/series';
+import { liveTable } from '../../src/descheduler/queries/table';
 import { NODE_STAGES } from '../../src/descheduler/stages';
 import { migrateQuery } from '../../src/model/query';
 import type { Run } from '../../src/model/run';
 import { createNamer } from '../../src/names/namer';
-import { liveRuns } from '../../src/descheduler/queries/runs';
-import { liveSeries } from '../../src/descheduler/queries/series';
-import { liveTable } from '../../src/descheduler/queries/table';
 import { CLUSTERS, type ClusterName } from './clusters';
-import { httpPrometheus } from '../../dev/prometheus/httpPrometheus';
-import { recordClusters, type RecordedClusters } from '../../dev/prometheus/recordClusters';
 import { AT_MINUTE_20 } from './workedExample';
 
 let server: RecordedClusters<ClusterName>;

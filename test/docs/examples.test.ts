@@ -1,47 +1,12 @@
-import { exec } from 'node:child_process';
-import { cpSync, existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { promisify } from 'node:util';
 import ts from 'typescript';
 import { parse } from 'yaml';
 import { scripts } from '../../package.json';
 import { configSchema } from '../../src/alerting/config';
 import { readOptions } from '../../src/grafana/options';
 import { LIMITS } from '../../src/model/limits';
-import { writeDemo } from '../../dev/demo/writeDemo';
-import { commandsOf, examplesOf, PAGES } from '../support/docExamples';
-import { startGcsServer } from '../../dev/support/gcsServer';
-import { PERFTRENDS } from '../../dev/support/perftrends';
-import { tempDir } from '../../dev/support/tempDir';
-
-const headed = (comment: string) => examplesOf('yaml').filter((yaml) => yaml.split('\n')[0].includes(comment));
-
-describe('the commands in the docs', () => {
-  const bench = (time: number) => [1, 2, 3, 4].map((run) => `BenchmarkSort-8 100 ${time + run} ns/op\n`).join('');
-  const cwd = tempDir({ 'old.txt': bench(10), 'new.txt': bench(20), 'perftrends.yml': headed('# perftrends.yml')[0] });
-  let bucket;
-
-  beforeAll(async () => {
-    await writeDemo(join(cwd, 'demo'));
-    const root = tempDir();
-    cpSync(join(cwd, 'demo/ci-demo-gce-scale'), join(root, 'logs/ci-kubernetes-e2e-gce-scale-performance'), {
-      recursive: true,
-    });
-    bucket = await startGcsServer({ root, bucket: 'kubernetes-ci-logs' });
-  });
-  afterAll(() => bucket.close());
-
-  // `serve` does not end; its own tests start it.
-  test.each(commandsOf('perftrends').filter((line) => !line.startsWith('perftrends serve')))('%s', async (line) => {
-    const env = { ...process.env, STORAGE_EMULATOR_HOST: bucket.url, PERFTRENDS };
-    const { stdout } = await promisify(exec)(line.replace('perftrends', 'node "$PERFTRENDS"'), {
-      cwd,
-      env,
-      maxBuffer: Infinity,
-    });
-    expect(stdout).toMatch(/\w/);
-  });
-});
+import { examplesOf, headed, PAGES } from '../support/docExamples';
 
 test.each(headed('# perftrends.yml'))('config example %# is valid', (yaml) => {
   expect(configSchema.safeParse(parse(yaml)).error).toBeUndefined();

@@ -1,9 +1,9 @@
 import { execFileSync, execSync } from 'node:child_process';
 import { join } from 'node:path';
 import { writeDemo } from '../../dev/demo/writeDemo';
-import { commandsOf, examplesOf } from '../support/docExamples';
 import { perftrendsJson } from '../../dev/support/perftrends';
 import { tempDir } from '../../dev/support/tempDir';
+import { commandsOf, examplesOf } from '../support/docExamples';
 
 const PAGE = ['docs/index.md'];
 const cwd = tempDir();

@@ -2,16 +2,15 @@
 import { dateTime, type DataFrame, type DataQueryRequest, type DataSourceInstanceSettings } from '@grafana/data';
 import { join } from 'node:path';
 import { lastValueFrom } from 'rxjs';
-import { DataSource } from '../../src/grafana/dataSource';
-import type { SavedOptions } from '../../src/grafana/options';
-import type { SavedQuery } from '../../src/grafana/savedQuery';
-import plugin from '../../src/plugin.json';
 import { DEMO_ALIASES } from '../../dev/demo/demoJobs';
 import { writeDemo } from '../../dev/demo/writeDemo';
 import { proxyTarget } from '../../dev/preview/dataProxy';
 import { startGcsServer } from '../../dev/support/gcsServer';
 import { tempDir } from '../../dev/support/tempDir';
 import { startWebServer } from '../../dev/support/webServer';
+import { DataSource } from '../../src/grafana/dataSource';
+import type { SavedOptions, SavedQuery } from '../../src/grafana/options';
+import plugin from '../../src/plugin.json';
 import { provideBackend, provideVariables } from './grafanaServices';
 
 export const NOW = Date.parse('2026-06-30T12:00:00Z');

@@ -24,3 +24,36 @@ export function commandsOf(program: string, pages = PAGES): string[] {
     .flatMap((block) => block.replaceAll('\\\n', ' ').split('\n'))
     .filter((line) => line.startsWith(`${program} `));
 }
+
+/** The YAML examples whose first line holds this comment. */
+export function headed(comment: string): string[] {
+  return examplesOf('yaml').filter((yaml) => yaml.split('\n')[0].includes(comment));
+}
+
+export interface Transcript {
+  script: string;
+  /** What the page says that it prints. */
+  output?: string;
+}
+
+/** A shell block that a `text` block follows, as a whole; of any other, each `perftrends` command that ends. */
+export function transcriptsOf(markdown: string): Transcript[] {
+  const blocks = markdown.matchAll(/^( *)```sh\n(.*?)^ *```\n(?:\n *```text\n(.*?)^ *```)?/gms);
+  return [...blocks].flatMap(([, indent, code, output]): Transcript[] => {
+    const script = code.replace(new RegExp(`^${indent}`, 'gm'), '');
+    const lines = script.replaceAll('\\\n', ' ').split('\n');
+    return output === undefined
+      ? lines.filter((line) => /^perftrends (?!serve)/.test(line)).map((line) => ({ script: line }))
+      : [{ script, output }];
+  });
+}
+
+/** Spacing does not count. A line of `...` stands for any lines, and `...` within a line for any text on it. */
+export function isShownBy(shown: string, printed: string): boolean {
+  const linesOf = (text: string) => text.split('\n').flatMap((line) => line.trim().replace(/\s+/g, ' ') || []);
+  const literal = (text: string) => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+  const patterns = linesOf(shown).map((line) =>
+    line === '...' ? '(?:.*\n)*?' : `${line.split('...').map(literal).join('.*')}\n`
+  );
+  return new RegExp(`^${patterns.join('')}$`).test(`${linesOf(printed).join('\n')}\n`);
+}

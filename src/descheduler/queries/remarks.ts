@@ -1,7 +1,7 @@
+import type { Answer } from '../../series/engine';
 import { isChangedBy } from '../promql';
 import { NODE_STAGES, withInputs } from '../stages';
-import type { NodeSamples, ClusterScope } from './scope';
-import type { Answer } from '../../series/engine';
+import type { ClusterScope, StageValues } from './scope';
 
 export const REPLAY_NOTE =
   'Recorded evictions are replayed, not re-simulated: under other constants, other pods would have moved.';
@@ -11,7 +11,7 @@ export interface Remarks extends Answer {
   notes: string[];
 }
 
-export function remarksOn(scope: ClusterScope, perGrid: NodeSamples[]): Remarks {
+export function remarksOn(scope: ClusterScope, perGrid: StageValues[]): Remarks {
   const problems = scope.survey.problemsOf(scope.stage);
   const warnings = problems.map((message) => ({ message }));
   if (perGrid.every(({ values }) => values[0].size === 0)) {
@@ -19,7 +19,7 @@ export function remarksOn(scope: ClusterScope, perGrid: NodeSamples[]): Remarks 
       'Prometheus has no node metrics (node_cpu_seconds_total) for this time. Check that it scrapes node-exporter.';
     return { warnings: warnings.length > 0 ? warnings : [{ message }], notes: [] };
   }
-  if (perGrid.every(({ groups }) => groups.length === 0)) {
+  if (perGrid.every(({ sets }) => sets.length === 0)) {
     return { warnings, notes: ['No live node is in the selected node groups.'] };
   }
   return { warnings, notes: [...noteOnRules(scope), ...noteOnWhatIf(scope)] };

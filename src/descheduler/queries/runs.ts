@@ -1,12 +1,13 @@
 /** A stage summarised over each run of a job, so that it lines up point for point with the job's trend. */
 import pLimit from 'p-limit';
-import { endOf, gridOver, type Grid } from '../grid';
 import type { Query } from '../../model/query';
 import type { Run } from '../../model/run';
+import { endOf, gridOver, type Grid } from '../grid';
 import { remarksOn } from './remarks';
 import { foldPresent, openScope, readNodes, type LiveSource } from './scope';
 import { stageSeries, type LiveAnswer, type LiveSeries } from './series';
 
+/** More would finish a long history sooner, and crowd out the dashboard's other panels. */
 const RUNS_AT_ONCE = 3;
 
 /** `runs` are one job's, oldest first. Each point sits at its run's start. */
@@ -30,8 +31,8 @@ export async function liveRuns(source: LiveSource, query: Query, runs: Run[]): P
   );
   const perGrid = await pLimit(RUNS_AT_ONCE).map(timed, ({ grid }) => readNodes(scope, grid));
   const summaries = new Map<string, LiveSeries>();
-  perGrid.forEach((samples, index) => {
-    for (const series of stageSeries(scope, samples)) {
+  perGrid.forEach((stageValues, index) => {
+    for (const series of stageSeries(scope, stageValues)) {
       const key = JSON.stringify([series.labels, series.whatIf]);
       const summary = summaries.get(key) ?? { ...series, values: runs.map(() => null) };
       summary.values[timed[index].position] = foldPresent(series.values, query.descheduler.overRun);

@@ -1,13 +1,5 @@
-/** What every descheduler view starts from: the nodes' values, their verdicts, and the groups that they are shown in. */
+/** What every descheduler view starts from: the nodes' values, their verdicts, and the sets that they are shown in. */
 import { groups } from 'd3-array';
-import { readWhatIf, TODAY, type Constants } from '../constants';
-import { sampleNodes, type Grid, type NodeValues } from '../grid';
-import type { Prometheus } from '../prometheus';
-import { queryOf } from '../promql';
-import { readRoster, type Roster } from '../roster';
-import { JUDGED_STAGES, stageNamed, type Stage } from '../stages';
-import { surveyCluster, type Survey } from '../survey';
-import { judge, presetNamed, type Cycle, type Thresholds } from '../verdicts';
 import { compileFilters } from '../../model/filter';
 import { compareText, NODE_GROUP, type Labels } from '../../model/labels';
 import { UserError } from '../../model/problems';
@@ -15,6 +7,13 @@ import type { Query } from '../../model/query';
 import type { Fold } from '../../model/series';
 import type { Namer } from '../../names/namer';
 import { fold } from '../../series/fold';
+import { readWhatIf, TODAY, type Constants } from '../constants';
+import { evaluateOnGrid, type Grid, type NodeValues, type Prometheus } from '../grid';
+import { queryOf } from '../promql';
+import { readRoster, type Roster } from '../roster';
+import { JUDGED_STAGES, stageNamed, type Stage } from '../stages';
+import { surveyCluster, type Survey } from '../survey';
+import { judge, presetNamed, type Cycle, type Thresholds } from '../verdicts';
 
 const KEPT_LABELS = { node: ['node', NODE_GROUP], nodeGroup: [NODE_GROUP], all: [] } as const;
 const CORDONED = 'max by (node) (kube_node_spec_unschedulable == 1)';
@@ -48,35 +47,35 @@ export async function openScope(source: LiveSource, query: Query, times: number[
 }
 
 export function readStage(scope: ClusterScope, stage: Stage, constants: Constants, grid: Grid): Promise<NodeValues> {
-  return sampleNodes(scope.prometheus, queryOf(stage, constants, scope.survey), grid);
+  return evaluateOnGrid(scope.prometheus, queryOf(stage, constants, scope.survey), grid);
 }
 
 /** The nodes behind one line or row. */
-export interface NodeGroup {
+export interface NodeSet {
   labels: Labels;
   nodes: string[];
 }
 
 /** The query's stage over one grid. */
-export interface NodeSamples {
+export interface StageValues {
   grid: Grid;
   roster: Roster;
   /** One for each of the scope's variants. They hold every node, selected or not. */
   values: NodeValues[];
   /** The selected nodes, as the query folds them. */
-  groups: NodeGroup[];
+  sets: NodeSet[];
 }
 
-export async function readNodes(scope: ClusterScope, grid: Grid): Promise<NodeSamples> {
+export async function readNodes(scope: ClusterScope, grid: Grid): Promise<StageValues> {
   const [roster, ...values] = await Promise.all([
     readRoster(scope.prometheus, grid),
     ...scope.variants.map((constants) => readStage(scope, scope.stage, constants, grid)),
   ]);
   const nodes = [...new Set(values.flatMap((variant) => [...variant.keys()]))].sort(compareText);
-  return { grid, roster, values, groups: groupNodes(scope, roster, nodes) };
+  return { grid, roster, values, sets: nodeSetsOf(scope, roster, nodes) };
 }
 
-function groupNodes({ query, namer }: ClusterScope, roster: Roster, nodes: string[]): NodeGroup[] {
+function nodeSetsOf({ query, namer }: ClusterScope, roster: Roster, nodes: string[]): NodeSet[] {
   // Ad hoc filters arrive among the filters. Those on other labels are meant for the trends.
   const isSelected = compileFilters([
     { label: NODE_GROUP, operator: '=', values: query.nodeGroups },
@@ -106,19 +105,19 @@ export function foldPresent(values: Array<number | null>, how: Fold): number | n
 }
 
 /** For each variant, a cycle at each step. All handled nodes take part, so that a filter moves no verdict. */
-export async function readCycles(scope: ClusterScope, { grid, roster, values }: NodeSamples): Promise<Cycle[][]> {
+export async function readCycles(scope: ClusterScope, { grid, roster, values }: StageValues): Promise<Cycle[][]> {
   if (!JUDGED_STAGES.includes(scope.stage)) {
     const judged = JUDGED_STAGES.map(({ id }) => id).join(', ');
     throw new UserError(`The stage ${scope.stage.id} has no verdicts or threshold lines. These have: ${judged}.`);
   }
-  const cordoned = await sampleNodes(scope.prometheus, CORDONED, grid, 'node');
+  const cordoned = await evaluateOnGrid(scope.prometheus, CORDONED, grid, 'node');
   return values.map((nodes) => {
     const handled = [...nodes].filter(([node]) => roster.isHandled(node));
     return grid.times.map((_, step) => {
-      const candidates = handled
+      const handledNodes = handled
         .filter(([, series]) => !Number.isNaN(series[step]))
         .map(([node, series]) => ({ node, value: series[step], cordoned: cordoned.get(node)?.[step] === 1 }));
-      return judge(candidates, scope.thresholds);
+      return judge(handledNodes, scope.thresholds);
     });
   });
 }

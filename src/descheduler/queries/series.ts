@@ -1,26 +1,26 @@
 /** The views over time: a stage's values with its threshold lines, and how many nodes have each verdict. */
 import { max, sort } from 'd3-array';
+import type { Labels } from '../../model/labels';
+import type { Query } from '../../model/query';
 import { gridOver } from '../grid';
 import { JUDGED_STAGES } from '../stages';
 import { LINE_TITLES, VERDICTS, type Cycle } from '../verdicts';
-import type { Labels } from '../../model/labels';
-import type { Query } from '../../model/query';
 import { remarksOn, type Remarks } from './remarks';
 import {
   foldNodes,
   openScope,
   readCycles,
   readNodes,
-  type LiveSource,
-  type NodeGroup,
-  type NodeSamples,
   type ClusterScope,
+  type LiveSource,
+  type NodeSet,
+  type StageValues,
 } from './scope';
 
-/** Nodes times points. A larger cluster gets a longer step. */
-const MAX_SAMPLES = 500_000;
-/** More lines than this freeze a panel. */
-const MAX_GROUPS = 500;
+/** Nodes times points, so a larger cluster gets a longer step. More shows shorter spikes, and answers later. */
+const MAX_VALUES = 500_000;
+/** More lines leave fewer nodes out, but freeze the panel. */
+const MAX_LINES = 500;
 
 export interface LiveSeries {
   /** The stage's title, a verdict, or the name of a threshold line. */
@@ -49,30 +49,30 @@ export async function liveSeries(
   { from, to, maxPoints = Infinity }: Span
 ): Promise<LiveAnswer> {
   const scope = await openScope(source, query, gridOver(from, to).times);
-  const grid = gridOver(from, to, Math.min(maxPoints, MAX_SAMPLES / scope.survey.nodeCount));
-  const samples = await readNodes(scope, grid);
-  const { warnings, notes } = remarksOn(scope, [samples]);
-  const shown = { ...samples, groups: highestGroups(samples) };
-  if (shown.groups.length < samples.groups.length) {
+  const grid = gridOver(from, to, Math.min(maxPoints, MAX_VALUES / scope.survey.nodeCount));
+  const stageValues = await readNodes(scope, grid);
+  const { warnings, notes } = remarksOn(scope, [stageValues]);
+  const shown = { ...stageValues, sets: highestSets(stageValues) };
+  if (shown.sets.length < stageValues.sets.length) {
     warnings.push({
-      message: `Only the highest ${MAX_GROUPS} of ${samples.groups.length} nodes are drawn. Fold them by node group.`,
+      message: `Only the highest ${MAX_LINES} of ${stageValues.sets.length} nodes are drawn. Fold them by node group.`,
     });
   }
   const series =
     query.descheduler.view === 'verdicts'
-      ? verdictCounts(shown, await readCycles(scope, samples))
-      : [...stageSeries(scope, shown), ...(await thresholdLines(scope, samples))];
+      ? verdictCounts(shown, await readCycles(scope, stageValues))
+      : [...stageSeries(scope, shown), ...(await thresholdLines(scope, stageValues))];
   return { times: grid.times, series, warnings, notes };
 }
 
-function highestGroups({ groups, values: [today] }: NodeSamples): NodeGroup[] {
-  const peakOf = ({ nodes }: NodeGroup) => max(nodes, (node) => max(today.get(node) ?? []));
-  const highest = new Set(sort(groups, (group) => -(peakOf(group) ?? 0)).slice(0, MAX_GROUPS));
-  return groups.filter((group) => highest.has(group));
+function highestSets({ sets, values: [today] }: StageValues): NodeSet[] {
+  const peakOf = ({ nodes }: NodeSet) => max(nodes, (node) => max(today.get(node) ?? []));
+  const highest = new Set(sort(sets, (set) => -(peakOf(set) ?? 0)).slice(0, MAX_LINES));
+  return sets.filter((set) => highest.has(set));
 }
 
-export function stageSeries({ stage, query }: ClusterScope, { grid, groups, values }: NodeSamples): LiveSeries[] {
-  return groups.flatMap(({ labels, nodes }) =>
+export function stageSeries({ stage, query }: ClusterScope, { grid, sets, values }: StageValues): LiveSeries[] {
+  return sets.flatMap(({ labels, nodes }) =>
     values.map((variant, index) => ({
       title: stage.title,
       shows: 'stage',
@@ -83,11 +83,11 @@ export function stageSeries({ stage, query }: ClusterScope, { grid, groups, valu
   );
 }
 
-async function thresholdLines(scope: ClusterScope, samples: NodeSamples): Promise<LiveSeries[]> {
-  if (!scope.query.descheduler.lines || !JUDGED_STAGES.includes(scope.stage) || samples.groups.length === 0) {
+async function thresholdLines(scope: ClusterScope, stageValues: StageValues): Promise<LiveSeries[]> {
+  if (!scope.query.descheduler.lines || !JUDGED_STAGES.includes(scope.stage) || stageValues.sets.length === 0) {
     return [];
   }
-  return (await readCycles(scope, samples)).flatMap((cycles, index) =>
+  return (await readCycles(scope, stageValues)).flatMap((cycles, index) =>
     (['high', 'low'] as const).map((side) => ({
       title: LINE_TITLES[side],
       shows: 'line',
@@ -98,8 +98,8 @@ async function thresholdLines(scope: ClusterScope, samples: NodeSamples): Promis
   );
 }
 
-function verdictCounts({ groups }: NodeSamples, variants: Cycle[][]): LiveSeries[] {
-  return groups.flatMap(({ labels, nodes }) =>
+function verdictCounts({ sets }: StageValues, variants: Cycle[][]): LiveSeries[] {
+  return sets.flatMap(({ labels, nodes }) =>
     variants.flatMap((cycles, index) =>
       VERDICTS.map((verdict) => ({
         title: verdict,

@@ -1,11 +1,11 @@
 /** The table of now: each node's value and verdict, and either what made them or what a what-if makes of them. */
 import { greatest } from 'd3-array';
+import { labelValue, NODE_GROUP } from '../../model/labels';
+import type { Query } from '../../model/query';
 import { TODAY } from '../constants';
 import { gridOver, type NodeValues } from '../grid';
 import { DIMENSIONS, JUDGED_STAGES, withInputs, type Stage } from '../stages';
 import { LINE_TITLES, toPoints, VERDICTS, type Cycle } from '../verdicts';
-import { labelValue, NODE_GROUP } from '../../model/labels';
-import type { Query } from '../../model/query';
 import { remarksOn, type Remarks } from './remarks';
 import {
   foldNodes,
@@ -13,9 +13,9 @@ import {
   readCycles,
   readNodes,
   readStage,
-  type LiveSource,
-  type NodeGroup,
   type ClusterScope,
+  type LiveSource,
+  type NodeSet,
 } from './scope';
 
 export type LiveCell = string | number | null;
@@ -31,14 +31,14 @@ export interface LiveTable extends Remarks {
   columns: LiveColumn[];
 }
 
-type Column = Omit<LiveColumn, 'cells'> & { cellOf(row: NodeGroup): LiveCell };
+type ColumnRecipe = Omit<LiveColumn, 'cells'> & { cellOf(row: NodeSet): LiveCell };
 
 export async function liveTable(source: LiveSource, query: Query, time: number): Promise<LiveTable> {
   const grid = gridOver(time, time);
   const scope = await openScope(source, query, grid.times);
-  const samples = await readNodes(scope, grid);
-  const cycles = JUDGED_STAGES.includes(scope.stage) ? (await readCycles(scope, samples)).flat() : [];
-  const [today, whatIf] = samples.values;
+  const stageValues = await readNodes(scope, grid);
+  const cycles = JUDGED_STAGES.includes(scope.stage) ? (await readCycles(scope, stageValues)).flat() : [];
+  const [today, whatIf] = stageValues.values;
   const read = (stage: Stage) => readStage(scope, stage, TODAY, grid);
 
   const columns = [
@@ -47,27 +47,31 @@ export async function liveTable(source: LiveSource, query: Query, time: number):
     ...(whatIf ? [valueColumn(scope, 'What-if', whatIf), ...flipColumns(scope, cycles)] : []),
     ...(whatIf ? [] : [...verdictColumns(scope, today, cycles), ...(await causeColumns(scope, today, read))]),
   ];
-  const rank = ({ nodes }: NodeGroup) => foldNodes(today, nodes, 0, query.across) ?? -Number.MAX_VALUE;
-  const rows = samples.groups.toSorted((a, b) => rank(b) - rank(a));
+  const rank = ({ nodes }: NodeSet) => foldNodes(today, nodes, 0, query.across) ?? -Number.MAX_VALUE;
+  const rows = stageValues.sets.toSorted((a, b) => rank(b) - rank(a));
   return {
     columns: columns.map(({ cellOf, ...column }) => ({ ...column, cells: rows.map(cellOf) })),
-    ...remarksOn(scope, [samples]),
+    ...remarksOn(scope, [stageValues]),
   };
 }
 
-function nameColumns({ query }: ClusterScope): Column[] {
-  const node: Column = { title: 'Node', holds: 'name', cellOf: ({ labels }) => labelValue(labels, 'node') };
-  const group: Column = { title: 'Node group', holds: 'name', cellOf: ({ labels }) => labelValue(labels, NODE_GROUP) };
-  const size: Column = { title: 'Nodes', holds: 'count', cellOf: ({ nodes }) => nodes.length };
+function nameColumns({ query }: ClusterScope): ColumnRecipe[] {
+  const node: ColumnRecipe = { title: 'Node', holds: 'name', cellOf: ({ labels }) => labelValue(labels, 'node') };
+  const group: ColumnRecipe = {
+    title: 'Node group',
+    holds: 'name',
+    cellOf: ({ labels }) => labelValue(labels, NODE_GROUP),
+  };
+  const size: ColumnRecipe = { title: 'Nodes', holds: 'count', cellOf: ({ nodes }) => nodes.length };
   return { node: [node, group], nodeGroup: [group, size], all: [size] }[query.descheduler.by];
 }
 
-function valueColumn({ query }: ClusterScope, title: string, values: NodeValues): Column {
+function valueColumn({ query }: ClusterScope, title: string, values: NodeValues): ColumnRecipe {
   return { title, holds: 'value', cellOf: ({ nodes }) => foldNodes(values, nodes, 0, query.across) };
 }
 
 /** A node has a verdict; a group has so many nodes of each. */
-function verdictColumn({ query }: ClusterScope, title: string, { verdicts }: Cycle): Column[] {
+function verdictColumn({ query }: ClusterScope, title: string, { verdicts }: Cycle): ColumnRecipe[] {
   if (query.descheduler.by === 'node') {
     return [{ title, holds: 'verdict', cellOf: ({ nodes }) => verdicts.get(nodes[0]) ?? 'not handled' }];
   }
@@ -78,11 +82,11 @@ function verdictColumn({ query }: ClusterScope, title: string, { verdicts }: Cyc
   }));
 }
 
-function verdictColumns(scope: ClusterScope, values: NodeValues, [cycle]: Cycle[]): Column[] {
+function verdictColumns(scope: ClusterScope, values: NodeValues, [cycle]: Cycle[]): ColumnRecipe[] {
   if (!cycle) {
     return [];
   }
-  const pointsOf = ({ nodes }: NodeGroup) => {
+  const pointsOf = ({ nodes }: NodeSet) => {
     const highest = foldNodes(values, nodes, 0, 'max');
     return highest === null ? null : toPoints(highest);
   };
@@ -95,11 +99,11 @@ function verdictColumns(scope: ClusterScope, values: NodeValues, [cycle]: Cycle[
   ];
 }
 
-function flipColumns(scope: ClusterScope, [today, whatIf]: Cycle[]): Column[] {
+function flipColumns(scope: ClusterScope, [today, whatIf]: Cycle[]): ColumnRecipe[] {
   if (!today) {
     return [];
   }
-  const flipped = ({ nodes }: NodeGroup) =>
+  const flipped = ({ nodes }: NodeSet) =>
     nodes.filter((node) => today.verdicts.get(node) !== whatIf.verdicts.get(node));
   const describe = (node: string) => `${today.verdicts.get(node) ?? 'none'} → ${whatIf.verdicts.get(node) ?? 'none'}`;
   return [
@@ -116,7 +120,7 @@ async function causeColumns(
   scope: ClusterScope,
   values: NodeValues,
   read: (stage: Stage) => Promise<NodeValues>
-): Promise<Column[]> {
+): Promise<ColumnRecipe[]> {
   const behind = withInputs(scope.stage.inputs);
   const sides = DIMENSIONS.flatMap(({ level, filtered, deviation }) => {
     const stage = [filtered, deviation].find((side) => behind.includes(side));
@@ -128,7 +132,7 @@ async function causeColumns(
   const factors = scope.stage.factors ?? [];
   const parts = await Promise.all([...sides.map(({ stage }) => stage), ...factors].map(read));
 
-  function driverOf({ nodes }: NodeGroup): LiveCell {
+  function driverOf({ nodes }: NodeSet): LiveCell {
     const top = greatest(nodes, (node) => values.get(node)?.[0]) ?? '';
     const lengths = sides.map(({ name }, index) => ({ name, length: parts[index].get(top)?.[0] ?? NaN }));
     return (

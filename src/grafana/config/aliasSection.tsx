@@ -5,11 +5,10 @@ import { text, textList } from '../../model/filter';
 import { UserError } from '../../model/problems';
 import type { Alias } from '../../model/settings';
 import { aliasesFromProwConfig } from '../../perfdash/prowConfig';
+import { TextField } from '../editor/fields';
 import { PasteBox } from '../editor/pasteBox';
-import { TextField } from '../editor/textField';
-import type { ConfigProps } from './configProps';
 import { ListSetting } from './listSetting';
-import { splitList } from './splitList';
+import { splitList, type ConfigProps } from './setting';
 
 const draftAlias = z.strictObject({ name: text.default(''), jobs: textList });
 

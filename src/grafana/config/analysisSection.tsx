@@ -1,10 +1,8 @@
 import { ConfigSection } from '@grafana/plugin-ui';
 import { Stack } from '@grafana/ui';
 import React from 'react';
-import { TextField } from '../editor/textField';
-import type { ConfigProps } from './configProps';
-import { settingOf } from './setting';
-import { splitList } from './splitList';
+import { TextField } from '../editor/fields';
+import { settingOf, splitList, type ConfigProps } from './setting';
 import { YamlSetting } from './yamlSetting';
 
 const SLO_EXAMPLE = `- name: Slow lists

@@ -2,9 +2,9 @@ import { setDataSourceSrv } from '@grafana/runtime';
 import { render, screen } from '@testing-library/react';
 import React, { useState } from 'react';
 import { choose, fillIn, press } from '../../../test/jest/editing';
+import { LazyConfigEditor } from '../editor/editors';
 import { readOptions, type SavedOptions } from '../options';
-import type { Config } from './configProps';
-import { LazyConfigEditor } from './lazyConfigEditor';
+import type { Config } from './setting';
 
 setDataSourceSrv({ getList: () => [{ name: 'Cluster metrics', uid: 'thanos' }] });
 

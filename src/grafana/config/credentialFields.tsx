@@ -1,9 +1,9 @@
 import { Button, Stack, Text } from '@grafana/ui';
 import React from 'react';
+import { SelectField } from '../editor/fields';
 import { PasteBox } from '../editor/pasteBox';
-import { SelectField } from '../editor/selectField';
-import { saveOptions, type ConfigProps } from './configProps';
-import { readKeyFile, withKey } from './serviceAccountKey';
+import { saveOptions, type ConfigProps } from './setting';
+import { readKeyFile, withKey } from './withSource';
 
 const METHODS = [
   { value: 'none', label: 'None: a public bucket' },

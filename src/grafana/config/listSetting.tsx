@@ -1,10 +1,9 @@
 import { Button, FieldValidationMessage, IconButton, Stack, Text } from '@grafana/ui';
 import React, { type ReactNode } from 'react';
 import * as z from 'zod';
-import { Row, RowAction } from '../editor/row';
+import { Row, RowAction } from '../editor/fields';
 import type { SettingKey } from '../options';
-import type { ConfigProps } from './configProps';
-import { settingOf } from './setting';
+import { settingOf, type ConfigProps } from './setting';
 import { YamlSetting } from './yamlSetting';
 
 interface Props<Item> extends ConfigProps {

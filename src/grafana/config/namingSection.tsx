@@ -2,13 +2,13 @@ import { ConfigSection } from '@grafana/plugin-ui';
 import React from 'react';
 import * as z from 'zod';
 import { text } from '../../model/filter';
+import { parseYaml } from '../../model/parseYaml';
 import { settingsSchema, type NamingRule } from '../../model/settings';
 import { validate } from '../../model/validate';
+import { TextField } from '../editor/fields';
 import { PasteBox } from '../editor/pasteBox';
-import { TextField } from '../editor/textField';
-import type { ConfigProps } from './configProps';
 import { ListSetting } from './listSetting';
-import { parseYaml } from '../../model/parseYaml';
+import type { ConfigProps } from './setting';
 import { TryName } from './tryName';
 
 const draftRule = z.strictObject({

@@ -1,8 +1,15 @@
+import type { DataSourcePluginOptionsEditorProps } from '@grafana/data';
 import { messageOf } from '../../model/problems';
 import { settingsSchema } from '../../model/settings';
 import { validate } from '../../model/validate';
-import type { SettingKey } from '../options';
-import { saveOptions, type ConfigProps } from './configProps';
+import type { SavedOptions, SecureOptions, SettingKey } from '../options';
+
+export type ConfigProps = DataSourcePluginOptionsEditorProps<SavedOptions, SecureOptions>;
+export type Config = ConfigProps['options'];
+
+export function saveOptions({ options, onOptionsChange }: ConfigProps, patch: SavedOptions): void {
+  onOptionsChange({ ...options, jsonData: { ...options.jsonData, ...patch } });
+}
 
 /** One shared setting in the editor. What is not valid yet is saved as a draft, so it is neither lost nor in force. */
 export interface Setting {
@@ -35,4 +42,9 @@ export function problemWith(key: SettingKey, value: unknown): string | undefined
   } catch (error) {
     return messageOf(error);
   }
+}
+
+/** The names in `a, b c`. */
+export function splitList(text: string): string[] {
+  return text.split(/[\s,]+/).filter((name) => name !== '');
 }

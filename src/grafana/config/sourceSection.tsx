@@ -1,12 +1,10 @@
 import { Auth, ConfigSection, ConnectionSettings, convertLegacyAuthProps } from '@grafana/plugin-ui';
 import { Stack } from '@grafana/ui';
 import React from 'react';
-import { Row } from '../editor/row';
-import { SelectField } from '../editor/selectField';
-import { TextField } from '../editor/textField';
+import { Row, SelectField, TextField } from '../editor/fields';
 import { isBucket } from '../options';
-import { saveOptions, type ConfigProps } from './configProps';
 import { CredentialFields } from './credentialFields';
+import { saveOptions, type ConfigProps } from './setting';
 import { withAddress, withSource } from './withSource';
 
 const SOURCE_OPTIONS = [

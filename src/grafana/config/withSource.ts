@@ -1,6 +1,9 @@
+/** Changes to where the results are, and to the credentials that go with it. */
+import * as z from 'zod';
+import { UserError } from '../../model/problems';
+import { validate } from '../../model/validate';
 import { isBucket, type Source } from '../options';
-import type { Config } from './configProps';
-import { withKey } from './serviceAccountKey';
+import type { Config } from './setting';
 
 /** Switches the source, and closes the ways that it does not use: Grafana keeps every route open for every source. */
 export function withSource(config: Config, source: Source): Config {
@@ -22,4 +25,28 @@ export function withAddress(config: Config): Config {
 
 function patched(config: Config, patch: Config['jsonData']): Config {
   return { ...config, jsonData: { ...config.jsonData, ...patch } };
+}
+
+const keyFileSchema = z.object({ client_email: z.string(), private_key: z.string(), token_uri: z.string().optional() });
+type KeyFile = z.output<typeof keyFileSchema>;
+
+export function readKeyFile(text: string): KeyFile {
+  let parsed: unknown;
+  try {
+    parsed = JSON.parse(text.trim());
+  } catch {
+    // The parser's own message would quote the secret.
+    throw new UserError('This is not JSON. Paste the whole key file, from { to }.');
+  }
+  return validate(keyFileSchema, parsed, 'The key file');
+}
+
+/** Replaces the stored key, or removes it. */
+export function withKey(config: Config, key: KeyFile | undefined): Config {
+  return {
+    ...config,
+    jsonData: { ...config.jsonData, clientEmail: key?.client_email, tokenUri: key?.token_uri },
+    secureJsonData: { ...config.secureJsonData, privateKey: key?.private_key ?? '' },
+    secureJsonFields: { ...config.secureJsonFields, privateKey: false },
+  };
 }

@@ -2,11 +2,10 @@ import { css } from '@emotion/css';
 import { Field, TextArea } from '@grafana/ui';
 import React, { useId, useState } from 'react';
 import { stringify } from 'yaml';
+import { parseYaml } from '../../model/parseYaml';
 import { messageOf } from '../../model/problems';
 import type { SettingKey } from '../options';
-import type { ConfigProps } from './configProps';
-import { parseYaml } from '../../model/parseYaml';
-import { problemWith, settingOf } from './setting';
+import { problemWith, settingOf, type ConfigProps } from './setting';
 
 const monospace = css({ fontFamily: 'monospace' });
 

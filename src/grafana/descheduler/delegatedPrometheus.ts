@@ -13,7 +13,7 @@ import { getDataSourceSrv } from '@grafana/runtime';
 import { LRUCache } from 'lru-cache';
 import { filter, firstValueFrom, from, fromEvent, NEVER, takeUntil } from 'rxjs';
 import { RULE_INTERVAL_MS } from '../../descheduler/constants';
-import type { Prometheus, SampleSeries, Steps } from '../../descheduler/prometheus';
+import type { Prometheus, RangeSeries, Steps } from '../../descheduler/grid';
 import { messageOf, UserError } from '../../model/problems';
 import type { ReadContext } from '../../results/results';
 
@@ -35,7 +35,7 @@ const recentInstants = new LRUCache<string, DataFrame[], () => Promise<DataFrame
 export async function delegatedPrometheus(uid: string, { signal, warn }: ReadContext): Promise<Prometheus> {
   const source = await findSource(uid);
 
-  function read(frames: DataFrame[]): SampleSeries[] {
+  function read(frames: DataFrame[]): RangeSeries[] {
     signal?.throwIfAborted();
     for (const { severity, text } of frames.flatMap(({ meta }) => meta?.notices ?? [])) {
       if (severity !== 'info') {
@@ -111,7 +111,7 @@ async function framesOf(source: DataSourceApi, request: DataQueryRequest, signal
   return response.data;
 }
 
-function seriesOf({ fields, length }: DataFrame): SampleSeries[] {
+function seriesOf({ fields, length }: DataFrame): RangeSeries[] {
   const times: number[] = fields.find(({ type }) => type === FieldType.time)?.values ?? [];
   return fields
     .filter(({ type }) => type === FieldType.number && length > 0)

@@ -1,16 +1,14 @@
 import { Alert, Checkbox, Text } from '@grafana/ui';
 import React from 'react';
+import { REPLAY_NOTE } from '../../descheduler/queries/remarks';
 import { JUDGED_STAGES, NODE_STAGES } from '../../descheduler/stages';
 import { PRESETS } from '../../descheduler/verdicts';
-import { FOLDS } from '../../model/series';
 import type { DeschedulerOptions, WhatIf } from '../../model/deschedulerOptions';
-import { REPLAY_NOTE } from '../../descheduler/queries/remarks';
+import { FOLDS } from '../../model/series';
 import { ChoicesField } from '../editor/choiceFields';
-import { JobField } from '../editor/jobField';
-import { Row, RowAction } from '../editor/row';
+import { Row, RowAction, SelectField, TextField } from '../editor/fields';
+import { JobField } from '../editor/queryFields';
 import { RunOptions } from '../editor/runOptions';
-import { SelectField } from '../editor/selectField';
-import { TextField } from '../editor/textField';
 import type { EditorProps } from '../kinds/queryKind';
 import { NO_PROMETHEUS } from './delegatedPrometheus';
 

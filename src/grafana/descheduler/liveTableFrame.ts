@@ -1,11 +1,11 @@
 import { FieldType, type DataFrame } from '@grafana/data';
 import { range } from 'd3-array';
-import type { Verdict } from '../../descheduler/verdicts';
 import type { LiveColumn, LiveTable } from '../../descheduler/queries/table';
+import type { NodeVerdict } from '../../descheduler/verdicts';
 import { coloured } from '../frames/columns';
 import { tableFrame, type Column } from '../frames/tableFrame';
 
-export const VERDICT_COLOURS: Record<Verdict, string> = { under: 'blue', appropriate: 'green', over: 'red' };
+export const VERDICT_COLOURS: Record<NodeVerdict, string> = { under: 'blue', appropriate: 'green', over: 'red' };
 
 const STYLES: Record<LiveColumn['holds'], Partial<Column<number>>> = {
   name: { config: { custom: { minWidth: 230 } } },

@@ -3,7 +3,7 @@ import { Alert, ClipboardButton, LinkButton, Stack, Text } from '@grafana/ui';
 import React, { useCallback } from 'react';
 import { alertForQuery, type QueryAlert } from '../../alerting/alertForQuery';
 import type { EditorProps, Question } from '../kinds/queryKind';
-import { Row } from './row';
+import { Row } from './fields';
 import { useAnswer } from './useAnswer';
 
 /** The alert rule for the query, with its variables as they stand now. */

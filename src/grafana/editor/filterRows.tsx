@@ -3,8 +3,7 @@ import React from 'react';
 import { OPERATORS, type Filter } from '../../model/filter';
 import type { EditorProps } from '../kinds/queryKind';
 import { ChoiceField, ChoicesField } from './choiceFields';
-import { Row, RowAction } from './row';
-import { SelectField } from './selectField';
+import { Row, RowAction, SelectField } from './fields';
 
 const SUBJECTS = {
   series: { keys: 'labels', values: 'labelValues', label: 'Label', noun: 'label filter' },

@@ -1,8 +1,9 @@
-import { group, greatest, least } from 'd3-array';
+import { greatest, group, least } from 'd3-array';
 import { labelValue } from '../../model/labels';
 import type { Query } from '../../model/query';
 import type { SeriesId } from '../../model/series';
 
+/** More lines keep more detail, until the palette repeats and the legend outgrows the panel. */
 const READABLE_SERIES = 20;
 const PREFERRED_STATS = ['p99', 'p95', 'p90', 'p50', 'avg', 'max'];
 

@@ -5,11 +5,8 @@ import { framesOf, KUBE_PROXY, legendsOf, startDemo, USAGE, type Demo } from '..
 import { choose, fillIn, press } from '../../../test/jest/editing';
 import { provideVariables } from '../../../test/jest/grafanaServices';
 import type { DataSource } from '../dataSource';
-import type { SavedQuery } from '../savedQuery';
-import { VariableEditor } from '../variables/variableEditor';
-import { AnnotationEditor } from './annotationEditor';
-import { QueryEditor } from './queryEditor';
-import type { Consultable, HostProps } from './useEditorProps';
+import type { SavedQuery } from '../options';
+import { AnnotationEditor, QueryEditor, VariableEditor, type Consultable, type HostProps } from './editors';
 
 const PATIENT = { timeout: 20_000 };
 

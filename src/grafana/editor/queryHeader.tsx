@@ -1,12 +1,14 @@
 import type { IconName } from '@grafana/data';
 import { Button } from '@grafana/ui';
 import React, { useState } from 'react';
-import type { EditorProps } from '../kinds/queryKind';
+import { UserError } from '../../model/problems';
+import { migrateQuery } from '../../model/query';
+import { queryFromPerfDashLink } from '../../perfdash/link';
+import type { EditorProps, QueryKind } from '../kinds/queryKind';
 import { kindNamed, QUERY_KINDS } from '../kinds/queryKinds';
 import { AlertRule } from './alertRule';
-import { KindField } from './kindField';
-import { PerfDashLink } from './perfDashLink';
-import { Row, RowAction } from './row';
+import { Row, RowAction, SelectField } from './fields';
+import { PasteBox } from './pasteBox';
 
 type Tool = 'link' | 'alert';
 
@@ -37,5 +39,37 @@ export function QueryHeader(props: EditorProps) {
       {open === 'link' && <PerfDashLink {...props} onDone={() => setOpen(undefined)} />}
       {open === 'alert' && alertable && <AlertRule {...props} />}
     </>
+  );
+}
+
+export function KindField({ kinds, query, onChange }: EditorProps & { kinds: QueryKind[] }) {
+  return (
+    <SelectField
+      label="Show"
+      width={24}
+      options={kinds.map(({ kind, label, description }) => ({ value: kind, label, description }))}
+      value={query.kind}
+      onChange={(kind) => onChange({ ...kinds.find((each) => each.kind === kind)?.onChosen?.(query), kind })}
+    />
+  );
+}
+
+function PerfDashLink({ consult, query, onChange, onDone }: EditorProps & { onDone(): void }) {
+  async function follow(link: string) {
+    const linked = await consult(async ({ namer }) => queryFromPerfDashLink(link, namer), query);
+    if (!linked) {
+      throw new UserError('This is not a perf-dash link: it has no jobname.');
+    }
+    onChange(migrateQuery(linked));
+    onDone();
+  }
+  return (
+    <PasteBox
+      label="perf-dash link"
+      description="Replaces this query with the one that draws the linked graph."
+      placeholder="https://perf-dash.k8s.io/#/?jobname=aws-5000Nodes&metriccategoryname=E2E&metricname=LoadResources"
+      action="Use this link"
+      onSubmit={follow}
+    />
   );
 }

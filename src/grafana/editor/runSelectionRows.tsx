@@ -2,9 +2,8 @@ import React, { type ReactNode } from 'react';
 import type { RunSelection } from '../../model/query';
 import type { EditorProps } from '../kinds/queryKind';
 import { ChoicesField } from './choiceFields';
+import { NumberField, Row } from './fields';
 import { FilterRows } from './filterRows';
-import { NumberField } from './numberField';
-import { Row } from './row';
 
 interface Props extends Pick<EditorProps, 'consult' | 'query'> {
   value: RunSelection;

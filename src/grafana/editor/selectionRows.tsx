@@ -1,10 +1,9 @@
 import React from 'react';
 import type { EditorProps } from '../kinds/queryKind';
-import { ChoicesField } from './choiceFields';
+import { ChoicesField, useChoices } from './choiceFields';
+import { Row } from './fields';
 import { FilterRows } from './filterRows';
-import { JobField } from './jobField';
-import { Row } from './row';
-import { useChoices } from './useChoices';
+import { JobField } from './queryFields';
 
 interface Props extends EditorProps {
   /** Takes over from saving the metrics, for kinds that cannot do without one. */

@@ -3,10 +3,8 @@ import React, { useId } from 'react';
 import type { Side } from '../../model/query';
 import type { EditorProps } from '../kinds/queryKind';
 import { ChoicesField } from './choiceFields';
-import { NumberField } from './numberField';
-import { Row } from './row';
+import { NumberField, Row, TextField } from './fields';
 import { RunSelectionRows } from './runSelectionRows';
-import { TextField } from './textField';
 
 const TITLES = { base: 'Base runs', new: 'New runs' };
 const TIME_TOOLTIP = "In place of the dashboard's range: a date, or a time such as now-7d.";

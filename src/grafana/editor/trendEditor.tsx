@@ -3,13 +3,10 @@ import React from 'react';
 import { CENTERS, OVERLAYS } from '../../model/query';
 import type { EditorProps } from '../kinds/queryKind';
 import { ChoiceField } from './choiceFields';
-import { DetectionFields } from './detectionFields';
-import { FoldFields } from './foldFields';
-import { Row, RowAction } from './row';
+import { Row, RowAction, SelectField, TextField } from './fields';
+import { DetectionFields, FoldFields } from './queryFields';
 import { RunOptions } from './runOptions';
-import { SelectField } from './selectField';
 import { SelectionRows } from './selectionRows';
-import { TextField } from './textField';
 import { useFirstLook } from './useFirstLook';
 
 const OVERLAY_LABELS = { levels: 'Fitted levels', slo: 'SLO lines' };

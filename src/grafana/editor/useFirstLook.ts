@@ -1,10 +1,10 @@
 import { useEffect, useRef, useState } from 'react';
-import { migrateQuery } from '../../model/query';
 import { trend } from '../../answers/trend';
+import { migrateQuery } from '../../model/query';
 import type { EditorProps } from '../kinds/queryKind';
 import { firstLook } from './firstLook';
 
-/** Enough that a run or two without results does not leave nothing to look at. */
+/** More runs take longer to read; with fewer, a run or two without results leave nothing to look at. */
 const SAMPLED_RUNS = 5;
 
 /**

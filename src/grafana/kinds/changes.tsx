@@ -1,8 +1,7 @@
 import React from 'react';
 import { findChanges } from '../../answers/changes';
-import { DetectionFields } from '../editor/detectionFields';
-import { FoldFields } from '../editor/foldFields';
-import { Row } from '../editor/row';
+import { DetectionFields, FoldFields } from '../editor/queryFields';
+import { Row } from '../editor/fields';
 import { RunOptions } from '../editor/runOptions';
 import { SelectionRows } from '../editor/selectionRows';
 import { changeAnnotations, changesTable } from '../frames/changeFrames';

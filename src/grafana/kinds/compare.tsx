@@ -1,8 +1,8 @@
 import { Checkbox } from '@grafana/ui';
 import React from 'react';
 import { compareRuns } from '../../answers/compare';
-import { FoldFields } from '../editor/foldFields';
-import { Row, RowAction } from '../editor/row';
+import { FoldFields } from '../editor/queryFields';
+import { Row, RowAction } from '../editor/fields';
 import { RunOptions } from '../editor/runOptions';
 import { SelectionRows } from '../editor/selectionRows';
 import { SideRows } from '../editor/sideRows';

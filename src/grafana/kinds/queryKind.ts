@@ -2,8 +2,7 @@ import type { DataFrame, DataQueryRequest } from '@grafana/data';
 import type { ComponentType } from 'react';
 import type { Query } from '../../model/query';
 import type { QueryScope, Engine } from '../../series/engine';
-import type { Options } from '../options';
-import type { SavedQuery } from '../savedQuery';
+import type { Options, SavedQuery } from '../options';
 
 export interface PanelContext {
   engine: Engine;

@@ -1,7 +1,7 @@
 import React from 'react';
 import { listRuns } from '../../answers/runs';
-import { JobField } from '../editor/jobField';
-import { Row } from '../editor/row';
+import { JobField } from '../editor/queryFields';
+import { Row } from '../editor/fields';
 import { RunSelectionRows } from '../editor/runSelectionRows';
 import { withNotices } from '../frames/notices';
 import { runAnnotations, runsTable } from '../frames/runFrames';

@@ -4,7 +4,7 @@ import { trend as findTrend, type TrendAnswer } from '../../answers/trend';
 import { TrendEditor } from '../editor/trendEditor';
 import { withNotices } from '../frames/notices';
 import { trendFrames } from '../frames/trendFrames';
-import type { SavedQuery } from '../savedQuery';
+import type { SavedQuery } from '../options';
 import { missingJobOrMetric } from './missing';
 import type { PanelContext, QueryKind } from './queryKind';
 

@@ -1,20 +1,21 @@
 import type { DataSourceInstanceSettings } from '@grafana/data';
-import type { Results } from '../../results/results';
-import { openResults } from '../../results/openResults';
-import { indexResults } from '../../results/index/indexResults';
 import { perfDashResults } from '../../perfdash/perfDashResults';
+import { indexResults } from '../../results/index/indexResults';
+import { openResults } from '../../results/openResults';
+import type { Results } from '../../results/results';
 import type { Store } from '../../results/store';
 import { gcsStorage } from '../../storage/gcsStorage';
 import { s3Storage } from '../../storage/s3Storage';
 import { joinPath } from '../../storage/storage';
 import { webStorage } from '../../storage/webStorage';
+import { MIB } from '../../model/units';
 import type { Options } from '../options';
 import { browserStore } from './browserStore';
 import { proxyTransport } from './proxyTransport';
 
-const browserCache = browserStore('perftrends', 256 * 1024 * 1024);
+const browserCache = browserStore('perftrends', 256 * MIB);
 
-export type Instance = Pick<DataSourceInstanceSettings, 'uid' | 'name' | 'url'>;
+type Instance = Pick<DataSourceInstanceSettings, 'uid' | 'name' | 'url'>;
 
 /** The configured results. Every request goes to `instance.url`, which is Grafana's proxy for this data source. */
 export async function openSource({ uid, name, url = '' }: Instance, options: Options): Promise<Results> {

@@ -6,10 +6,9 @@ import {
 } from '@grafana/data';
 import { last, map, type Observable } from 'rxjs';
 import { UserError } from '../../model/problems';
-import type { Consultable } from '../editor/useEditorProps';
+import { VariableEditor, type Consultable } from '../editor/editors';
 import { choices } from '../kinds/choices';
-import type { SavedQuery } from '../savedQuery';
-import { VariableEditor } from './variableEditor';
+import type { SavedQuery } from '../options';
 
 type SendRequest = (request: DataQueryRequest<SavedQuery>) => Observable<DataQueryResponse>;
 
