@@ -1,4 +1,4 @@
-import { builds, commitOf, idOf, latency, perfData, startOf, wobble } from '../../test/support/builds';
+import { builds, commitOf, idOf, latency, perfData, startOf, wobble } from '../../dev/support/builds';
 import { engineOver, queryFor } from '../../test/support/engineOver';
 import { findChanges } from './changes';
 

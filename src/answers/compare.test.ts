@@ -1,4 +1,4 @@
-import { build, builds, latency, perfData, usage } from '../../test/support/builds';
+import { build, builds, latency, perfData, usage } from '../../dev/support/builds';
 import { engineOver, messagesOf, queryFor } from '../../test/support/engineOver';
 import { parseFilter } from '../model/filter';
 import { compareRuns } from './compare';

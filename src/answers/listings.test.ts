@@ -1,4 +1,4 @@
-import { awsUsage, builds, instanceId, latency, perfData } from '../../test/support/builds';
+import { awsUsage, builds, instanceId, latency, perfData } from '../../dev/support/builds';
 import { engineOver, queryFor } from '../../test/support/engineOver';
 import { parseFilter } from '../model/filter';
 import { explainNames } from './names';

@@ -1,4 +1,4 @@
-import { builds, idOf, perfData } from '../../test/support/builds';
+import { builds, idOf, perfData } from '../../dev/support/builds';
 import { engineOver, messagesOf, queryFor } from '../../test/support/engineOver';
 import { checkSlos } from './slo';
 

@@ -9,7 +9,7 @@ import {
   perfData,
   startOf,
   wobble,
-} from '../../test/support/builds';
+} from '../../dev/support/builds';
 import { engineOver, messagesOf, queryFor, valuesOf } from '../../test/support/engineOver';
 import { parseFilter } from '../model/filter';
 import { LIMITS } from '../model/limits';

@@ -1,5 +1,5 @@
 import { tableNumbers } from '../../test/support/tableNumbers';
-import { jsonAnswer, startTestServer, type TestServer } from '../../test/support/testServer';
+import { jsonAnswer, startTestServer, type TestServer } from '../../dev/support/testServer';
 import { timeOfBuild } from '../model/run';
 import { EVERY_RUN } from '../results/results';
 import { withPace } from '../storage/http';

@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { gzipSync } from 'node:zlib';
-import { freePort } from '../../test/support/programs';
-import { startTestServer } from '../../test/support/testServer';
+import { freePort } from '../../dev/support/programs';
+import { startTestServer } from '../../dev/support/testServer';
 import { LIMITS } from '../model/limits';
 import { fetchBytes, withPace } from './http';
 import { Transport } from './storage';

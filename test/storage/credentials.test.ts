@@ -4,9 +4,9 @@ import { generateKeyPairSync, verify } from 'node:crypto';
 import { join } from 'node:path';
 import { openStorage } from '../../src/node/openStorage';
 import { setCloudEnvironment } from '../support/cloudEnvironment';
-import { startGcsServer } from '../support/gcsServer';
-import { tempDir } from '../support/tempDir';
-import { Handler, startTestServer, TestServer } from '../support/testServer';
+import { startGcsServer } from '../../dev/support/gcsServer';
+import { tempDir } from '../../dev/support/tempDir';
+import { Handler, startTestServer, TestServer } from '../../dev/support/testServer';
 import { readText } from './contract';
 
 jest.mock('@aws-sdk/credential-provider-node', () => ({

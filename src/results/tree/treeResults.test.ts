@@ -1,8 +1,8 @@
 import { basename, join } from 'node:path';
 import { gzipSync } from 'node:zlib';
-import { artifactPath, build, builds, idOf, latency, perfData, startOf } from '../../../test/support/builds';
+import { artifactPath, build, builds, idOf, latency, perfData, startOf } from '../../../dev/support/builds';
 import { engineOver, queryFor, valuesOf } from '../../../test/support/engineOver';
-import { tempDir, writeFiles } from '../../../test/support/tempDir';
+import { tempDir, writeFiles } from '../../../dev/support/tempDir';
 import { listRuns } from '../../answers/runs';
 import { trend } from '../../answers/trend';
 import { EVERY_RUN } from '../results';
