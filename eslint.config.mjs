@@ -41,7 +41,7 @@ export default defineConfig([
     },
   },
   { files: ['src/grafana/**/*.{ts,tsx}', 'src/module.ts'], ignores: tests, rules: forbid(node) },
-  { files: ['src/{node,cli,indexer,server}/**/*.ts'], ignores: tests, rules: forbid(grafana) },
+  { files: ['src/{node,cli,indexer,server}/**/*.ts', 'src/index.ts'], ignores: tests, rules: forbid(grafana) },
   // Playwright's fixtures call a function named `use`.
   { files: ['test/{e2e,grafana}/**'], rules: { 'react-hooks/rules-of-hooks': 'off' } },
 ]);

@@ -7,7 +7,7 @@ const BUNDLED = ['zod', 'd3-array', 'htmlparser2', 'hyparquet', 'hyparquet-write
 
 rmSync('lib', { recursive: true, force: true });
 await build({
-  entryPoints: { perftrends: 'src/cli/main.ts' },
+  entryPoints: { perftrends: 'src/cli/main.ts', index: 'src/index.ts' },
   outdir: 'lib',
   outExtension: { '.js': '.mjs' },
   bundle: true,

@@ -1,17 +1,22 @@
 import { group, median, pairs, range, sum } from 'd3-array';
-import { activeEpisode, alertEpisodes, type AlertOptions, type Episode } from '../../src/analysis/alertEpisodes';
+import { trackChanges } from '../../src/analysis/lives';
+import { alertSpans, directionOf, isReturn, type AlertSpan } from '../../src/analysis/lives/life';
 import { cpuSeconds, type Reference } from './changesReference';
 import { atMost, type Row } from './printRows';
 import { NOISE_KINDS, plateaus, quietSeries, syntheticJob, withNoise } from './noise';
 
-const OPTIONS: AlertOptions = { worse: 'up', maxAgeRuns: 20 };
+const MAX_AGE_RUNS = 20;
 const SERIES = 500;
 
-const replay = (values: number[]) => alertEpisodes(values, OPTIONS);
+/** As the default watch has it where lower is better. */
+const replay = (values: ReadonlyArray<number | null>) =>
+  trackChanges(values, {})
+    .filter((life) => directionOf(life) > 0 && !isReturn(life, 1))
+    .flatMap((life) => alertSpans(life, values.length, MAX_AGE_RUNS));
 
 /** An alert flaps when it fires again within its own lifetime of having resolved. */
-const flaps = (episodes: Episode[]) =>
-  pairs(episodes).filter(([a, b]) => b.fired - (a.resolved ?? b.fired) < OPTIONS.maxAgeRuns).length;
+const flaps = (episodes: AlertSpan[]) =>
+  pairs(episodes).filter(([a, b]) => b.fired - (a.resolved ?? b.fired) < MAX_AGE_RUNS).length;
 
 export function alertRows(reference: Reference): Row[] {
   const given = [...group(reference.noise('quiet'), (series) => series.source)].map(
@@ -23,7 +28,7 @@ export function alertRows(reference: Reference): Row[] {
   const quiet = [...given, ...own].map(([kind, all]) => ({ kind, runs: all.flat().length, replays: all.map(replay) }));
   const stepped = reference.noise('step').map(({ values }) => replay(values));
   const job = syntheticJob(150, 1);
-  const seconds = cpuSeconds(job, ({ values }) => activeEpisode(values, OPTIONS));
+  const seconds = cpuSeconds(job, ({ values }) => replay(values));
   return [
     ...quiet.map(({ kind, runs, replays }) =>
       atMost(`False alerts per 1000 series-runs, ${kind}`, (1000 * replays.flat().length) / runs, 0.2)
@@ -49,6 +54,6 @@ export function alertRows(reference: Reference): Row[] {
 /** As `serve` sees a series: the oldest run drops off as each new one comes. */
 function slidingFlaps(seed: number): number {
   const values = withNoise(plateaus([100, 110], [103, 50]), 1, seed);
-  const firing = range(110, 161).map((end) => activeEpisode(values.slice(end - 100, end), OPTIONS) !== undefined);
+  const firing = range(110, 161).map((end) => replay(values.slice(end - 100, end)).some(({ reason }) => !reason));
   return Math.max(0, pairs(firing).filter(([was, is]) => is && !was).length - 1);
 }

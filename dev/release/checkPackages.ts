@@ -3,7 +3,7 @@
 import { unzipSync } from 'fflate';
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { gzipSync } from 'node:zlib';
@@ -44,14 +44,23 @@ function checkInstall(from: string, logs: string): void {
   const fromIndex = seriesOf('index');
   assert.ok(fromIndex.length > 0, `${job} has no resource usage`);
   assert.deepEqual(fromIndex, seriesOf(logs));
+  checkLibrary(home);
   console.log(`Installed from ${from}, it indexed ${job} and found ${fromIndex.length} series.`);
 }
 
-const [given] = process.argv.slice(2);
-const logs = given ? resolve(given) : tempDir();
-if (!given) {
-  await writeDemo(logs);
+/** The manual's example must type-check against the installed package, and run on the demo. */
+function checkLibrary(home: string): void {
+  const [, example] = /```ts\n(.*?)```/s.exec(readFileSync('docs/library.md', 'utf8')) ?? [];
+  writeFileSync(join(home, 'example.mts'), example.replace("'demo'", JSON.stringify(demo)));
+  const options = ['--strict', '--skipLibCheck', '--module', 'nodenext', '--target', 'es2023'];
+  run(resolve('node_modules/.bin/tsc'), [...options, 'example.mts'], home);
+  assert.match(run(process.execPath, ['example.mjs'], home), /^[\d.]+\n\{\s+changes/);
 }
+
+const [given] = process.argv.slice(2);
+const demo = tempDir();
+await writeDemo(demo);
+const logs = given ? resolve(given) : demo;
 checkZip();
 const packed = tempDir();
 run('npm', ['pack', '--silent', '--pack-destination', packed]);

@@ -1,8 +1,8 @@
 /** "Alert on this": the shipped rule, narrowed to the series of one query. */
-import { statName } from '../formats/statName';
 import { isSet, type Filter } from '../model/filter';
 import { compilePattern, literalPattern } from '../model/pattern';
 import type { Query } from '../model/query';
+import { compileWildcards, pickMetrics, statNames, wildcardPattern } from '../model/selector';
 import type { Alias } from '../model/settings';
 import { labelFilters } from '../series/seriesShape';
 import { exportedName } from './exportedLabels';
@@ -20,10 +20,13 @@ export interface QueryAlert {
   notes: string[];
 }
 
-/** `query` has its variables filled in. The settings are the data source's. */
-export function alertForQuery(query: Query, settings: { aliases?: Alias[]; prometheusUid?: string } = {}): QueryAlert {
-  const { aliases = [], prometheusUid } = settings;
-  const rule = ruleFor(query, aliases);
+/** `query` has its variables filled in. The settings are the data source's, and `metrics` those of the query's jobs. */
+export function alertForQuery(
+  query: Query,
+  { aliases = [], prometheusUid }: { aliases?: Alias[]; prometheusUid?: string } = {},
+  metrics: string[] = []
+): QueryAlert {
+  const rule = ruleFor(query, aliases, metrics);
   return {
     expr: rule.expr,
     ruleText: ruleText(rule),
@@ -32,15 +35,26 @@ export function alertForQuery(query: Query, settings: { aliases?: Alias[]; prome
   };
 }
 
-function ruleFor(query: Query, aliases: Alias[]): AlertRule {
-  const aliasOf = (job: string) => aliases.find(({ jobs }) => jobs.includes(job))?.name ?? job;
-  const wildcards = query.metrics.some((metric) => metric.includes('*'));
+function ruleFor(query: Query, aliases: Alias[], metrics: string[]): AlertRule {
+  const aliasesOf = (job: string) =>
+    aliases.filter(({ jobs }) => jobs.some(compileWildcards([job]))).map(({ name }) => name);
+  // Prometheus knows a chart of perf-dash only by the metrics, stats and labels behind it.
+  const charts = query.metrics.map((name) => (name.includes('*') ? [] : pickMetrics([name], metrics)));
+  const [chart] = charts.flat();
+  const stats = query.stats.length > 0 || charts.length > 1 ? query.stats : (chart?.stats ?? []);
   const filters: Filter[] = [
-    { label: 'perf_job', operator: '=', values: query.jobs.map(aliasOf) },
-    wildcards
-      ? { label: 'metric', operator: '=~', values: query.metrics.map(wildcardPattern) }
-      : { label: 'metric', operator: '=', values: query.metrics },
-    { label: 'stat', operator: '=', values: [...query.stats, ...query.stats.map(statName)] },
+    named(
+      'perf_job',
+      query.jobs.flatMap((job) =>
+        aliasesOf(job).length > 0 && !job.includes('*') ? aliasesOf(job) : [job, ...aliasesOf(job)]
+      )
+    ),
+    named(
+      'metric',
+      charts.flatMap((picks, index) => (picks.length > 0 ? picks.map(({ metric }) => metric) : query.metrics[index]))
+    ),
+    named('stat', statNames(stats)),
+    ...(charts.length === 1 ? (chart?.filters ?? []) : []),
     ...labelFilters(query)
       .filter(isSet)
       .map((filter) => ({ ...filter, label: exportedName(filter.label) })),
@@ -54,7 +68,10 @@ function ruleFor(query: Query, aliases: Alias[]): AlertRule {
   return minSize ? { ...rule, expr: `${rule.expr} >= ${minSize}` } : rule;
 }
 
-const wildcardPattern = (name: string) => name.split('*').map(literalPattern).join('.*');
+function named(label: string, names: string[]): Filter {
+  const isPattern = names.some((name) => name.includes('*'));
+  return { label, operator: isPattern ? '=~' : '=', values: isPattern ? names.map(wildcardPattern) : names };
+}
 
 /** PromQL reads JSON's string escapes. */
 function matcher({ label, operator, values: given }: Filter): string {
@@ -90,7 +107,7 @@ function form(rule: AlertRule, prometheusUid?: string): object {
   };
 }
 
-function differences({ metrics, across, groupBy, runs, detection }: Query): string[] {
+function differences({ across, groupBy, runs, detection }: Query): string[] {
   const notes: Array<[applies: boolean, note: string]> = [
     [
       across !== 'max' || groupBy.length > 0,
@@ -102,10 +119,6 @@ function differences({ metrics, across, groupBy, runs, detection }: Query): stri
       'To leave these runs out of the alert too, add them to excludedRuns in the config of serve.',
     ],
     [detection.sensitivity !== undefined, 'The sensitivity of an alert is set in the config of serve.'],
-    [
-      metrics.some((metric) => metric.includes('/')),
-      "Alerts know a metric by its own name. Unless serve reads a perf-dash, pick that in place of perf-dash's.",
-    ],
   ];
   return notes.flatMap(([applies, note]) => (applies ? note : []));
 }

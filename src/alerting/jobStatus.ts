@@ -1,6 +1,6 @@
 import { pairs, quantile } from 'd3-array';
 import type { Run, RunResult } from '../model/run';
-import { hasResults } from './watchedSeries';
+import { hasResults } from '../series/selectRuns';
 
 const CADENCE_RUNS = 50;
 /** A job is silent after this many of its longer pauses. */

@@ -32,7 +32,7 @@ export function toSamples({ jobs }: Verdicts, maxSeries: number, serveUrl: strin
   });
   const series = jobs.flatMap((job) => job.series);
   const regressions = series.flatMap(({ regression }) => regression ?? []).sort((a, b) => sizeOf(b) - sizeOf(a) || 0);
-  const breaches = jobs.flatMap((job) => job.breaches ?? []);
+  const breaches = jobs.flatMap((job) => job.breaches);
   const breachLabels = (breach: Breach) => ({ ...alertLabels(breach), slo: breach.slo.name });
 
   const verdicts: Sample[] = [

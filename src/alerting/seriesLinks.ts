@@ -1,35 +1,32 @@
 /** Where a notification's links lead. Labels hold no build id, so each link is worked out when it is followed. */
+import { greatest } from 'd3-array';
 import { formatDelta, formatValue } from '../model/formatNumbers';
 import { migrateQuery } from '../model/query';
 import type { Run } from '../model/run';
 import type { Change } from '../incidents/change';
+import { findChanges } from '../answers/changes';
+import { analysedRuns } from '../incidents/track';
+import { DAY_MS } from '../model/units';
 import type { Engine } from '../series/engine';
 import { describeSeries, type SeriesRef } from '../series/series';
 import { TRENDS_PAGE, trendsPageQuery } from '../series/trendsPage';
 import type { AlertSettings } from './config';
 import { seriesId } from './exportedLabels';
-import { replayAlerts } from './replayAlerts';
 import type { Link } from './rules';
 import type { SeriesVerdict } from './verdicts';
-import { CONTEXT_RUNS } from './watchedSeries';
 
 /** A trend opens with this much of the level before the change. */
-const LEAD_IN_MS = 30 * 86_400_000;
+const LEAD_IN_MS = 30 * DAY_MS;
 
 /** An address, or a sentence on why there is none. */
 export type Destination = { url: string } | { why: string };
 
 /** The series' newest regression, which may be over: people follow links after the alert has resolved, too. */
-export async function lastRegression(
-  engine: Engine,
-  { watches }: AlertSettings,
-  verdict: SeriesRef
-): Promise<Change | undefined> {
-  const { job, metric, stat, labels } = verdict;
-  const filters = Object.entries(labels).map(([label, value]) => ({ label, values: [value] }));
-  const query = migrateQuery({ jobs: [job], metrics: [metric], stats: [stat], filters, runs: { last: CONTEXT_RUNS } });
-  const { alerts } = await replayAlerts(engine, watches, query, {});
-  return alerts.findLast((alert) => seriesId(alert) === seriesId(verdict));
+export async function lastRegression(engine: Engine, verdict: SeriesRef): Promise<Change | undefined> {
+  const query = migrateQuery({ jobs: [verdict.job], metrics: [verdict.metric], runs: { last: analysedRuns(engine) } });
+  const { changes } = await findChanges(engine, query, {});
+  const alerted = changes.filter((change) => change.alerts.length > 0 && seriesId(change) === seriesId(verdict));
+  return greatest(alerted, ({ confirmedRun }) => confirmedRun.start);
 }
 
 export function destinationOf(

@@ -1,8 +1,9 @@
 import type { Warning } from '../model/problems';
 import type { Run } from '../model/run';
 import type { Change } from '../incidents/change';
-import type { SloRow } from '../answers/slo';
+import type { SloRow } from '../series/slos';
 import type { SeriesRef } from '../series/series';
+import { seriesId } from './exportedLabels';
 import type { JobStatus } from './jobStatus';
 
 export interface SeriesVerdict extends SeriesRef {
@@ -24,8 +25,7 @@ export interface JobVerdicts {
   /** Absent where its runs could not be read. */
   status?: JobStatus;
   series: SeriesVerdict[];
-  /** Absent where they could not be checked. */
-  breaches?: Breach[];
+  breaches: Breach[];
   /** Why some of the above may be missing. */
   failures: string[];
 }
@@ -35,4 +35,23 @@ export interface Verdicts {
   /** Positions, counted from 1, of the watches that select nothing: a mistyped name must not pass for health. */
   idleWatches: number[];
   warnings: Warning[];
+}
+
+/** What could not be judged this time keeps its earlier verdict: a damaged file must not look like a recovery. */
+export function keepUnjudged(current: Verdicts, earlier: Verdicts | undefined): Verdicts {
+  const jobs = current.jobs.map((now): JobVerdicts => {
+    const before = now.failures.length > 0 ? earlier?.jobs.find(({ job }) => job === now.job) : undefined;
+    if (!before) {
+      return now;
+    }
+    const judged = new Set(now.series.map(seriesId));
+    const unjudged = <T extends SeriesRef>(verdicts: T[]) => verdicts.filter((ref) => !judged.has(seriesId(ref)));
+    return {
+      ...now,
+      status: now.status ?? before.status,
+      series: [...now.series, ...unjudged(before.series)],
+      breaches: [...now.breaches, ...unjudged(before.breaches)],
+    };
+  });
+  return { ...current, jobs };
 }

@@ -1,6 +1,6 @@
 import { range } from 'd3-array';
 import fc from 'fast-check';
-import { compareSamples } from './compareSamples';
+import { adjustPValues, geomeanRatio, compareSamples } from './compareSamples';
 
 it('gives medians, spreads, the delta and p', () => {
   expect(compareSamples([11, 9, 10, 12, 10.5], [21, 20, 22, 23, 14])).toEqual({
@@ -61,4 +61,40 @@ it('ignores the order of runs, leaves its input alone, and keeps the median insi
     expect([result.p > 0, result.p <= 1]).toEqual([true, true]);
   });
   fc.assert(property, { seed: 1 });
+});
+
+it('scales each p-value by the number of rows over its rank, and never past a larger one', () => {
+  expect(adjustPValues([0.04, 0.005, 0.9, 0.03])).toEqual(
+    [0.16 / 3, 0.02, 0.9, 0.16 / 3].map((p) => expect.closeTo(p, 12))
+  );
+});
+
+it('keeps the order of p-values, and only raises them, up to 1', () => {
+  const property = fc.property(fc.array(fc.double({ min: 0, max: 1, noNaN: true })), (ps) => {
+    const adjusted = adjustPValues(ps);
+    expect(ps.every((p, i) => p <= adjusted[i] && adjusted[i] <= 1)).toBe(true);
+    expect(ps.every((p, i) => ps.every((q, j) => p > q || adjusted[i] <= adjusted[j]))).toBe(true);
+  });
+  fc.assert(property, { seed: 1 });
+});
+
+type Pairs = Array<[number, number]>;
+
+// prettier-ignore
+it.each<[string, Pairs, number]>([
+  ['lets a doubling and a halving cancel', [[1, 2], [600, 300]], 1],
+  ['counts zero against zero as no change', [[0, 0], [1, 9]], 3],
+  ['does not overflow on many rows', Array(5000).fill([1, 10]), 10],
+])('%s', (_, pairs, ratio) => {
+  expect(geomeanRatio(pairs)).toBeCloseTo(ratio, 9);
+});
+
+// prettier-ignore
+it.each<[string, Pairs]>([
+  ['no rows', []],
+  ['a zero base', [[1, 2], [0, 1]]],
+  ['a zero result', [[1, 2], [1, 0]]],
+  ['negative values', [[1, 2], [-1, -2]]],
+])('is withheld for %s', (_, pairs) => {
+  expect(geomeanRatio(pairs)).toBeNull();
 });

@@ -1,4 +1,4 @@
-import { range } from 'd3-array';
+import { mean, range } from 'd3-array';
 import { mannWhitney } from './mannWhitney';
 import { summarizeSample, type SampleSummary } from './summarizeSample';
 
@@ -42,4 +42,26 @@ function relativeChange(from: number, to: number): number | null {
     return to === 0 ? 0 : null;
   }
   return (to - from) / Math.abs(from);
+}
+
+/** Benjamini-Hochberg: of the rows whose adjusted p is at most q, a share of at most q is expected to be false. */
+export function adjustPValues(ps: readonly number[]): number[] {
+  const largestFirst = range(ps.length).sort((a, b) => ps[b] - ps[a]);
+  const adjusted = [...ps];
+  let ceiling = 1;
+  largestFirst.forEach((row, larger) => {
+    ceiling = Math.min(ceiling, ps[row] * (ps.length / (ps.length - larger)));
+    adjusted[row] = ceiling;
+  });
+  return adjusted;
+}
+
+/**
+ * The geometric mean of next / base, where 0 against 0 counts as 1.
+ * Null without pairs, or when any other pair holds a zero or a negative value: leaving it out would hide a change.
+ */
+export function geomeanRatio(pairs: ReadonlyArray<readonly [base: number, next: number]>): number | null {
+  const logs = pairs.map(([base, next]) => (base === 0 && next === 0 ? 0 : Math.log(next) - Math.log(base)));
+  const meanLog = mean(logs);
+  return meanLog !== undefined && logs.every(Number.isFinite) ? Math.exp(meanLog) : null;
 }

@@ -2,7 +2,8 @@ import { range, sum } from 'd3-array';
 import fc from 'fast-check';
 import { NOISE_KINDS, plateaus, quietSeries, ramp, syntheticJob, withNoise } from '../../dev/bench/noise';
 import type { Detection } from '../model/settings';
-import { detectShifts, fittedLevels } from './detectShifts';
+import { detectShifts } from './detectShifts';
+import { fittedLevels } from './lives/life';
 
 type Values = Array<number | null>;
 

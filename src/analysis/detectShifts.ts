@@ -1,12 +1,10 @@
 // Finds lasting shifts: replace outliers (signal), propose edges (candidateEdges), fit each as a step or a drift
 // (fitShape), and drop the weakest until all that are left stand out from their noise (segment, evidence).
 // docs/statistics.md gives the reasons.
-import { median } from 'd3-array';
 import type { Detection } from '../model/settings';
-import { createJudge, type Judge } from './shifts/evidence';
+import { createJudge, medianLevels, type Judge } from './shifts/evidence';
 import { isDrift, LevelFitter, type Fit } from './shifts/levelFitter';
 import { locateEdge } from './shifts/locateEdge';
-import { medianLevels } from './shifts/medianLevels';
 import { segment } from './shifts/segment';
 import { MIN_RUNS, toSignal, withoutGaps } from './shifts/signal';
 
@@ -28,7 +26,7 @@ export interface Shift {
 }
 
 /** Fewer values say too little about the noise. */
-const MIN_VALUES = 8;
+export const MIN_VALUES = 8;
 
 /** `values` has one entry a run, oldest first, with null for a gap. Shifts come oldest first. */
 export function detectShifts(values: ReadonlyArray<number | null>, detection: Detection): Shift[] {
@@ -56,18 +54,6 @@ export function detectShifts(values: ReadonlyArray<number | null>, detection: De
     })
     .filter(({ before, after }) => Math.abs(after - before) >= minSize * Math.abs(before))
     .map((shift, i, shifts) => ({ ...shift, end: shifts[i + 1]?.first ?? values.length }));
-}
-
-/** The levels that `shifts` stand for, at each run that has a value; the median where there is no shift. */
-export function fittedLevels(values: ReadonlyArray<number | null>, shifts: readonly Shift[]): Array<number | null> {
-  const fitted = Array<number>(values.length).fill(shifts[0]?.before ?? median(values) ?? NaN);
-  for (const { shape, previous, first, latest, end, before, after } of shifts) {
-    for (let run = first; run < end; run++) {
-      const share = shape === 'drift' && run < latest ? (run - previous) / (latest - previous) : 1;
-      fitted[run] = share === 1 ? after : before + (after - before) * share;
-    }
-  }
-  return fitted.map((level, run) => (Number.isFinite(values[run]) ? level : null));
 }
 
 /** Shows the fit ever more of its runs until it passes; far from the edge, several at a time. */

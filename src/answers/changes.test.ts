@@ -60,7 +60,12 @@ test('changes that began together are grouped, the worst group first and improve
 test.each([
   ['a change at the start of the range is found from history', { range: { from: startOf(30) } }, 1],
   ['so is one in the newest few runs', { fields: { runs: { last: 15 } } }, 1],
-  ['a change before the range is left out', { range: { from: startOf(38) } }, 0],
+  ['so is one that still alerts', { range: { from: startOf(38) } }, 1],
+  [
+    'a change that aged out before the range is left out',
+    { range: { from: startOf(38) }, settings: { alerts: { watches: [{ maxAgeRuns: 5 }] } } },
+    0,
+  ],
   ["a change under the settings' minimum size is left out", { settings: { detection: { minSize: 0.8 } } }, 0],
   [
     "a query's minimum size wins",

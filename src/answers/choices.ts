@@ -1,4 +1,5 @@
 import { labelValue, NODE_GROUP, type Labels } from '../model/labels';
+import { UsageError } from '../model/problems';
 import type { Choice, Query } from '../model/query';
 import type { Run } from '../model/run';
 import type { SeriesId } from '../model/series';
@@ -7,13 +8,54 @@ import { jobNames } from '../series/jobs';
 import { planSeries } from '../series/loadSeries';
 import { seriesIn } from '../series/readMetric';
 import { runLabels } from '../series/runLabels';
-import { metricsOf } from '../series/selectMetrics';
-import { selectRuns } from '../series/selectRuns';
+import { metricsOf, selectRuns } from '../series/selectRuns';
+import { defineKind, type Reply, type Sheet } from './kind';
+import { queryOf, seriesOptions } from './options';
 
 export interface ChoicesAnswer extends Answer {
   /** Distinct, in natural order. */
   choices: string[];
 }
+
+/** `jobs`; with a job, `metrics`; with a metric too, `labels` and `stats`. */
+type Listing = Partial<Record<'jobs' | 'metrics' | 'stats', string[]> & { labels: Record<string, string[]> }>;
+
+export const listKind = defineKind({
+  usage: 'list <source>',
+  description: "list the jobs, a job's metrics, or a metric's labels and stats",
+  options: seriesOptions,
+  async reply(options, { engine, scope }): Promise<Reply<Listing>> {
+    const find = (of: Choice, key = '') => listChoices(engine, { ...queryOf(options), choices: { of, key } }, scope);
+    if (!options.metric) {
+      const of = options.job ? 'metrics' : 'jobs';
+      const { choices, warnings } = await find(of);
+      const notes = choices.length === 0 ? [`No ${of} were found in ${engine.results.address}.`] : [];
+      return { result: { [of]: choices }, sheet: { ...choicesSheet(choices, of.slice(0, -1)), notes }, warnings };
+    }
+    if (!options.job) {
+      throw new UsageError('--metric needs --job');
+    }
+    const { choices: stats, warnings } = await find('stats');
+    const rows: Array<[name: string, values: string[]]> = [];
+    for (const name of (await find('labels')).choices) {
+      rows.push([name, (await find('labelValues', name)).choices]);
+    }
+    const sheet: Sheet<(typeof rows)[number]> = {
+      rows,
+      columns: [
+        { title: 'label', value: ([name]) => name },
+        { title: 'values', value: ([, values]) => values.join(', ') },
+      ],
+      notes: [`stats: ${stats.join(', ')}`],
+    };
+    return { result: { labels: Object.fromEntries(rows), stats }, sheet, warnings };
+  },
+});
+
+export const choicesSheet = (rows: string[], title: string): Sheet<string> => ({
+  rows,
+  columns: [{ title, value: (choice) => choice }],
+});
 
 const naturalOrder = new Intl.Collator('en', { numeric: true }).compare;
 
@@ -54,7 +96,7 @@ async function labelsOfRuns(search: Search): Promise<Labels[]> {
 }
 
 async function seriesFor({ engine, query, context }: Search, widened: Partial<Query>): Promise<SeriesId[]> {
-  const plans = await planSeries(engine, { ...query, ...widened }, context);
+  const { plans } = await planSeries(engine, { ...query, ...widened }, context);
   const perMetric = plans.map(async ({ metric, runs, shape }) =>
     (await seriesIn(engine, metric, runs, context)).filter(shape.wants)
   );

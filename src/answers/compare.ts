@@ -1,12 +1,83 @@
+import { max, sort } from 'd3-array';
+import * as z from 'zod';
+import type { SampleSummary } from '../analysis/compareSamples';
+import { formatDelta, formatNumber, formatValue } from '../model/formatNumbers';
+import { formatLabels, labelValue, type Labels } from '../model/labels';
 import { parseTime } from '../model/parseTime';
+import { UsageError, UserError } from '../model/problems';
 import type { Query, Side } from '../model/query';
 import { listSome } from '../model/suggest';
-import { compareSeries, type Comparison } from '../series/compareSeries';
+import { compareSeries, type Comparison, type ComparisonRow } from '../series/compareSeries';
 import { createContext, type Answer, type QueryScope, type QueryContext, type Engine } from '../series/engine';
 import { loadSeries } from '../series/loadSeries';
-import type { Series } from '../series/series';
+import type { Series, SeriesRef } from '../series/series';
+import { isoTime, onlyIn, quantityColumn, seriesColumns } from './columns';
+import { defineKind, type Column, type Sheet } from './kind';
+import { filters, flag, queryOf, seriesOptions, someOf, texts, time, warnOfDefaultLimit } from './options';
 
 export interface ComparisonAnswer extends Answer, Comparison {}
+
+export const compareKind = defineKind({
+  usage: 'compare <base> [new]',
+  description: 'compare two files, folders or sources, or two groups of runs in one source',
+  source: 'base',
+  options: {
+    new: z.string().optional(),
+    ...seriesOptions,
+    baseJob: flag('<job...>', "the base side's job", texts.optional()),
+    baseRuns: flag('<filter...>', "the base side's runs, as in --run-where", filters.optional()),
+    baseFrom: flag('<time>', "the base side's start", time('start').optional()),
+    baseTo: flag('<time>', "the base side's end", time('end').optional()),
+    newJob: flag('<job...>', "the new side's job", texts.optional()),
+    newRuns: flag('<filter...>', "the new side's runs, as in --run-where", filters.optional()),
+    newFrom: flag('<time>', "the new side's start", time('start').optional()),
+    newTo: flag('<time>', "the new side's end", time('end').optional()),
+    correct: flag('', 'correct p-values for the number of rows (Benjamini-Hochberg)', z.boolean().optional()),
+    failOn: flag(
+      '<what...>',
+      'exit with 1 if a row is worse, or has too few runs',
+      someOf('worse', 'unjudged').optional()
+    ),
+  },
+  async reply(options, { engine, scope, open }) {
+    if (!Object.entries(options).some(([key, value]) => /^(base|new)/.test(key) && value !== undefined)) {
+      throw new UsageError('give NEW, or choose two groups of runs with the --base-… and --new-… options');
+    }
+    const engines = { base: engine, new: options.new === undefined ? engine : await open(options.new) };
+    const sideOf = (name: SideName): Side => {
+      const [from, to] = [options[`${name}From`], options[`${name}To`]].map((at) =>
+        at === undefined ? at : isoTime(at)
+      );
+      return {
+        jobs: options[`${name}Job`] ?? [],
+        filters: options[`${name}Runs`] ?? [],
+        exclude: [],
+        skip: 0,
+        from,
+        to,
+      };
+    };
+    const comparison = { base: sideOf('base'), new: sideOf('new'), correct: options.correct ?? false };
+    const answer = await compareRuns(engines.new, { ...queryOf(options), comparison }, scope, engine);
+    const { rows, geomeans, warnings } = answer;
+    if (rows.length === 0) {
+      throw new UserError(
+        ['There is nothing to compare.', ...warnings.slice(0, 3).map(({ message }) => message)].join(' ')
+      );
+    }
+    for (const name of ['base', 'new'] as const) {
+      const runWhere = [...(options.runWhere ?? []), ...comparison[name].filters];
+      const range = { from: options[`${name}From`] ?? scope.from, to: options[`${name}To`] ?? scope.to };
+      const ofSide = { ...options, job: options[`${name}Job`] ?? options.job, runWhere };
+      warnings.push(...(await warnOfDefaultLimit(engines[name], ofSide, range)));
+    }
+    const count = (wanted: string) => rows.filter(({ verdict }) => verdict === wanted).length;
+    const gate = { selected: rows.length, found: { worse: count('worse'), unjudged: count('too-few-runs') } };
+    return { result: { rows, geomeans }, sheet: comparisonSheet(answer), gate, warnings };
+  },
+});
+
+type SideName = 'base' | 'new';
 
 /** Compares two groups of runs. `baseEngine` reads the base side, where that is in another source. */
 export async function compareRuns(
@@ -32,6 +103,7 @@ export async function compareRuns(
   const pooled = byJob ? [] : [baseJobs, newJobs].filter(({ size }) => size > 1);
   for (const jobs of pooled) {
     context.warn({
+      code: 'pairing',
       message: `The runs of ${listSome([...jobs])} are pooled on one side. If they are different tests, compare one job with one.`,
     });
   }
@@ -58,7 +130,113 @@ function warnOfSharedRuns(base: Series[], next: Series[], context: QueryContext)
   const shared = [...runsOf(next)].filter((run) => inBase.has(run));
   if (shared.length > 0) {
     context.warn({
+      code: 'pairing',
       message: `${shared.length} of the runs are on both sides, which hides differences. Narrow the base or the new side.`,
     });
   }
+}
+
+const VERDICT_ORDER = ['worse', 'different', 'better', 'too-few-runs', 'same'];
+
+/** A comparison, or a geomean, which has only a delta. */
+type SheetRow = SeriesRef & Partial<ComparisonRow> & { meanOf?: number };
+
+export function worstFirst(rows: ComparisonRow[]): ComparisonRow[] {
+  return sort(
+    rows,
+    ({ verdict }) => VERDICT_ORDER.indexOf(verdict),
+    ({ delta }) => -Math.abs(delta ?? Number.MAX_VALUE)
+  );
+}
+
+/** A terminal's is in benchstat's manner, `15.3 ±10%  171.3 ±7%  +1022% (p=0.008 n=5+5)`, which reviewers know. */
+export function comparisonSheet({ rows: compared, geomeans }: Comparison): Sheet<SheetRow> {
+  const differ = (pick: (row: ComparisonRow) => string) => compared.some((row) => pick(row) !== pick(compared[0]));
+  const [withJob, withMetric] = [differ(({ job }) => job), differ(({ metric }) => metric)];
+  // Labels that every row has would make the table too wide for a pull request, so they are said once.
+  const shared = only(compared[0]?.labels ?? {}, (name) => !differ(({ labels }) => labelValue(labels, name)));
+  const nameOf = ({ job, metric, labels, meanOf }: SheetRow) => {
+    const own = Object.values(only(labels, (name) => !Object.hasOwn(shared, name)));
+    const parts = meanOf ? ['geomean', withMetric && `of ${metric}`] : [withJob && job, withMetric && metric, ...own];
+    return parts.filter(Boolean).join(' ') || metric;
+  };
+  const side = (title: string, key: SideName): Array<Column<SheetRow>> => [
+    { ...quantityColumn<SheetRow>(title, (row) => row[key]?.center), text: (row) => summaryText(row.unit, row[key]) },
+    { title: `${title} ±`, only: 'panel', type: 'percent', value: (row) => row[key]?.spread, width: 80 },
+  ];
+  const needed = max(compared, ({ runsNeeded }) => runsNeeded);
+  const means = geomeans.map(({ unit, rows, ...rest }): SheetRow => ({
+    ...rest,
+    job: '',
+    labels: unit ? { unit } : {},
+    stat: '',
+    unit,
+    meanOf: rows,
+  }));
+  return {
+    rows: [...compared, ...means],
+    columns: [
+      ...onlyIn<SheetRow>(
+        'panel',
+        {
+          title: 'Verdict',
+          value: ({ verdict, runsNeeded: n, meanOf }) =>
+            n ? `too few runs (need ${n}+${n})` : (verdict ?? `geomean of ${meanOf}`),
+          colours: { worse: 'red', better: 'green', different: 'orange' },
+          width: needed ? 205 : 125,
+        },
+        { title: 'Delta', type: 'percent', value: ({ delta }) => delta },
+        ...seriesColumns<SheetRow>([], (row) =>
+          row.meanOf ? { ...row, job: compared[0].job, labels: {}, stat: '$__all' } : row
+        )
+      ),
+      ...onlyIn<SheetRow>(
+        'terminal',
+        { title: 'Series', value: nameOf },
+        {
+          title: 'Stat',
+          value: ({ stat, unit }) => (stat && unit && unit !== stat ? `${stat} (${unit})` : stat || unit),
+        }
+      ),
+      ...side('Base', 'base'),
+      ...side('New', 'new'),
+      { title: 'p', only: 'panel', type: 'probability', value: ({ p }) => p },
+      { title: 'n', only: 'panel', value: (row) => row.base && `${row.base.n}+${row.new?.n}`, width: 80 },
+      ...onlyIn<SheetRow>(
+        'terminal',
+        { title: 'Delta', type: 'percent', value: ({ delta }) => delta, text: deltaText },
+        {
+          title: 'Verdict',
+          value: ({ verdict, delta }) =>
+            verdict?.replaceAll('-', ' ') ?? (delta === null ? 'needs values above zero' : ''),
+        }
+      ),
+    ],
+    notes: formatLabels(shared) ? [`In every row: ${formatLabels(shared)}.`] : [],
+    caveat: needed
+      ? `Too few runs to tell a change from noise: at least ${needed} are needed on each side.`
+      : undefined,
+  };
+}
+
+function only(labels: Labels, keep: (name: string) => boolean): Labels {
+  return Object.fromEntries(Object.entries(labels).filter(([name]) => keep(name)));
+}
+
+function deltaText({ delta = null, p, base, new: next }: SheetRow): string {
+  return base
+    ? `${formatDelta(delta)} (p=${p?.toFixed(3)} n=${base.n}+${next?.n})`
+    : delta === null
+      ? ''
+      : formatDelta(delta);
+}
+
+function summaryText(unit: string, summary?: SampleSummary): string {
+  if (!summary) {
+    return '';
+  }
+  const { center, spread, n } = summary;
+  const shown = unit === 'bytes' ? formatValue(center, unit) : formatNumber(center);
+  // One sample has no spread, which is not a spread of zero.
+  return n === 1 ? shown : `${shown} ±${spread === null ? '?' : `${Math.round(spread * 100)}%`}`;
 }

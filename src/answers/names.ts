@@ -1,12 +1,15 @@
 import { giveWay } from '../model/giveWay';
-import { compareText, labelValue, type Labels } from '../model/labels';
+import { compareText, formatLabels, labelValue, type Labels } from '../model/labels';
 import type { Query } from '../model/query';
+import { listSome } from '../model/suggest';
 import type { Table } from '../model/table';
 import { proposeRules } from '../names/proposeRules';
 import { churnIn } from '../series/churnIn';
 import { createContext, type Answer, type QueryScope, type Engine } from '../series/engine';
 import { loadSeries, planSeries, type MetricPlan } from '../series/loadSeries';
 import { membersOf, type Members } from '../series/rollUp';
+import { defineKind, type Sheet } from './kind';
+import { queryOf, requiredJob, requiredMetric, seriesOptions } from './options';
 
 /** Raw names listed for one series. A 5,000-node job makes half a million; one run's are always listed whole. */
 const LISTED_NAMES = 10_000;
@@ -35,6 +38,22 @@ export interface NamesAnswer extends Answer {
   proposals: Proposal[];
 }
 
+export const namesKind = defineKind({
+  usage: 'names [name...]',
+  description: 'show what pod and node names become; reads a name a line from standard input if none is given',
+  source: 'in',
+  options: { ...seriesOptions, ...requiredJob, ...requiredMetric },
+  async reply(options, { engine, scope }) {
+    const { rows, proposals, warnings } = await explainNames(engine, queryOf(options), scope);
+    const notes = proposals.flatMap(({ label, rule, merges }) => [
+      `The values of ${label} do not recur. Add this under namingRules:`,
+      `  - ${JSON.stringify(rule)}`,
+      ...merges.map(({ canonical, values }) => `    # ${canonical}: ${listSome(values)}`),
+    ]);
+    return { result: { rows, proposals }, sheet: { ...namesSheet({ rows, proposals: [] }), notes }, warnings };
+  },
+});
+
 export async function explainNames(engine: Engine, query: Query, scope: QueryScope): Promise<NamesAnswer> {
   const context = createContext(scope);
   const ungrouped = { ...query, groupBy: [] };
@@ -42,7 +61,7 @@ export async function explainNames(engine: Engine, query: Query, scope: QuerySco
     proposeRules(churn).map((proposal) => ({ ...proposal, metric: churn.metric, label: churn.label }))
   );
   const rows: NamesRow[] = [];
-  for (const plan of await planSeries(engine, ungrouped, context)) {
+  for (const plan of (await planSeries(engine, ungrouped, context)).plans) {
     const tallies = new Map<string, Tally>();
     // One run at a time, so that the listed names are the newest whichever download ends first.
     for (const run of plan.runs.toReversed()) {
@@ -102,4 +121,54 @@ function rawName({ labels: columns }: Table, row: number, canonical: Labels): st
 
 function toRow({ job, metric }: MetricPlan, { rules, rawNames, runs, ...rest }: Tally): NamesRow {
   return { job: job.name, metric, ...rest, rules: [...rules].sort(), rawNames: [...rawNames], runs: runs.size };
+}
+
+/** More make a table slow to draw. */
+const NAMES_PER_CELL = 200;
+
+type SheetRow = Omit<NamesRow, 'runs' | 'members'> & Partial<NamesRow> & { proposedRule?: string };
+
+/** Proposed rules come first, each as the series that it would make. */
+export function namesSheet({ rows: named, proposals }: Omit<NamesAnswer, 'warnings'>): Sheet<SheetRow> {
+  const proposed = proposals.flatMap(({ metric, label, rule, merges }) =>
+    merges.map(({ canonical, values }) => ({
+      job: '',
+      metric,
+      labels: { [label]: canonical },
+      rules: [`${rule.name} (proposed)`],
+      rawNames: values,
+      hasMoreNames: false,
+      // JSON is YAML too, and fits on one line.
+      proposedRule: JSON.stringify(rule),
+    }))
+  );
+  const rows: SheetRow[] = [...proposed, ...named];
+  const severalMetrics = rows.some(({ metric }) => metric !== rows[0].metric);
+  return {
+    rows,
+    columns: [
+      { title: 'Job', only: 'panel', value: ({ job }) => job },
+      { title: 'Metric', only: 'panel', value: ({ metric }) => (severalMetrics ? metric : ''), optional: true },
+      { title: 'Series', header: 'labels', value: ({ labels }) => formatLabels(labels), minWidth: 200 },
+      { title: 'Rules', only: 'panel', value: ({ rules }) => rules.join(', ') || 'none', width: 220 },
+      { title: 'Rules', only: 'terminal', value: ({ rules }) => rules.join(', ') },
+      {
+        title: 'Proposed rule',
+        only: 'panel',
+        value: ({ proposedRule }) => proposedRule,
+        minWidth: 200,
+        optional: true,
+      },
+      { title: 'Runs', type: 'count', value: ({ runs }) => runs },
+      { title: 'Members', type: 'count', value: ({ members }) => members },
+      { title: 'Raw names', only: 'panel', value: listNames, minWidth: 200 },
+      { title: 'Raw names', only: 'terminal', value: ({ rawNames }) => listSome(rawNames) },
+    ],
+  };
+}
+
+function listNames({ rawNames, hasMoreNames }: SheetRow): string {
+  const unlisted = rawNames.length - NAMES_PER_CELL;
+  const listed = rawNames.slice(0, NAMES_PER_CELL).join(', ');
+  return unlisted > 0 ? `${listed} and ${hasMoreNames ? 'over ' : ''}${unlisted} more` : listed;
 }

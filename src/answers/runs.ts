@@ -3,7 +3,10 @@ import { oldestFirst, type Run } from '../model/run';
 import { createContext, type Answer, type QueryScope, type Engine } from '../series/engine';
 import { linked } from '../series/links';
 import { releaseOf } from '../series/runLabels';
-import { selectRuns } from '../series/selectRuns';
+import { hasResults, selectRuns } from '../series/selectRuns';
+import { isoTime, onlyIn, runColumn, shortCommit } from './columns';
+import { defineKind, type Sheet } from './kind';
+import { queryOf, requiredJob, runOptions } from './options';
 
 export interface RunRow {
   /** The name that was asked for, an alias perhaps. */
@@ -20,6 +23,16 @@ export interface RunsAnswer extends Answer {
   runs: RunRow[];
 }
 
+export const runsKind = defineKind({
+  usage: 'runs <source>',
+  description: "print a job's runs, with result, version and commit",
+  options: { ...runOptions, ...requiredJob },
+  async reply(options, { engine, scope }) {
+    const { runs, warnings } = await listRuns(engine, queryOf(options), scope);
+    return { result: { runs: runs.map(runJson) }, sheet: runsSheet(runs), warnings };
+  },
+});
+
 export async function listRuns(engine: Engine, query: Query, scope: QueryScope): Promise<RunsAnswer> {
   const context = createContext(scope);
   const rows = (await selectRuns(engine, query, context)).flatMap(({ job, runs }) => {
@@ -35,18 +48,40 @@ export async function listRuns(engine: Engine, query: Query, scope: QueryScope):
   return { runs: rows.sort((a, b) => oldestFirst(a.run, b.run)), warnings: context.warnings() };
 }
 
-function outcomeOf({ result, metrics }: Run): string {
-  const hasResults = metrics.length > 0;
-  switch (result) {
-    case 'running':
-      return 'running';
-    case 'success':
-      return hasResults ? 'passed' : 'passed, no results';
-    case 'failure':
-      return hasResults ? 'failed with results' : 'failed, no results';
-    case 'aborted':
-      return hasResults ? 'aborted with results' : 'aborted, no results';
-    case 'unknown':
-      return hasResults ? 'has results' : 'no results';
-  }
+/** With results, and without. */
+const OUTCOMES = {
+  running: ['running', 'running'],
+  success: ['passed', 'passed, no results'],
+  failure: ['failed with results', 'failed, no results'],
+  aborted: ['aborted with results', 'aborted, no results'],
+  unknown: ['has results', 'no results'],
+};
+
+const outcomeOf = (run: Run) => OUTCOMES[run.result][hasResults(run) ? 0 : 1];
+
+function runJson({ job, run, outcome }: RunRow) {
+  const { id, start, end, result, commit, version, link, metrics, metadata } = run;
+  const times = { start: isoTime(start), end: end === undefined ? undefined : isoTime(end) };
+  return { job, id, ...times, result, outcome, commit, version, link, metrics, metadata };
+}
+
+export function runsSheet(rows: RunRow[]): Sheet<RunRow> {
+  const colours = { passed: 'green', 'failed with results': 'red', 'failed, no results': 'orange', running: 'blue' };
+  return {
+    rows,
+    columns: [
+      { title: 'Job', value: ({ job }) => job },
+      runColumn('Run', 'runLink', ({ run }) => run),
+      { title: 'Started', type: 'time', value: ({ run }) => run.start },
+      { title: 'Outcome', value: ({ outcome }) => outcome, colours, width: 165 },
+      ...onlyIn<RunRow>(
+        'panel',
+        { title: 'Duration', type: 'duration', value: ({ run }) => run.end && run.end - run.start, optional: true },
+        { title: 'Metrics', type: 'count', value: ({ run }) => run.metrics.length },
+        { title: 'Commit', value: ({ run }) => shortCommit(run), width: 115, optional: true }
+      ),
+      { title: 'Version', value: ({ run }) => run.version, optional: true },
+      { title: 'Commit', only: 'terminal', value: ({ run }) => run.commit?.slice(0, 12) },
+    ],
+  };
 }

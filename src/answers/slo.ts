@@ -1,104 +1,115 @@
+import { groups } from 'd3-array';
+import { unjudgedSeries, type Unjudged } from '../incidents/track';
 import type { Query } from '../model/query';
-import type { Run } from '../model/run';
-import { compileWildcards } from '../model/selector';
-import type { Settings } from '../model/settings';
+import { pickMetrics } from '../model/selector';
 import { createContext, type Answer, type QueryScope, type Engine } from '../series/engine';
-import { linked } from '../series/links';
-import { loadSeries } from '../series/loadSeries';
-import { metricsOf } from '../series/selectMetrics';
-import type { JobRuns } from '../series/selectRuns';
-import { refOf, type Series, type SeriesRef } from '../series/series';
-import { compileStats } from '../series/seriesShape';
-import { compileSlos, slosInForce, type SloLimit } from '../series/slos';
-
-const SLOW_CALLS = 'SlowCount';
-
-/** `forgiven` is over the limit, but within the allowance of slow calls. */
-export type SloStatus = 'breached' | 'forgiven' | 'met';
-
-export interface SloRow extends SeriesRef {
-  slo: SloLimit;
-  /** The newest run that has a value; `value`, `status` and `headroom` are about it. */
-  run: Run;
-  /** How many newer runs have the metric but not this series. */
-  runsSince: number;
-  value: number;
-  status: SloStatus;
-  /** The share of the limit that is left; negative past it. */
-  headroom: number;
-  /** How many of the selected runs have a value, and how many of those breach the limit. */
-  runs: number;
-  breaches: number;
-  /** Breaches in a row, up to `run`. */
-  streak: number;
-  lastBreach?: Run;
-}
+import { explainSelection } from '../series/explainMistakes';
+import { warnIfIdle } from '../series/idleEntries';
+import { planSeries, readSeries } from '../series/loadSeries';
+import { whyJobUnjudged } from '../series/selectRuns';
+import { hasSimpleTwin, judgeSlos, slosInForce, type SloRow } from '../series/slos';
+import { caveatOf, onlyIn, quantityColumn, runColumn, seriesColumns } from './columns';
+import { defineKind, type Sheet } from './kind';
+import { flag, queryOf, requiredJob, seriesOptions, someOf } from './options';
 
 export interface SloAnswer extends Answer {
-  /** Breaches first, then the least headroom. */
+  /** Breaches first, then the least headroom. Series that have gone come last. */
   rows: SloRow[];
+  unjudged: Unjudged[];
 }
+
+export const sloKind = defineKind({
+  usage: 'slo <source>',
+  description: 'check the newest results against their SLOs',
+  options: {
+    ...seriesOptions,
+    ...requiredJob,
+    failOn: flag(
+      '<what...>',
+      'exit with 1 if the newest run breaches one, or something is unjudged',
+      someOf('breach', 'unjudged').optional()
+    ),
+  },
+  async reply(options, { engine, scope }) {
+    const answer = await checkSlos(engine, queryOf(options), scope);
+    const { rows, unjudged, warnings } = answer;
+    const json = rows.map(({ run, lastBreach, ...rest }) => ({ ...rest, run: run.id, lastBreach: lastBreach?.id }));
+    const found = { breach: rows.filter((row) => standingOf(row) === 'breached').length, unjudged: unjudged.length };
+    const gate = { selected: rows.length, found };
+    return { result: { rows: json, unjudged }, sheet: sloSheet(answer), gate, warnings };
+  },
+});
 
 export async function checkSlos(engine: Engine, query: Query, scope: QueryScope): Promise<SloAnswer> {
   const context = createContext(scope);
-  const hasSlo = slosInForce(engine.settings.slos).map(({ metrics }) => compileWildcards(metrics));
-  const onlyMetric = (metric: string, selected: JobRuns) =>
-    hasSlo.some((covers) => covers(metric)) && (query.metrics.length > 0 || !hasSimpleTwin(metric, selected));
-  // Every stat, because the allowance needs `SlowCount` beside the latency.
-  const loaded = await loadSeries(engine, { ...query, stats: [] }, context, { onlyMetric });
-
-  const sloOf = compileSlos(engine.settings.slos);
-  const isStat = compileStats(query.stats);
-  const slowCalls = new Map(
-    loaded.filter(({ stat }) => stat === SLOW_CALLS).map((series) => [itemKey(series), series.values])
+  const slos = slosInForce(engine.settings.slos);
+  const planned = await planSeries(engine, query, context);
+  const plans = planned.plans.filter(
+    ({ metric, selected }) =>
+      slos.some(({ metrics }) => pickMetrics(metrics, [metric]).length > 0) &&
+      (query.metrics.length > 0 || !hasSimpleTwin(metric, selected.runs))
   );
-  const rows = loaded.flatMap((series) => {
-    const slo = isStat(series.stat) ? sloOf(series) : undefined;
-    return slo ? [judge(series, slo, slowCalls.get(itemKey(series)) ?? [], engine.settings)] : [];
-  });
-  if (rows.length === 0 && context.warnings().length === 0) {
-    context.warn({
-      message:
-        'No SLO covers these results. The official ones are for API call latency and pod startup; the settings can add others.',
-    });
+  const rows: SloRow[] = [];
+  for (const [done, plan] of plans.entries()) {
+    scope.onProgress?.({ done, total: plans.length });
+    // Each series alone, since a fold could hide a breach; and with every stat, since the allowance needs `SlowCount`.
+    const { wants, regroup = (id) => id, across } = plan.shape;
+    const all = await readSeries(engine, { ...plan, shape: { across, wants: () => true } }, context);
+    const judged = judgeSlos(all, engine.settings, context).filter(wants).sort(worstFirst);
+    const grouped = judged.map((row) => ({ ...row, labels: regroup(row).labels }));
+    rows.push(
+      ...groups(grouped, ({ labels, stat, unit }) => JSON.stringify([labels, stat, unit])).map(([, [worst]]) => worst)
+    );
   }
-  const isBreached = ({ status }: SloRow) => Number(status === 'breached');
-  rows.sort((a, b) => isBreached(b) - isBreached(a) || a.headroom - b.headroom);
-  return { rows, warnings: context.warnings() };
+  if (rows.length > 0 || query.filters.length + query.stats.length > 0) {
+    await explainSelection(engine, query, rows, plans, context);
+  }
+  if (rows.length === 0 && context.warnings().length === 0) {
+    const message =
+      'No SLO covers these results. The official ones are for API call latency and pod startup; the settings can add others.';
+    context.warn({ code: 'no-slo', message });
+  }
+  for (const slo of slos.slice(0, engine.settings.slos.length)) {
+    await warnIfIdle(engine, `The SLO ${slo.name}`, slo, planned, context);
+  }
+  const unjudged = [
+    ...planned.jobs.flatMap(whyJobUnjudged),
+    ...rows.flatMap((row) => (row.runsSince > 0 ? unjudgedSeries(row, 'missing from the newest run') : [])),
+  ];
+  return { rows: rows.sort(worstFirst), unjudged, warnings: context.warnings() };
 }
 
-const itemKey = ({ job, metric, labels }: Series) => JSON.stringify([job, metric, labels]);
+/** A series that has gone neither meets nor breaches anything now. */
+const standingOf = ({ status, runsSince }: SloRow) => (runsSince > 0 ? 'gone' : status);
 
-/** Where a test takes both measurements of API latency, ClusterLoader2 enforces only the `_simple` one. */
-function hasSimpleTwin(metric: string, { runs }: JobRuns): boolean {
-  const twin = metric
-    .replace(/^APIResponsivenessPrometheus_/, '$&simple_')
-    .replace(/Responsiveness_Prometheus$/, '$&Simple');
-  return twin !== metric && metricsOf(runs).includes(twin);
+function worstFirst(a: SloRow, b: SloRow): number {
+  const rank = (row: SloRow) => ({ breached: 0, forgiven: 1, met: 1, gone: 2 })[standingOf(row)];
+  return rank(a) - rank(b) || a.headroom - b.headroom;
 }
 
-function judge(series: Series, slo: SloLimit, slowCalls: Array<number | null>, settings: Settings): SloRow {
-  const judged = series.values.flatMap((value, position) => {
-    if (value === null) {
-      return [];
-    }
-    const margin = slo.bound === 'max' ? slo.limit - value : value - slo.limit;
-    const forgiven = slo.allowedSlowCalls > 0 && (slowCalls[position] ?? Infinity) <= slo.allowedSlowCalls;
-    const status: SloStatus = margin >= 0 ? 'met' : forgiven ? 'forgiven' : 'breached';
-    return { position, value, status, headroom: margin / (Math.abs(slo.limit) || 1) };
-  });
-  const breaches = judged.filter(({ status }) => status === 'breached');
-  const { position, ...newest } = judged[judged.length - 1];
-  const lastBreach = breaches.at(-1);
+export function sloSheet({ rows, unjudged }: SloAnswer): Sheet<SloRow> {
   return {
-    ...refOf(series),
-    slo,
-    ...newest,
-    run: linked(series.runs[position], settings),
-    runsSince: series.runs.length - 1 - position,
-    runs: judged.length,
-    breaches: breaches.length,
-    streak: judged.length - 1 - judged.findLastIndex(({ status }) => status !== 'breached'),
-    lastBreach: lastBreach && linked(series.runs[lastBreach.position], settings),
+    rows,
+    columns: [
+      {
+        title: 'Status',
+        value: standingOf,
+        colours: { breached: 'red', forgiven: 'orange', met: 'green' },
+        width: 115,
+      },
+      { title: 'Headroom', type: 'percent', value: ({ headroom }) => headroom },
+      ...seriesColumns(rows, (row) => ({ ...row, time: row.run.start })),
+      { ...quantityColumn<SloRow>('Latest', ({ value }) => value), header: 'value' },
+      quantityColumn('Limit', ({ slo }) => slo.limit),
+      { title: 'Breaches', type: 'count', value: ({ breaches }) => breaches },
+      { title: 'Runs', type: 'count', value: ({ runs }) => runs },
+      ...onlyIn<SloRow>(
+        'panel',
+        { title: 'SLO', value: ({ slo }) => slo.name, minWidth: 200 },
+        runColumn('Latest run', 'runLink', ({ run }) => run),
+        runColumn('Last breach', 'lastBreachLink', ({ lastBreach }) => lastBreach)
+      ),
+    ],
+    caveat: caveatOf(unjudged),
   };
 }

@@ -1,15 +1,29 @@
-import { detectShifts, fittedLevels } from '../analysis/detectShifts';
-import type { Query } from '../model/query';
+import { least } from 'd3-array';
+import * as z from 'zod';
+import { fittedLevels } from '../analysis/lives/life';
+import { analysedRuns, trackMetric } from '../incidents/track';
+import { CENTERS, type Query } from '../model/query';
+import { seriesKey } from '../model/series';
 import { churnIn } from '../series/churnIn';
-import { createContext, type Answer, type QueryScope, type Engine, type Progress } from '../series/engine';
-import { detectionFor, HISTORY_RUNS } from './changes';
+import {
+  createContext,
+  type Answer,
+  type QueryContext,
+  type QueryScope,
+  type Engine,
+  type Progress,
+} from '../series/engine';
 import { linked } from '../series/links';
-import { loadSeries } from '../series/loadSeries';
+import { loadSeries, planSeries, unfold } from '../series/loadSeries';
 import { groupPoints, PERIODS, runPoint, type Point } from '../series/points';
 import { unknownRunKeys } from '../series/runLabels';
 import { refOf, type Series, type SeriesRef } from '../series/series';
 import { compileSlos, type SloLimit } from '../series/slos';
+import { isoTime, quantityColumn, seriesColumns } from './columns';
+import { defineKind, type Column, type Sheet } from './kind';
+import { flag, queryOf, requiredJob, requiredMetric, seriesOptions } from './options';
 
+/** Sooner shows progress better, and spends more of the wait on drawing. */
 const PARTIAL_EVERY_MS = 700;
 
 export interface TrendSeries extends SeriesRef {
@@ -28,46 +42,117 @@ export interface TrendScope extends QueryScope {
   onPartial?(answer: TrendAnswer, progress: Progress): void;
 }
 
+export const trendKind = defineKind({
+  usage: 'query <source>',
+  description: "print a metric's series, a point for each run",
+  options: {
+    ...seriesOptions,
+    ...requiredJob,
+    ...requiredMetric,
+    groupRuns: flag(
+      '<key>',
+      'a point for each day, week, commit, version, release, result or metadata value',
+      z.string().optional()
+    ),
+    center: flag('<center>', 'what stands for a group of runs (default: median)', z.enum(CENTERS).optional()),
+  },
+  async reply({ groupRuns = '', center = 'median', ...options }, { engine, scope }) {
+    const { series, warnings } = await trend(
+      engine,
+      { ...queryOf(options), runGrouping: { by: groupRuns, center } },
+      scope
+    );
+    const result = { series: series.map(({ points, ...rest }) => ({ ...rest, points: points.map(pointJson) })) };
+    return { result, sheet: pointsSheet(series, groupRuns), warnings };
+  },
+});
+
 export async function trend(engine: Engine, query: Query, scope: TrendScope): Promise<TrendAnswer> {
   const context = createContext(scope);
-  const withLevels = query.overlays.includes('levels');
-  const sloOf = query.overlays.includes('slo') ? compileSlos(engine.settings.slos) : undefined;
 
-  function draw(series: Series, levels?: Array<number | null>): TrendSeries {
-    const { runs, values, samples, visibleFrom } = series;
-    const points = runs
-      .map((run, position) => ({
-        ...runPoint(linked(run, engine.settings), values[position], samples[position]),
-        level: levels?.[position],
-      }))
-      .slice(visibleFrom);
-    const grouped = query.runGrouping.by === '' ? points : groupPoints(points, query.runGrouping);
-    return { ...refOf(series), points: grouped, slo: sloOf?.(series) };
+  function draw(series: Series, { levels, slo }: Overlay = {}): TrendSeries {
+    const points = series.runs.map((run, position) => ({
+      ...runPoint(linked(run, engine.settings), series.values[position], series.samples[position]),
+      level: levels?.get(run.id),
+    }));
+    return {
+      ...refOf(series),
+      points: query.runGrouping.by === '' ? points : groupPoints(points, query.runGrouping),
+      slo,
+    };
   }
 
   let shownAt = performance.now();
-  const loaded = await loadSeries(engine, query, context, {
-    historyRuns: withLevels ? HISTORY_RUNS : 0,
-    onArrival(soFar, progress) {
-      if (scope.onPartial && performance.now() - shownAt > PARTIAL_EVERY_MS) {
-        scope.onPartial({ series: soFar().map((series) => draw(series)), warnings: context.warnings() }, progress);
-        shownAt = performance.now();
-      }
-    },
+  const loaded = await loadSeries(engine, query, context, (soFar, progress) => {
+    if (scope.onPartial && performance.now() - shownAt > PARTIAL_EVERY_MS) {
+      scope.onPartial({ series: soFar().map((series) => draw(series)), warnings: context.warnings() }, progress);
+      shownAt = performance.now();
+    }
   });
-
   for (const { label, values, metric } of churnIn(loaded)) {
     context.warn({
+      code: 'unstable-names',
       message: `In ${metric}, the values of ${label} (such as ${values[0]}) do not recur from run to run, which breaks their trends. A "names" query proposes a rule.`,
     });
   }
   if (query.runGrouping.by !== '' && loaded.length > 0) {
     const runs = [...new Set(loaded.map((series) => series.runs))].flat();
-    unknownRunKeys([query.runGrouping.by], runs, PERIODS).forEach((message) => context.warn({ message }));
+    unknownRunKeys([query.runGrouping.by], runs, PERIODS).forEach((message) =>
+      context.warn({ code: 'matches-nothing', message })
+    );
   }
-  const detection = detectionFor(engine, query);
-  const series = loaded.map((each) =>
-    draw(each, withLevels ? fittedLevels(each.values, detectShifts(each.values, detection)) : undefined)
-  );
-  return { series, warnings: context.warnings() };
+  const overlays = query.overlays.length > 0 ? await findOverlays(engine, query, loaded, context) : undefined;
+  return { series: loaded.map((series) => draw(series, overlays?.get(series))), warnings: context.warnings() };
+}
+
+interface Overlay {
+  /** By run id. */
+  levels?: Map<string, number | null>;
+  slo?: SloLimit;
+}
+
+/** The levels are those of the changes that tables list. A group of series gets the tightest SLO among its members. */
+async function findOverlays(engine: Engine, query: Query, loaded: Series[], context: QueryContext) {
+  const withLevels = query.overlays.includes('levels');
+  const sloOf = query.overlays.includes('slo') ? compileSlos(engine.settings.slos, context) : () => undefined;
+  const overlays = new Map<Series, Overlay>();
+  for (const plan of (await planSeries(engine, query, context, withLevels ? analysedRuns(engine) : undefined)).plans) {
+    const tracked = withLevels ? await trackMetric(engine, query, plan, context) : [];
+    const levelsOf = new Map(
+      tracked.map(({ series, lives }) => [
+        seriesKey(series),
+        new Map(fittedLevels(series.values, lives).map((level, position) => [series.runs[position].id, level])),
+      ])
+    );
+    const membersOf = await unfold(engine, plan, context);
+    for (const series of loaded.filter(({ job, metric }) => job === plan.job.name && metric === plan.metric)) {
+      const limits = membersOf(series).flatMap((member) => sloOf(member) ?? []);
+      const slo = least(limits, ({ bound, limit }) => (bound === 'max' ? limit : -limit));
+      overlays.set(series, { levels: levelsOf.get(seriesKey(series)), slo });
+    }
+  }
+  return overlays;
+}
+
+function pointJson({ run, time, value, group, low, high, count }: Point) {
+  const spread = group === undefined && count < 2 ? {} : { group, low, high, count };
+  return { run: run.id, time: isoTime(time), value, ...spread };
+}
+
+function pointsSheet(series: TrendSeries[], groupedBy: string): Sheet<SeriesRef & Point> {
+  const rows = series.flatMap((each) => each.points.map((point) => ({ ...refOf(each), ...point })));
+  const quantity = (key: 'value' | 'low' | 'high') => quantityColumn<SeriesRef & Point>(key, (row) => row[key] ?? null);
+  const own: Array<Column<SeriesRef & Point>> = groupedBy
+    ? [
+        { title: groupedBy, header: groupedBy, value: ({ group }) => group },
+        ...(['value', 'low', 'high'] as const).map(quantity),
+        { title: 'runs', type: 'count', value: ({ count }) => count },
+      ]
+    : [
+        { title: 'run', value: ({ run }) => run.id },
+        { title: 'time', type: 'time', value: ({ time }) => time },
+        { title: 'result', value: ({ run }) => run.result },
+        quantity('value'),
+      ];
+  return { rows, columns: [...seriesColumns(rows), ...own] };
 }

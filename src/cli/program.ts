@@ -1,18 +1,14 @@
 import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
-import { messageOf, UserError } from '../model/problems';
-import { addChanges } from './changes';
-import { addCompare } from './compare';
+import { KINDS } from '../answers/kinds';
+import { messageOf, UsageError, UserError } from '../model/problems';
 import { addIndex } from './indexCommand';
-import { addList } from './list';
+import { addKind } from './kindCommand';
 import { addNames } from './names';
-import { addQuery } from './query';
-import { addRuns } from './runs';
 import { addServe } from './serve';
-import { addSlo } from './slo';
 import { printable } from './terminal';
 
-const COMMANDS = [addList, addQuery, addRuns, addNames, addChanges, addCompare, addSlo, addIndex, addServe];
+const OTHER_COMMANDS = [addIndex, addServe];
 
 const FAILURE = 1;
 const WRONG_USAGE = 2;
@@ -28,13 +24,18 @@ export async function runCommandLine(args: string[]): Promise<number> {
     .version(version)
     .addHelpText('afterAll', SOURCE_HELP)
     .exitOverride();
-  COMMANDS.forEach((add) => add(program));
+  Object.values(KINDS).forEach((kind) => (kind === KINDS.names ? addNames(program) : addKind(program, kind)));
+  OTHER_COMMANDS.forEach((add) => add(program));
   try {
     await program.parseAsync(args, { from: 'user' });
     return 0;
   } catch (error) {
     if (error instanceof CommanderError) {
       return error.exitCode === 0 ? 0 : WRONG_USAGE;
+    }
+    if (error instanceof UsageError) {
+      console.error(`error: ${printable(error.message)}`);
+      return WRONG_USAGE;
     }
     const hint = error instanceof UserError ? '' : ' (PERFTRENDS_DEBUG=1 shows where)';
     console.error(process.env.PERFTRENDS_DEBUG ? error : `perftrends: ${printable(messageOf(error))}${hint}`);

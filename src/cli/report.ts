@@ -1,6 +1,9 @@
 import { stringify } from 'csv-stringify/sync';
 import { max } from 'd3-array';
-import type { Warning } from '../model/problems';
+import { isoTime } from '../answers/columns';
+import type { Column, Reply } from '../answers/kind';
+import { formatDelta, formatValue } from '../model/formatNumbers';
+import { warningsJson, type Warning } from '../model/problems';
 import { printable } from './terminal';
 
 export const FORMATS = ['table', 'json', 'csv', 'markdown'] as const;
@@ -23,12 +26,38 @@ export interface Report {
   warnings?: Warning[];
 }
 
+/** More would bury the answer. */
 const SHOWN_WARNINGS = 20;
+
+export function toReport({ result, sheet, warnings }: Reply, format: Format): Report {
+  const columns = sheet.columns.filter(({ only }) => only !== 'panel');
+  const caveats = sheet.caveat ? [sheet.caveat] : [];
+  return {
+    json: result,
+    header: columns.map(({ title, header = title.toLowerCase() }) => header),
+    rows: format === 'json' ? [] : sheet.rows.map((row) => columns.map((column) => cellOf(column, row))),
+    notes: [...(sheet.notes ?? []), ...caveats],
+    // CSV has no place below its table.
+    warnings: format === 'csv' ? [...warnings, ...caveats.map((message) => ({ message }))] : warnings,
+  };
+}
+
+function cellOf({ type, value: valueOf, unit, text }: Column<unknown>, row: unknown): Cell {
+  const value = valueOf(row);
+  if (value === undefined || typeof value === 'string') {
+    return text?.(row) ?? value ?? '';
+  }
+  if (unit || type === 'percent') {
+    const shown = unit ? (value === null ? '-' : formatValue(value, unit(row))) : formatDelta(value);
+    return { value, text: text?.(row) ?? shown };
+  }
+  return type === 'time' ? isoTime(value ?? NaN) : (value ?? '');
+}
 
 export function print(report: Report, format: Format): void {
   const { json, header, rows, notes = [], warnings } = report;
   if (format === 'json') {
-    const listed = warnings?.map(({ message, run, file }) => ({ message, run, file }));
+    const listed = warnings && warningsJson(warnings);
     process.stdout.write(`${JSON.stringify({ ...json, warnings: listed }, null, process.stdout.isTTY ? 2 : 0)}\n`);
     return;
   }

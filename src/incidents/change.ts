@@ -1,4 +1,4 @@
-import type { Shift } from '../analysis/detectShifts';
+import type { AlertSpan, Life } from '../analysis/lives/life';
 import type { Run } from '../model/run';
 import type { Settings } from '../model/settings';
 import { commitRangeLink, linked } from '../series/links';
@@ -6,9 +6,17 @@ import { refOf, type Series, type SeriesRef } from '../series/series';
 
 export type ChangeVerdict = 'regression' | 'improvement' | 'change';
 
+export const STATUSES = ['open', 'known', 'recovered', 'accepted', 'ignored'] as const;
+export type Status = (typeof STATUSES)[number];
+
+/** The one record of a change. Tables, annotations, gates and alerts are views of it. */
 export interface Change extends SeriesRef {
-  shape: Shift['shape'];
+  shape: Life['shape'];
   verdict: ChangeVerdict;
+  status: Status;
+  /** The settings accept it as the new baseline, perhaps with a `reason`. */
+  accepted: boolean;
+  reason?: string;
   before: number;
   after: number;
   /** The size, as a fraction of `before`; null where that is zero. */
@@ -16,6 +24,12 @@ export interface Change extends SeriesRef {
   previousRun: Run;
   firstRun: Run;
   confirmedRun: Run;
+  /** The first run back at the old level. */
+  recoveredRun?: Run;
+  /** The newest run at which it was confirmed, grew or recovered. Absent while it alerts, or still climbs. */
+  settledRun?: Run;
+  /** When it alerted, oldest first. Only the last can lack `resolvedRun`, and is then firing. */
+  alerts: Array<{ firedRun: Run; resolvedRun?: Run; reason?: AlertSpan['reason'] }>;
   /** The cause lies after `good`, up to `bad`. These reach past the previous and first runs where the edge is uncertain. */
   suspects: {
     good: Run;
@@ -28,23 +42,39 @@ export interface Change extends SeriesRef {
   };
 }
 
-export function toChange(series: Series, shift: Shift, settings: Settings): Change {
-  const { shape, before, after, earliest, latest } = shift;
+export const isFiring = ({ alerts }: Pick<Change, 'alerts'>) => alerts.some(({ resolvedRun }) => !resolvedRun);
+
+/** What is decided about a life, beside its numbers. */
+export interface Standing extends Pick<Change, 'status' | 'accepted' | 'reason'> {
+  spans: AlertSpan[];
+}
+
+export function toChange(series: Series, life: Life, { spans, ...standing }: Standing, settings: Settings): Change {
+  const { shape, before, after, earliest, latest, recovery, sightings } = life;
   const runAt = (position: number) => linked(series.runs[position], settings);
   const lastUnshifted = series.values.findLastIndex((value, position) => position < earliest && value !== null);
-  const good = runAt(Math.max(0, lastUnshifted));
-  const bad = runAt(latest);
+  const [good, bad] = [runAt(Math.max(0, lastUnshifted)), runAt(latest)];
   const sameCommit = good.commit !== undefined && good.commit === bad.commit;
+  const grew = sightings.findLast(({ growing }) => growing);
+  const isGoingOn = spans.some(({ reason }) => !reason) || (!recovery && grew === sightings.at(-1));
   return {
     ...refOf(series),
     shape,
-    verdict: verdictOf(series, shift),
+    verdict: verdictOf(series, life),
+    ...standing,
     before,
     after,
     delta: before === 0 ? null : (after - before) / Math.abs(before),
-    previousRun: runAt(shift.previous),
-    firstRun: runAt(shift.first),
-    confirmedRun: runAt(shift.confirmed),
+    previousRun: runAt(life.previous),
+    firstRun: runAt(life.first),
+    confirmedRun: runAt(life.confirmed),
+    recoveredRun: recovery && runAt(recovery.first),
+    settledRun: isGoingOn ? undefined : runAt(recovery?.confirmed ?? grew?.run ?? life.confirmed),
+    alerts: spans.map(({ fired, resolved, reason }) => ({
+      firedRun: runAt(fired),
+      resolvedRun: resolved === undefined ? undefined : runAt(resolved),
+      reason,
+    })),
     suspects: {
       good,
       bad,
@@ -55,7 +85,7 @@ export function toChange(series: Series, shift: Shift, settings: Settings): Chan
   };
 }
 
-function verdictOf({ better }: Series, { before, after }: Shift): ChangeVerdict {
+function verdictOf({ better }: Series, { before, after }: Life): ChangeVerdict {
   if (better === undefined) {
     return 'change';
   }

@@ -1,5 +1,22 @@
+/** Programs match on these, so none is ever renamed. docs/command-line.md says what each means. */
+export type WarningCode =
+  | 'unreadable'
+  | 'undelivered'
+  | 'source'
+  | 'no-runs'
+  | 'no-series'
+  | 'no-slo'
+  | 'matches-nothing'
+  | 'assumed-unit'
+  | 'run-limit'
+  | 'unstable-names'
+  | 'slow-index'
+  | 'pairing';
+
 /** Something that the reader of an answer should know about it. */
 export interface Warning {
+  /** Left out by what reads results, and by old indexes: `codeOf` tells theirs from their other fields. */
+  code?: WarningCode;
   /** A whole sentence that names the run, the file and the cause, where there are such. */
   message: string;
   run?: string;
@@ -10,12 +27,29 @@ export interface Warning {
   undelivered?: boolean;
 }
 
+function codeOf({ code, undelivered, run, file }: Warning): WarningCode {
+  return code ?? (undelivered ? 'undelivered' : (run ?? file) ? 'unreadable' : 'source');
+}
+
+export function warningsJson(warnings: Warning[]) {
+  const distinct = new Map(warnings.map((warning) => [warning.message, warning]));
+  return [...distinct.values()].map((each) => ({
+    code: codeOf(each),
+    message: each.message,
+    run: each.run,
+    file: each.file,
+  }));
+}
+
 export function warningsOfRun(warnings: Warning[], id: string): Warning[] {
   return warnings.filter(({ run }) => run === id);
 }
 
 /** A failure whose message is written for the user, and says what to do where that is known. */
 export class UserError extends Error {}
+
+/** Options that make no sense together. The command line exits with 2. */
+export class UsageError extends UserError {}
 
 export function messageOf(error: unknown): string {
   // Not `instanceof`: errors cross realms, in frames and in test sandboxes.

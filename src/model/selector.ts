@@ -1,9 +1,12 @@
-import { compileFilters } from './filter';
+/** What jobs, metrics, stats and label filters mean: in a query, a flag, a watch, an SLO, an acceptance or a rule. */
+import { statName } from '../formats/statName';
+import { resolvePerfDashName } from '../perfdash/metricNames';
+import { compileFilters, type Filter } from './filter';
 import type { Labels } from './labels';
 import { compilePattern, literalPattern } from './pattern';
 import type { Selector } from './settings';
 
-/** A series, as far as a selector looks at it. */
+/** A series before any folding, as far as a selector looks at it. */
 export interface Selectable {
   job: string;
   /** The source's names behind `job`, where that is an alias. */
@@ -15,24 +18,60 @@ export interface Selectable {
 
 /** A test for names in which `*` stands for any text. No names means every name. */
 export function compileWildcards(names: string[]): (name: string) => boolean {
-  if (names.length === 0) {
-    return () => true;
-  }
-  const patterns = names.map((name) => compilePattern(name.split('*').map(literalPattern).join('.*')));
-  // The same few names come back for every series.
-  const answers = new Map<string, boolean>();
-  return (name) => {
-    const matches = answers.get(name) ?? patterns.some((pattern) => pattern.matches(name));
-    answers.set(name, matches);
-    return matches;
-  };
+  const patterns = names.filter((name) => name.includes('*')).map((name) => compilePattern(wildcardPattern(name)));
+  const isNamed = (name: string) => names.includes(name) || patterns.some((pattern) => pattern.matches(name));
+  return names.length === 0 ? () => true : remembering(isNamed);
+}
+
+export const wildcardPattern = (name: string) => name.split('*').map(literalPattern).join('.*');
+
+/** `Perc99` and `p99` are one stat. */
+export const statNames = (stats: string[]) => [...new Set([...stats, ...stats.map(statName)])];
+
+/** A metric and, where it was named as in perf-dash, the part of it that perf-dash's chart shows. */
+export interface MetricPick {
+  metric: string;
+  stats: string[];
+  filters: Filter[];
+}
+
+/** What these names mean among the available metrics. No names means every metric. */
+export function pickMetrics(names: string[], available: string[]): MetricPick[] {
+  return (names.length === 0 ? ['*'] : names).flatMap((name) => {
+    const direct = available.includes(name) ? [name] : available.filter(compileWildcards([name]));
+    const {
+      metrics = direct,
+      stats = [],
+      filters = [],
+    } = (!direct.length && resolvePerfDashName(name, available)) || {};
+    return metrics.map((metric) => ({ metric, stats, filters }));
+  });
+}
+
+/** A test for the series of one metric. Stats that are named replace those of perf-dash's chart. */
+export function compilePicks(
+  picks: MetricPick[],
+  { stats, where }: Pick<Selector, 'stats' | 'where'>
+): (series: Pick<Selectable, 'stat' | 'labels'>) => boolean {
+  const tests = picks.map((pick) => ({
+    isStat: compileWildcards(statNames(stats.length > 0 ? stats : pick.stats)),
+    hasLabels: compileFilters([...where, ...pick.filters]),
+  }));
+  return ({ stat, labels }) => tests.some(({ isStat, hasLabels }) => isStat(stat) && hasLabels(labels));
 }
 
 export function compileSelector(selector: Selector): (series: Selectable) => boolean {
   const isJob = compileWildcards(selector.jobs);
-  const isMetric = compileWildcards(selector.metrics);
-  const isStat = compileWildcards(selector.stats);
-  const hasLabels = compileFilters(selector.where);
-  return ({ job, sourceJobs, metric, stat, labels }) =>
-    isMetric(metric) && isStat(stat) && (isJob(job) || sourceJobs.some(isJob)) && hasLabels(labels);
+  const testOf = remembering((metric) => compilePicks(pickMetrics(selector.metrics, [metric]), selector));
+  return (series) => (isJob(series.job) || series.sourceJobs.some(isJob)) && testOf(series.metric)(series);
+}
+
+/** The same few names come back for every series. */
+function remembering<T>(work: (name: string) => T): (name: string) => T {
+  const answers = new Map<string, T>();
+  return (name) => {
+    const answer = answers.get(name) ?? work(name);
+    answers.set(name, answer);
+    return answer;
+  };
 }

@@ -1,19 +1,7 @@
 import * as z from 'zod';
 import { filterSchema, parseFilter, text, textList, withValidPatterns } from './filter';
 import { compilePattern } from './pattern';
-import { messageOf } from './problems';
-
-/** Turns what `read` throws into an issue at the field's path. */
-function reporting<Given, Read>(read: (given: Given) => Read) {
-  return (given: Given, context: z.RefinementCtx): Read => {
-    try {
-      return read(given);
-    } catch (error) {
-      context.addIssue({ code: 'custom', message: messageOf(error).replace(/\.$/, '') });
-      return z.NEVER;
-    }
-  };
-}
+import { reporting } from './validate';
 
 const pattern = z
   .string()
@@ -21,8 +9,8 @@ const pattern = z
   .transform(reporting((source: string) => compilePattern(source).pattern()));
 
 /** Settings take a filter as typed on the command line, `Verb=LIST`, or in full. */
-const filter = z.preprocess(
-  reporting((given: unknown) => (typeof given === 'string' ? parseFilter(given) : given)),
+export const typedFilter = z.preprocess(
+  reporting((given: string | z.input<typeof filterSchema>) => (typeof given === 'string' ? parseFilter(given) : given)),
   filterSchema.transform(reporting(withValidPatterns))
 );
 
@@ -51,7 +39,7 @@ export const selectorShape = {
   jobs: textList,
   metrics: textList,
   stats: textList,
-  where: z.array(filter).default([]),
+  where: z.array(typedFilter).default([]),
 };
 export type Selector = z.output<z.ZodObject<typeof selectorShape>>;
 

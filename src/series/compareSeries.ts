@@ -1,7 +1,11 @@
 import { group } from 'd3-array';
-import { adjustPValues } from '../analysis/adjustPValues';
-import { compareSamples, SIGNIFICANCE, type SampleComparison } from '../analysis/compareSamples';
-import { geomeanRatio } from '../analysis/geomeanRatio';
+import {
+  adjustPValues,
+  compareSamples,
+  geomeanRatio,
+  SIGNIFICANCE,
+  type SampleComparison,
+} from '../analysis/compareSamples';
 import type { ReadContext } from '../results/results';
 import { pairSeries } from './pairSeries';
 import { refOf, type Series, type SeriesRef } from './series';

@@ -1,6 +1,7 @@
 import pLimit from 'p-limit';
 import type { Run } from '../model/run';
 
+/** More hide a slow network better, and hold more artifacts in memory. */
 const RUNS_AT_ONCE = 6;
 
 /** Visits a few runs at a time, newest first, so that a partial chart shows what matters most. */

@@ -1,30 +1,34 @@
 /**
  * The engine answers queries, for panels, the command line and alerts alike. Each kind of query is one function of
- * `(engine, query, ask)`; all of them get their numbers from `loadSeries`.
+ * `(engine, query, scope)`; all of them get their numbers from `loadSeries.ts`.
  */
 import { LRUCache } from 'lru-cache';
 import type { Warning } from '../model/problems';
 import type { Settings } from '../model/settings';
+import { compileWatches, type Watch, type Watches } from '../model/watches';
 import { createNamer, type Namer } from '../names/namer';
 import type { ReadContext, Results } from '../results/results';
 import type { FoldedValue } from './rollUp';
 
-const REMEMBERED_CELLS = 300_000;
+/** About 30 MB. More spares a redraw of a larger chart its folding. */
+const REMEMBERED_VALUES = 300_000;
 
 export interface Engine {
   results: Results;
   settings: Settings;
   namer: Namer;
+  watches: Watches;
   /** Runs of a raw tree, named and folded, so that a redraw need not do it again. */
   folded: LRUCache<string, FoldedValue[]>;
 }
 
-export function createEngine(results: Results, settings: Settings): Engine {
+export function createEngine(results: Results, settings: Settings & { alerts?: { watches: Watch[] } }): Engine {
   return {
     results,
     settings,
     namer: createNamer(settings.namingRules),
-    folded: new LRUCache({ maxSize: REMEMBERED_CELLS, sizeCalculation: (cells) => cells.length + 1 }),
+    watches: compileWatches(settings.alerts?.watches),
+    folded: new LRUCache({ maxSize: REMEMBERED_VALUES, sizeCalculation: (values) => values.length + 1 }),
   };
 }
 
@@ -46,7 +50,7 @@ export interface Answer {
   warnings: Warning[];
 }
 
-/** An `Ask` while it is being answered. */
+/** A `QueryScope` while its query is being answered. */
 export interface QueryContext extends QueryScope, ReadContext {
   /** So far, each once. */
   warnings(): Warning[];

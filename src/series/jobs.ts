@@ -1,4 +1,5 @@
 import { UserError } from '../model/problems';
+import { compileWildcards } from '../model/selector';
 import { suggest } from '../model/suggest';
 import type { ReadContext } from '../results/results';
 import type { Engine } from './engine';
@@ -20,12 +21,18 @@ export async function jobNames({ results, settings }: Engine, context: ReadConte
 
 /** No names means every job. Whether a job exists is asked only when it turns out to have no runs. */
 export async function resolveJobs(engine: Engine, names: string[], context: ReadContext): Promise<Job[]> {
-  const wanted = names.length > 0 ? [...new Set(names)] : await jobNames(engine, context);
-  return wanted.map((name) => {
+  const toJob = (name: string): Job => {
     const aliased = engine.settings.aliases.filter((alias) => alias.name === name).flatMap(({ jobs }) => jobs);
     // A running perf-dash knows jobs by their aliases, so the name itself stays a candidate.
     return { name, sources: [...new Set([...aliased, name])] };
+  };
+  const all = names.length === 0 || names.some((name) => name.includes('*')) ? await jobNames(engine, context) : [];
+  const wanted = names.flatMap((name) => {
+    const isMeant = compileWildcards([name]);
+    const matches = name.includes('*') ? all.filter((known) => toJob(known).sources.some(isMeant)) : [];
+    return matches.length > 0 ? matches : name;
   });
+  return [...new Set(names.length === 0 ? all : wanted)].map(toJob);
 }
 
 export async function assertJobExists(engine: Engine, job: Job, context: ReadContext): Promise<void> {

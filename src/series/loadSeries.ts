@@ -1,80 +1,98 @@
-import { groups, sum } from 'd3-array';
+import { group, groups, sum } from 'd3-array';
 import type { Query } from '../model/query';
 import type { Run } from '../model/run';
+import { pickMetrics, type Selectable } from '../model/selector';
+import { seriesKey } from '../model/series';
 import type { QueryContext, Engine, Progress } from './engine';
-import { explainNoSeries, warnOfUnknownGroups } from './explainMistakes';
-import { readMetric, type MetricRead } from './readMetric';
-import { checkMetrics, pickMetrics } from './selectMetrics';
-import { selectRuns, type JobRuns, type RunRequest } from './selectRuns';
-import { toSeries, type Series, type SeriesOrigin } from './series';
+import { checkMetrics, explainSelection } from './explainMistakes';
+import { readMetric, seriesIn, type MetricRead } from './readMetric';
+import { metricsOf, selectRuns, type JobRuns, type RunRequest } from './selectRuns';
+import { isVisible, toSeries, type Series, type SeriesOrigin } from './series';
 import { seriesShape, type SeriesRequest, type SeriesShape } from './seriesShape';
 
 export type Selection = RunRequest & SeriesRequest & Pick<Query, 'metrics'>;
 
-export interface LoadOptions {
-  /** Also reads this many runs from before the selected ones. */
-  historyRuns?: number;
-  /** Narrows the query's metrics before any is read. */
-  onlyMetric?(metric: string, selected: JobRuns): boolean;
-  /** Called as runs arrive, with a way to see the series so far. */
-  onArrival?(soFar: () => Series[], progress: Progress): void;
-}
-
 /** One metric of one job, about to be read. */
 export interface MetricPlan extends SeriesOrigin {
   shape: SeriesShape;
+  selected: JobRuns;
 }
 
+/** `depth` also selects runs from before those asked for, as `selectRuns` does. */
 export async function planSeries(
   engine: Engine,
   selection: Selection,
   context: QueryContext,
-  options: LoadOptions = {}
-): Promise<MetricPlan[]> {
-  const selected = await selectRuns(engine, selection, context, options.historyRuns);
-  await checkMetrics(engine, selection.metrics, selected, context);
-  return selected.flatMap((ofJob) =>
-    groups(pickMetrics(selection.metrics, ofJob.runs), ({ metric }) => metric)
-      .filter(([metric]) => options.onlyMetric?.(metric, ofJob) ?? true)
-      .map(([metric, picks]) => {
-        const hasMetric = (run: Run) => run.metrics.includes(metric);
-        const history = ofJob.history.filter(hasMetric);
-        const runs = [...history, ...ofJob.runs.filter(hasMetric)];
-        const shape = seriesShape(selection, picks);
-        return { job: ofJob.job, metric, runs, visibleFrom: history.length, across: selection.across, shape };
-      })
+  depth?: number
+): Promise<{ jobs: JobRuns[]; plans: MetricPlan[] }> {
+  const jobs = await selectRuns(engine, selection, context, depth);
+  await checkMetrics(engine, selection.metrics, jobs, context);
+  const plans = jobs.flatMap((selected) =>
+    groups(pickMetrics(selection.metrics, metricsOf(selected.runs)), ({ metric }) => metric).map(([metric, picks]) => {
+      const hasMetric = (run: Run) => run.metrics.includes(metric);
+      const history = selected.history.filter(hasMetric);
+      const runs = [...history, ...selected.runs.filter(hasMetric)];
+      const [{ job }, { across }] = [selected, selection];
+      return { job, metric, runs, visibleFrom: history.length, across, shape: seriesShape(selection, picks), selected };
+    })
   );
+  return { jobs, plans };
 }
 
-/** Selects runs, then names, filters and folds their results. */
+/** A plan's series. `along` lines them up with other runs than those that have the metric. */
+export async function readSeries(
+  engine: Engine,
+  plan: MetricPlan & Pick<MetricRead, 'onRuns'>,
+  context: QueryContext,
+  along: Pick<SeriesOrigin, 'runs' | 'visibleFrom'> = plan
+): Promise<Series[]> {
+  const positions = new Map(plan.runs.map((run, position) => [run, position]));
+  const sampled = (await readMetric(engine, plan, context)).map(({ id, samples }) => ({
+    id,
+    samples:
+      along.runs.length === plan.runs.length ? samples : along.runs.map((run) => samples[positions.get(run) ?? -1]),
+  }));
+  return toSeries(sampled, { ...plan, runs: along.runs, visibleFrom: along.visibleFrom });
+}
+
+/** Gives what was folded into a series by "group by", or else the series itself: selectors apply before folding. */
+export async function unfold(
+  engine: Engine,
+  { job, metric, runs, shape: { wants, regroup } }: MetricPlan,
+  context: QueryContext
+): Promise<(series: Series) => Array<Selectable & { unit: string }>> {
+  if (!regroup) {
+    return (series) => [series];
+  }
+  const ids = (await seriesIn(engine, metric, runs, context)).filter(wants);
+  const members = ids.map((id) => ({ ...id, job: job.name, sourceJobs: job.sources, metric }));
+  const byGroup = group(members, (member) => seriesKey(regroup(member)));
+  return (series) => byGroup.get(seriesKey(series)) ?? [series];
+}
+
+/** Selects runs, then names, filters and folds their results. `onArrival` can look at the series so far. */
 export async function loadSeries(
   engine: Engine,
   selection: Selection,
   context: QueryContext,
-  options: LoadOptions = {}
+  onArrival?: (soFar: () => Series[], progress: Progress) => void
 ): Promise<Series[]> {
-  const plans = await planSeries(engine, selection, context, options);
+  const { plans } = await planSeries(engine, selection, context);
   const total = sum(plans, ({ runs }) => runs.length);
   let done = 0;
   const partial: Array<() => Series[]> = [];
   const perMetric = await Promise.all(
-    plans.map(async (plan, index) => {
+    plans.map((plan, index) => {
       const onRuns: MetricRead['onRuns'] = (count, soFar) => {
         done += count;
         partial[index] = () => toSeries(soFar(), plan);
         context.onProgress?.({ done, total });
-        options.onArrival?.(() => partial.flatMap((see) => see()), { done, total });
+        onArrival?.(() => partial.flatMap((see) => see()), { done, total });
       };
-      return toSeries(await readMetric(engine, { ...plan, onRuns }, context), plan);
+      return readSeries(engine, { ...plan, onRuns }, context);
     })
   );
-  const series = perMetric
-    .flat()
-    .filter(({ values, visibleFrom }) => values.findLastIndex((value) => value !== null) >= visibleFrom);
-  if (series.length === 0 && plans.length > 0) {
-    context.warn({ message: await explainNoSeries(engine, selection, plans, context) });
-  } else if (series.length > 0) {
-    await warnOfUnknownGroups(engine, selection.groupBy, series, plans, context);
-  }
+  const series = perMetric.flat().filter(isVisible);
+  await explainSelection(engine, selection, series, plans, context);
   return series;
 }

@@ -19,6 +19,7 @@ export function pairSeries(base: Series[], next: Series[], byJob: boolean, conte
   const byMetric = [base, next].some((side) => new Set(side.map(({ metric }) => metric)).size > 1);
   if (!byMetric && base.length > 0 && next.length > 0 && base[0].metric !== next[0].metric) {
     context.warn({
+      code: 'pairing',
       message: `The sides have different metrics: ${base[0].metric} is compared with ${next[0].metric}.`,
     });
   }
@@ -31,7 +32,7 @@ export function pairSeries(base: Series[], next: Series[], byJob: boolean, conte
 
   const renames = new Set(byRole.pairs.map((pair) => `${groupOf(pair.base[0])} with ${groupOf(pair.next[0])}`));
   if (renames.size > 0) {
-    context.warn({ message: `Node groups are paired by their role: ${listSome([...renames])}.` });
+    context.warn({ code: 'pairing', message: `Node groups are paired by their role: ${listSome([...renames])}.` });
   }
   byRole.left.forEach((alone, side) => warnOfUnpaired(side === 0 ? 'base' : 'new', alone, context));
   return [...exact.pairs, ...byRole.pairs];
@@ -60,6 +61,9 @@ function withRole(series: Series): Series {
 function warnOfUnpaired(side: string, alone: Series[][], context: ReadContext): void {
   if (alone.length > 0) {
     const names = listSome(alone.map(([series]) => describeSeries(series)));
-    context.warn({ message: `${alone.length} series found only on the ${side} side cannot be compared: ${names}.` });
+    context.warn({
+      code: 'pairing',
+      message: `${alone.length} series found only on the ${side} side cannot be compared: ${names}.`,
+    });
   }
 }

@@ -2,10 +2,9 @@ import { extent, groups } from 'd3-array';
 import { labelValue } from '../model/labels';
 import type { RunGrouping } from '../model/query';
 import type { Run } from '../model/run';
+import { DAY_MS } from '../model/units';
 import { fold } from './fold';
 import { runLabels } from './runLabels';
-
-const DAY_MS = 86_400_000;
 
 /** What runs can be grouped by, besides their own keys. */
 export const PERIODS = ['day', 'week'];

@@ -46,9 +46,9 @@ export async function readMetric(engine: Engine, read: MetricRead, context: Read
     read.onRuns?.(runs.length, () => series);
     return series;
   }
-  const cellsOf = async (run: Run) =>
+  const foldedOf = async (run: Run) =>
     (await foldRun(engine, run, metric, across, context)).filter(({ id }) => wants(id));
-  return collect(read, context, finish, cellsOf);
+  return collect(read, context, finish, foldedOf);
 }
 
 async function readRollups(
@@ -66,7 +66,10 @@ async function readRollups(
     if (!(error instanceof UserError) || (error instanceof StorageError && error.fault !== 'missing')) {
       throw error;
     }
-    context.warn({ message: `Raw rows were read in place of a rollup of ${metric}. ${error.message}` });
+    context.warn({
+      code: 'slow-index',
+      message: `Raw rows were read in place of a rollup of ${metric}. ${error.message}`,
+    });
     return undefined;
   }
 }
@@ -87,6 +90,7 @@ async function usableRollups(
 ): Promise<Rollups | undefined> {
   if ((await results.rollups?.match(runs, namer.fingerprint, context)) === false) {
     context.warn({
+      code: 'slow-index',
       message:
         'The index was built with other naming rules, so its raw rows were read, which is slower. Index again with these rules.',
     });
@@ -117,24 +121,24 @@ async function foldRun(
       context.warn(warning);
     },
   });
-  const cells = await inTurn(() => rollUp(tables, engine.namer, [across], project));
+  const values = await inTurn(() => rollUp(tables, engine.namer, [across], project));
   // A run with warnings is folded anew each time, so that they are given each time.
   if (!project && !warned) {
-    engine.folded.set(key, cells);
+    engine.folded.set(key, values);
   }
-  return cells;
+  return values;
 }
 
 async function collect(
   { metric, runs, onRuns }: MetricRead,
   { signal }: ReadContext,
   finish: (series: SampledSeries[]) => SampledSeries[],
-  cellsOf: (run: Run) => Promise<FoldedValue[]>
+  foldedOf: (run: Run) => Promise<FoldedValue[]>
 ): Promise<SampledSeries[]> {
   const bySeries = new Map<string, SampledSeries>();
   const soFar = () => finish([...bySeries.values()]);
   await eachRun(runs, signal, async (run, position) => {
-    for (const { id, sample, folds } of await cellsOf(run)) {
+    for (const { id, sample, folds } of await foldedOf(run)) {
       const key = seriesKey(id);
       const series = bySeries.get(key) ?? { id, samples: [] };
       (series.samples[position] ??= [])[sample] = folds[0];

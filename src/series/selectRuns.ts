@@ -28,11 +28,32 @@ export function quietly({ signal }: ReadContext): ReadContext {
   return { signal, warn: () => undefined };
 }
 
+/** The least history before the selected runs: enough for a change at their start to have a level to differ from. */
+const LEAD_IN_RUNS = 100;
+/** A job whose newest so many finished runs left no results is not judged by the older ones. */
+const BARREN_RUNS = 3;
+
+export const hasResults = (run: Run) => run.metrics.length > 0;
+
+export function metricsOf(runs: Run[]): string[] {
+  return [...new Set(runs.flatMap(({ metrics }) => metrics))].sort();
+}
+
+/** An entry of `unjudged` where the selected runs say nothing of the job as it is now. */
+export function whyJobUnjudged({ job, runs }: JobRuns) {
+  const finished = runs.filter((run) => run.result !== 'running' || hasResults(run));
+  const barren = finished.length - 1 - finished.findLastIndex(hasResults);
+  const reason = barren === 0 ? 'no finished run is selected' : `its last ${barren} runs left no results`;
+  const isJudged = barren < Math.min(BARREN_RUNS, finished.length);
+  return isJudged ? [] : [{ job: job.name, metric: '', series: '', reason: reason.replace(' 1 runs', ' run') }];
+}
+
+/** With a `depth`, history is added until there are that many runs in all. */
 export async function selectRuns(
   engine: Engine,
   request: RunRequest,
   context: QueryContext,
-  historyRuns = 0
+  depth?: number
 ): Promise<JobRuns[]> {
   const { last, skip = 0 } = request.runs;
   const window: RunWindow = {
@@ -55,12 +76,13 @@ export async function selectRuns(
       await explainNoRuns(engine, job, request.runs, window, context);
     }
     const mayHaveHistory = found.length === window.limit || window.from > -Infinity;
-    if (runs.length === 0 || historyRuns === 0 || !mayHaveHistory) {
+    if (runs.length === 0 || depth === undefined || !mayHaveHistory) {
       return { job, runs, history: [] };
     }
     const taken = new Set(found.map(identity));
     const accept = (run: Run) => !taken.has(identity(run)) && window.accept(run);
-    const earlier = { ...window, from: -Infinity, to: runs[0].start, limit: historyRuns, accept };
+    const limit = Math.max(LEAD_IN_RUNS, depth - runs.length);
+    const earlier = { ...window, from: -Infinity, to: runs[0].start, limit, accept };
     return { job, runs, history: await runsOf(engine, job, earlier, context) };
   }
 
@@ -69,7 +91,7 @@ export async function selectRuns(
     throw new UserError(`A query may read ${LIMITS.jobs} jobs, and this one has ${jobs.length}. Choose a job.`);
   }
   if (jobs.length === 0) {
-    context.warn({ message: `${engine.results.address} holds no results in a known format.` });
+    context.warn({ code: 'no-runs', message: `${engine.results.address} holds no results in a known format.` });
   }
   return Promise.all(jobs.map(select));
 }
@@ -114,11 +136,14 @@ async function explainNoRuns(
   if (inRange) {
     const keys = filters.filter(isSet).map(({ label }) => label);
     const cause = `No run of ${job.name} is left after the run filters and exclusions.`;
-    context.warn({ message: [cause, ...unknownRunKeys(keys, [inRange])].join(' ') });
+    context.warn({ code: 'no-runs', message: [cause, ...unknownRunKeys(keys, [inRange])].join(' ') });
   } else if (ever) {
     const day = new Date(ever.start).toISOString().slice(0, 10);
-    context.warn({ message: `${job.name} has no runs in this time range. Its newest run started on ${day}.` });
+    context.warn({
+      code: 'no-runs',
+      message: `${job.name} has no runs in this time range. Its newest run started on ${day}.`,
+    });
   } else {
-    context.warn({ message: `${job.name} has no runs.` });
+    context.warn({ code: 'no-runs', message: `${job.name} has no runs.` });
   }
 }

@@ -44,6 +44,11 @@ export function toSeries(sampled: SampledSeries[], { job, metric, runs, visibleF
   });
 }
 
+/** Whether it has a value within the range that was asked for. */
+export function isVisible({ values, visibleFrom }: Series): boolean {
+  return values.findLastIndex((value) => value !== null) >= visibleFrom;
+}
+
 export function refOf({ job, metric, labels, stat, unit, better }: SeriesRef): SeriesRef {
   return { job, metric, labels, stat, unit, better };
 }

@@ -1,7 +1,12 @@
 import { parseFilter } from '../model/filter';
+import type { Run } from '../model/run';
 import { compileSelector, type Selectable } from '../model/selector';
-import type { Slo } from '../model/settings';
+import type { Settings, Slo } from '../model/settings';
 import { convert } from '../model/units';
+import type { ReadContext } from '../results/results';
+import { linked } from './links';
+import { metricsOf } from './selectRuns';
+import { isVisible, refOf, type Series, type SeriesRef } from './series';
 
 const API_LATENCY = ['APIResponsiveness*', 'APIServer/*Responsiveness*'];
 // Only the dedicated latency pods: the create-phase and high-throughput measurements allow an hour.
@@ -59,15 +64,86 @@ export interface SloLimit extends Pick<Slo, 'name' | 'bound'> {
 }
 
 /** Gives the first SLO that covers a series and is in a unit of the same kind. */
-export function compileSlos(own: Slo[]): (series: Selectable & { unit: string }) => SloLimit | undefined {
+export function compileSlos(own: Slo[], { warn }: ReadContext) {
   const slos = slosInForce(own).map((slo) => ({ ...slo, covers: compileSelector(slo) }));
-  return (series) => {
-    for (const { covers, name, bound, limit, unit = series.unit, allowedSlowCalls = 0 } of slos) {
-      const converted = covers(series) ? convert(limit, unit, series.unit) : undefined;
+  return (series: Selectable & { unit: string }): SloLimit | undefined => {
+    for (const { covers, name, bound, limit, unit, allowedSlowCalls = 0 } of slos) {
+      const converted = covers(series) ? convert(limit, unit ?? series.unit, series.unit) : undefined;
       if (converted !== undefined) {
+        if (unit === undefined && series.unit !== '') {
+          warn({
+            code: 'assumed-unit',
+            message: `The SLO ${name} gives no unit, so ${limit} ${series.unit} is assumed.`,
+          });
+        }
         return { name, bound, limit: converted, allowedSlowCalls };
       }
     }
     return undefined;
+  };
+}
+
+/** Where a test takes both measurements of API latency, ClusterLoader2 enforces only the `_simple` one. */
+export function hasSimpleTwin(metric: string, runs: Run[]): boolean {
+  const twin = metric
+    .replace(/^APIResponsivenessPrometheus_/, '$&simple_')
+    .replace(/Responsiveness_Prometheus$/, '$&Simple');
+  return twin !== metric && metricsOf(runs).includes(twin);
+}
+
+export interface SloRow extends SeriesRef {
+  slo: SloLimit;
+  /** The newest run that has a value; `value`, `status` and `headroom` are about it. */
+  run: Run;
+  /** How many newer runs have the metric but not this series. */
+  runsSince: number;
+  value: number;
+  /** `forgiven` is over the limit, but within the allowance of slow calls. */
+  status: 'breached' | 'forgiven' | 'met';
+  /** The share of the limit that is left; negative past it. */
+  headroom: number;
+  /** How many of the selected runs have a value, and how many of those breach the limit. */
+  runs: number;
+  breaches: number;
+  /** Breaches in a row, up to `run`. */
+  streak: number;
+  lastBreach?: Run;
+}
+
+/** A row for each of one metric's series that an SLO covers. `SlowCount` must be among them for its allowance. */
+export function judgeSlos(all: Series[], settings: Settings, context: ReadContext): SloRow[] {
+  const sloOf = compileSlos(settings.slos, context);
+  const slowCalls = new Map(
+    all.flatMap(({ stat, labels, values }) => (stat === 'SlowCount' ? [[JSON.stringify(labels), values]] : []))
+  );
+  return all.filter(isVisible).flatMap((series) => {
+    const slo = sloOf(series);
+    return slo ? judge(series, slo, slowCalls.get(JSON.stringify(series.labels)) ?? [], settings) : [];
+  });
+}
+
+function judge(series: Series, slo: SloLimit, slowCalls: Array<number | null>, settings: Settings): SloRow {
+  const judged = series.values.flatMap((value, position) => {
+    if (value === null || position < series.visibleFrom) {
+      return [];
+    }
+    const margin = slo.bound === 'max' ? slo.limit - value : value - slo.limit;
+    const forgiven = slo.allowedSlowCalls > 0 && (slowCalls[position] ?? Infinity) <= slo.allowedSlowCalls;
+    const status: SloRow['status'] = margin >= 0 ? 'met' : forgiven ? 'forgiven' : 'breached';
+    return { position, value, status, headroom: margin / (Math.abs(slo.limit) || 1) };
+  });
+  const breaches = judged.filter(({ status }) => status === 'breached');
+  const { position, ...newest } = judged[judged.length - 1];
+  const lastBreach = breaches.at(-1);
+  return {
+    ...refOf(series),
+    slo,
+    ...newest,
+    run: linked(series.runs[position], settings),
+    runsSince: series.runs.length - 1 - position,
+    runs: judged.length,
+    breaches: breaches.length,
+    streak: judged.length - 1 - judged.findLastIndex(({ status }) => status !== 'breached'),
+    lastBreach: lastBreach && linked(series.runs[lastBreach.position], settings),
   };
 }

@@ -68,7 +68,7 @@ function seriesLinks(options: MonitorOptions, state: ServerState): RequestHandle
     if (!link || !verdict) {
       return say(response, 404, 'No watched series has this link. Its names, or the watches, may have changed.');
     }
-    const change = verdict.regression ?? (await inTurn(() => lastRegression(indexEngine(options), alerts, verdict)));
+    const change = verdict.regression ?? (await inTurn(() => lastRegression(indexEngine(options), verdict)));
     const destination = destinationOf(link, verdict, change, alerts);
     return 'url' in destination
       ? response.redirect(destination.url)

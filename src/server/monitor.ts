@@ -2,7 +2,7 @@ import { sum } from 'd3-array';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Config } from '../alerting/config';
 import { evaluate } from '../alerting/evaluate';
-import { keepUnjudged } from '../alerting/keepUnjudged';
+import { keepUnjudged } from '../alerting/verdicts';
 import { messageOf } from '../model/problems';
 import { createEngine, type Engine } from '../series/engine';
 import { indexResults } from '../results/index/indexResults';
@@ -62,7 +62,7 @@ export async function monitor(options: MonitorOptions, state: ServerState, signa
   async function judge(): Promise<void> {
     const start = performance.now();
     try {
-      const verdicts = keepUnjudged(await evaluate(indexEngine(options), config, { jobs, signal }), state.verdicts);
+      const verdicts = keepUnjudged(await evaluate(indexEngine(options), { jobs, signal }), state.verdicts);
       const dropped = await state.postVerdicts(verdicts, (performance.now() - start) / 1000);
       logEvaluation([
         ...verdicts.jobs.flatMap(({ job, failures }) => failures.map((why) => `${job} was not fully judged: ${why}`)),

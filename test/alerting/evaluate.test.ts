@@ -2,10 +2,8 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { configSchema } from '../../src/alerting/config';
 import { seriesId } from '../../src/alerting/exportedLabels';
-import { keepUnjudged } from '../../src/alerting/keepUnjudged';
-import { replayAlerts } from '../../src/alerting/replayAlerts';
 import { toSamples } from '../../src/alerting/samples';
-import type { Verdicts } from '../../src/alerting/verdicts';
+import { keepUnjudged, type Verdicts } from '../../src/alerting/verdicts';
 import { writeIndex } from '../../src/indexer/writeIndex';
 import { findChanges } from '../../src/answers/changes';
 import { DEMO_ALIASES } from '../../dev/demo/demoJobs';
@@ -65,20 +63,6 @@ describe('a regression', () => {
     expect(await firingOn(story(regressed()), accepted)).toEqual([]);
     const [further] = await firingOn(story(levels([30, 100], [12, 140], [5, 200])), accepted);
     expect(further.before).toBeCloseTo(140, -1);
-  });
-
-  it('is firing live at just the runs where the replay says so', async () => {
-    const values = levels([25, 100], [6, 140], [12, 100], [9, 170]);
-    const config = watching({ maxAgeRuns: 5 });
-    const { engine } = await engineOver(story(values));
-    const { alerts } = await replayAlerts(engine, configSchema.parse(config).alerts.watches, queryFor(), {});
-    expect(alerts.length).toBe(2);
-    for (let day = 24; day < values.length; day += 2) {
-      const open = alerts.filter(
-        ({ firedRun, resolvedRun }) => firedRun.start <= startOf(day) && startOf(day) < (resolvedRun?.start ?? Infinity)
-      );
-      expect([day, (await firingOn(story(values.slice(0, day + 1)), config)).length]).toEqual([day, open.length]);
-    }
   });
 });
 
@@ -162,7 +146,7 @@ test('under the bound, verdicts stay, values go, and both losses are counted', a
 
 test('an alert outlives an evaluation that failed on its job, and no other', async () => {
   const before = await verdictsOn(story(regressed()));
-  const after = (failures: string[]) => ({ ...before, jobs: [{ job: 'load', series: [], failures }] });
+  const after = (failures: string[]) => ({ ...before, jobs: [{ job: 'load', series: [], breaches: [], failures }] });
   expect(firing(keepUnjudged(after(['damaged']), before)).map(seriesId)).toEqual(firing(before).map(seriesId));
   expect(firing(keepUnjudged(after([]), before))).toEqual([]);
 });

@@ -1,5 +1,4 @@
 /** Synthetic jobs whose one latency does what a test needs. */
-import { configSchema } from '../../src/alerting/config';
 import { evaluate, type EvaluateOptions } from '../../src/alerting/evaluate';
 import { builds, latency, wobble } from '../../dev/support/builds';
 import { engineOver } from '../support/engineOver';
@@ -19,7 +18,7 @@ export const regressed = (runs = 5) => levels([30, 100], [runs, 140]);
 
 export async function verdictsOn(files: Files | string, given: object = {}, options?: EvaluateOptions) {
   const { engine } = await engineOver(files, given);
-  return evaluate(engine, configSchema.parse(given), options);
+  return evaluate(engine, options);
 }
 
 export const watching = (...watches: object[]) => ({ alerts: { watches } });

@@ -19,7 +19,10 @@ test.each(headed('provisioning/datasources'))('data source example %# is valid',
 
 test('the examples of extending the product compile', () => {
   const examples = new Map(
-    examplesOf('ts', ['CONTRIBUTING.md']).map((code) => [resolve(/^\/\/ (\S+)/.exec(code)[1]), code])
+    examplesOf('ts', ['CONTRIBUTING.md', 'docs/architecture.md']).map((code) => [
+      resolve(/\/\/ (\S+)/.exec(code)[1]),
+      code,
+    ])
   );
   const { options } = ts.parseJsonConfigFileContent(
     ts.readConfigFile('tsconfig.json', ts.sys.readFile).config,
@@ -28,9 +31,10 @@ test('the examples of extending the product compile', () => {
   );
   const host = ts.createCompilerHost(options);
   host.readFile = (path) => examples.get(path) ?? ts.sys.readFile(path);
+  host.fileExists = (path) => examples.has(path) || ts.sys.fileExists(path);
   const program = ts.createProgram([...examples.keys()], options, host);
   const faults = [...examples.keys()].flatMap((path) => program.getSemanticDiagnostics(program.getSourceFile(path)));
-  expect(examples.size).toBe(4);
+  expect(examples.size).toBe(5);
   expect(faults.map(({ messageText }) => ts.flattenDiagnosticMessageText(messageText, '\n'))).toEqual([]);
 });
 

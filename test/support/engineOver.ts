@@ -1,5 +1,5 @@
 import { migrateQuery } from '../../src/model/query';
-import { settingsSchema } from '../../src/model/settings';
+import { configSchema } from '../../src/alerting/config';
 import { directoryStorage } from '../../src/node/directoryStorage';
 import { createEngine } from '../../src/series/engine';
 import { openResults } from '../../src/results/openResults';
@@ -27,7 +27,7 @@ export async function engineOver(source: Files | string, settings: object = {}, 
       return directory.read(file, signal);
     },
   };
-  const engine = createEngine(await openResults(storage, options), settingsSchema.parse(settings));
+  const engine = createEngine(await openResults(storage, options), configSchema.parse(settings));
   return { engine, root, listed, read };
 }
 

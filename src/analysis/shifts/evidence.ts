@@ -1,8 +1,7 @@
-import { range } from 'd3-array';
+import { median, range } from 'd3-array';
 import type { Sensitivity } from '../../model/settings';
 import { isDrift, levelAt, sizeOf, type Fit, type LevelFitter } from './levelFitter';
-import { medianLevels } from './medianLevels';
-import { MIN_RUNS, type Signal } from './signal';
+import { MIN_RUNS, type Measured, type Signal } from './signal';
 
 /**
  * The squared z-score that a shift needs, besides 2 ln n for the places where it could have been. The newest change
@@ -122,4 +121,16 @@ function rarity({ scaled, clean }: Signal, step: Fit): number {
     return 0;
   }
   return strays > 1 ? -2 * streak * Math.log(strays / longer.runs.length) : Infinity;
+}
+
+/** A drift may run up to the end of its stretch; its level there is taken from this many runs. */
+const DRIFT_END_RUNS = 5;
+
+/** The levels on each side of a fit, in the values' own unit. */
+export function medianLevels({ values }: Measured, fit: Fit): { before: number; after: number } {
+  const atLeast = isDrift(fit) ? DRIFT_END_RUNS : 0;
+  return {
+    before: median(values.slice(fit.start, Math.max(fit.from, fit.start + atLeast))) ?? NaN,
+    after: median(values.slice(Math.min(fit.to, fit.end - atLeast), fit.end)) ?? NaN,
+  };
 }

@@ -2,12 +2,12 @@ import { FieldType, type DataFrame } from '@grafana/data';
 import { range } from 'd3-array';
 import type { LiveColumn, LiveTable } from '../../descheduler/queries/table';
 import type { NodeVerdict } from '../../descheduler/verdicts';
-import { coloured } from '../frames/columns';
-import { tableFrame, type Column } from '../frames/tableFrame';
+import { coloured } from '../frames/sheetFrame';
+import { tableFrame, type FieldSpec } from '../frames/tableFrame';
 
 export const VERDICT_COLOURS: Record<NodeVerdict, string> = { under: 'blue', appropriate: 'green', over: 'red' };
 
-const STYLES: Record<LiveColumn['holds'], Partial<Column<number>>> = {
+const STYLES: Record<LiveColumn['holds'], Partial<FieldSpec<number>>> = {
   name: { config: { custom: { minWidth: 230 } } },
   text: { config: { custom: { minWidth: 140 } } },
   verdict: { config: coloured(VERDICT_COLOURS) },

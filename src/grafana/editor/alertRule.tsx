@@ -2,14 +2,20 @@ import { locationUtil } from '@grafana/data';
 import { Alert, ClipboardButton, LinkButton, Stack, Text } from '@grafana/ui';
 import React, { useCallback } from 'react';
 import { alertForQuery, type QueryAlert } from '../../alerting/alertForQuery';
+import { listChoices } from '../../answers/choices';
 import type { EditorProps, Question } from '../kinds/queryKind';
+import { runsToSample } from '../suggestions';
 import { Row } from './fields';
 import { useAnswer } from './useAnswer';
 
 /** The alert rule for the query, with its variables as they stand now. */
 export function AlertRule({ consult, query, options: { prometheusUid } }: EditorProps) {
   const question = useCallback<Question<QueryAlert>>(
-    async ({ settings: { aliases } }, filled) => alertForQuery(filled, { aliases, prometheusUid }),
+    async (engine, filled, scope) => {
+      const recent = { ...filled, runs: { ...filled.runs, last: runsToSample('metrics') } };
+      const { choices } = await listChoices(engine, { ...recent, choices: { of: 'metrics', key: '' } }, scope);
+      return alertForQuery(filled, { aliases: engine.settings.aliases, prometheusUid }, choices);
+    },
     [prometheusUid]
   );
   const { answer, error } = useAnswer(consult, question, query) ?? {};

@@ -1,10 +1,11 @@
 import { rowsOf } from '../../../test/jest/demoSource';
 import type { Run } from '../../model/run';
 import type { TrendSeries } from '../../answers/trend';
-import { annotationFrame } from './annotationFrame';
+import { quantityColumn } from '../../answers/columns';
+import { namesSheet } from '../../answers/names';
+import { annotationFrame } from './annotations';
 import { fieldLabels, legends } from './legends';
-import { namesTable } from './namesTable';
-import { quantityColumn, tableFrame } from './tableFrame';
+import { sheetFrames } from './sheetFrame';
 import { trendFrames } from './trendFrames';
 
 const SERIES = { job: 'gce', metric: 'Usage', labels: {}, stat: 'p99', unit: 'bytes' };
@@ -54,7 +55,7 @@ test('a column of mixed units shows each number in its own', () => {
     { unit: 'ms', value: 1500 },
     { unit: 'pods/s', value: 12.5 },
   ];
-  const { fields } = tableFrame('', rows, [quantityColumn('Value', rows, ({ value }) => value)]);
+  const [{ fields }] = sheetFrames('', { rows, columns: [quantityColumn('Value', ({ value }) => value)] }, {}, []);
   expect(fields[0].values).toEqual(['2 MiB', '1.50 s', '12.5 pods/s']);
 });
 
@@ -62,7 +63,7 @@ test('a proposed rule is shown ready to paste, beside what it would merge', () =
   const rule = { name: 'rack', label: 'Host', pattern: '^rack\\d+$', replacement: 'rack*' };
   const merges = [{ canonical: 'rack*', values: ['rack1', 'rack2'] }];
   const [row] = rowsOf(
-    namesTable({ rows: [], proposals: [{ metric: 'Usage', label: 'Host', rule, merges }], warnings: [] })
+    sheetFrames('', namesSheet({ rows: [], proposals: [{ metric: 'Usage', label: 'Host', rule, merges }] }), {}, [])[0]
   );
   expect([row.Series, row['Raw names'], JSON.parse(row['Proposed rule'])]).toEqual([
     'Host=rack*',

@@ -7,7 +7,7 @@ import {
   type Field,
   type FieldConfig,
 } from '@grafana/data';
-import { grafanaUnit } from './grafanaUnit';
+import { grafanaUnit } from '../../model/units';
 
 /** A link that differs from row to row. */
 export interface RowLink<Row> {
@@ -19,7 +19,7 @@ export interface RowLink<Row> {
   url(row: Row): string | undefined;
 }
 
-export interface Column<Row> {
+export interface FieldSpec<Row> {
   name: string;
   /** Text, unless it says otherwise. */
   type?: FieldType;
@@ -35,7 +35,7 @@ export interface Column<Row> {
 /** Grafana's table has read both of these, in different releases. */
 const HIDDEN = { hidden: true, hideFrom: { viz: true, tooltip: true, legend: true } };
 
-export function tableFrame<Row>(name: string, rows: Row[], columns: Array<Column<Row>>): DataFrame {
+export function tableFrame<Row>(name: string, rows: Row[], columns: Array<FieldSpec<Row>>): DataFrame {
   const shown = columns.filter(({ optional, value }) => !optional || rows.some((row) => (value(row) ?? '') !== ''));
   const links = [...new Set(shown.flatMap((column) => column.links ?? []))].filter(({ url }) => rows.some(url));
   const fields = shown.map((column) =>
@@ -53,7 +53,7 @@ export function tableFrame<Row>(name: string, rows: Row[], columns: Array<Column
   };
 }
 
-export function columnField<Row>(rows: Row[], column: Column<Row>, links: Array<RowLink<Row>> = []): Field {
+export function columnField<Row>(rows: Row[], column: FieldSpec<Row>, links: Array<RowLink<Row>> = []): Field {
   const { name, type = FieldType.string, value, width } = column;
   // Without this unit, a panel's own would turn a 19-digit run id into a rounded number.
   const config: FieldConfig = { ...(type === FieldType.string && { unit: 'string' }), ...column.config };
@@ -79,20 +79,15 @@ export function linkField<Row>(rows: Row[], { field, prefix, url }: RowLink<Row>
 }
 
 /** A measured number. A field has one unit, so where the rows' units differ the numbers become text. */
-export function quantityColumn<Row extends { unit: string }>(
-  name: string,
+export function quantityField<Row>(
   rows: Row[],
-  value: (row: Row) => number | undefined
-): Column<Row> {
-  const [unit = '', ...others] = new Set(rows.map((row) => row.unit));
+  value: (row: Row) => number,
+  unitOf: (row: Row) => string
+): Partial<FieldSpec<Row>> {
+  const [unit = '', ...others] = new Set(rows.map(unitOf));
   return others.length === 0
-    ? { name, type: FieldType.number, value, config: { unit: grafanaUnit(unit) }, width: 110 }
-    : {
-        name,
-        value: (row) => formatQuantity(value(row), row.unit),
-        config: { custom: { align: 'right' } },
-        width: 110,
-      };
+    ? { type: FieldType.number, config: { unit: grafanaUnit(unit) }, width: 110 }
+    : { value: (row) => formatQuantity(value(row), unitOf(row)), config: { custom: { align: 'right' } }, width: 110 };
 }
 
 export function formatQuantity(value: number | undefined, unit: string): string | undefined {

@@ -3,11 +3,11 @@ import { DataFrameType, FieldType, type DataFrame, type Field, type FieldConfig 
 import type { Labels } from '../../model/labels';
 import type { Point } from '../../series/points';
 import type { TrendSeries } from '../../answers/trend';
-import { shortCommit } from './columns';
-import { grafanaUnit } from './grafanaUnit';
+import { shortCommit } from '../../answers/columns';
+import { grafanaUnit } from '../../model/units';
 import { fieldLabels, legends } from './legends';
 import { lineColour } from './lineColour';
-import { columnField, dataLink, linkField, type Column, type RowLink } from './tableFrame';
+import { columnField, dataLink, linkField, type FieldSpec, type RowLink } from './tableFrame';
 
 const NO_LEGEND = { legend: true, tooltip: false, viz: false };
 const GUIDE = { drawStyle: 'line', showPoints: 'never', fillOpacity: 0, lineWidth: 1 };
@@ -20,7 +20,7 @@ const LEVEL = {
 };
 const LIMIT = { ...GUIDE, lineStyle: { fill: 'dash', dash: [10, 6] } };
 
-const RUN_FACTS: Array<Column<Point>> = [
+const RUN_FACTS: Array<FieldSpec<Point>> = [
   { name: 'run', value: ({ run }) => run.id },
   { name: 'commit', value: ({ run }) => shortCommit(run) ?? 'unknown' },
   { name: 'result', value: ({ run }) => run.result },
@@ -31,8 +31,8 @@ const RUN_LINK: RowLink<Point> = {
   url: ({ run }) => run.link,
 };
 // Text, because the data plane allows a frame one number field.
-const COUNT: Column<Point> = { name: 'count', value: ({ count }) => String(count) };
-const GROUP_FACTS: Array<Column<Point>> = [{ name: 'group', value: ({ group }) => group }, COUNT, ...RUN_FACTS];
+const COUNT: FieldSpec<Point> = { name: 'count', value: ({ count }) => String(count) };
+const GROUP_FACTS: Array<FieldSpec<Point>> = [{ name: 'group', value: ({ group }) => group }, COUNT, ...RUN_FACTS];
 const GROUP_LINK = { ...RUN_LINK, title: 'First of ${__data.fields.count} runs in ${__data.fields.group}' };
 
 export interface TrendStyle {

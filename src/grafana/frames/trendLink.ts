@@ -5,10 +5,10 @@ import type { RowLink } from './tableFrame';
 
 export type LinkContext = Pick<PanelContext, 'uid' | 'request'>;
 
-/** Opens a row's series in the Trends dashboard, over a range as long as the panel's and centred on `timeOf` if it can be. */
-export function trendLink<Row extends SeriesRef>(
+/** Opens a row's series in the Trends dashboard, over a range as long as the panel's and centred on its time if it can be. */
+export function trendLink<Row>(
   { uid, request }: LinkContext,
-  timeOf: (row: Row) => number = () => Infinity
+  seriesOf: (row: Row) => SeriesRef & { time?: number }
 ): RowLink<Row> {
   const end = request.range.to.valueOf();
   const length = end - request.range.from.valueOf();
@@ -17,8 +17,9 @@ export function trendLink<Row extends SeriesRef>(
     field: 'trendLink',
     prefix: `${TRENDS_PAGE}?`,
     url(row) {
-      const to = Math.round(Math.min(end, timeOf(row) + length / 2));
-      return keepingEscapes(trendsPageQuery(row, { datasourceUid: uid, from: to - length, to }));
+      const { time = Infinity, ...series } = seriesOf(row);
+      const to = Math.round(Math.min(end, time + length / 2));
+      return keepingEscapes(trendsPageQuery(series, { datasourceUid: uid, from: to - length, to }));
     },
   };
 }

@@ -1,15 +1,13 @@
 import React from 'react';
 import type { Choice } from '../../model/query';
-import { listChoices } from '../../answers/choices';
+import { choicesSheet, listChoices } from '../../answers/choices';
 import { ChoiceField } from '../editor/choiceFields';
 import { JobField } from '../editor/queryFields';
 import { Row, SelectField } from '../editor/fields';
 import { SelectionRows } from '../editor/selectionRows';
-import { withNotices } from '../frames/notices';
-import { tableFrame } from '../frames/tableFrame';
+import { sheetFrames } from '../frames/sheetFrame';
 import { isOfSeries, runsToSample } from '../suggestions';
-import { missingJob } from './missing';
-import type { EditorProps, QueryKind } from './queryKind';
+import { missingJob, type EditorProps, type QueryKind } from './queryKind';
 
 const LISTS: Array<{ value: Choice; label: string }> = [
   { value: 'jobs', label: 'Jobs' },
@@ -28,17 +26,15 @@ export const choices: QueryKind = {
   description: 'Jobs, metrics or labels, as for a variable',
   Editor: ChoicesEditor,
   missing: (query) => (query.choices.of === 'jobs' ? undefined : missingJob(query)),
-  async run({ engine, scope }, query) {
+  async run(panel, query) {
+    const { engine, scope } = panel;
     let answer = await listChoices(engine, query, scope);
     if (answer.choices.length === 0) {
       // An emptied variable would widen every panel to "all", and lose the user's choice.
       const recent = { ...query, runs: { ...query.runs, last: runsToSample(query.choices.of) } };
       answer = await listChoices(engine, recent, { signal: scope.signal });
     }
-    return withNotices(
-      [tableFrame('Choices', answer.choices, [{ name: 'text', value: (text) => text }])],
-      answer.warnings
-    );
+    return sheetFrames('Choices', choicesSheet(answer.choices, 'text'), panel, answer.warnings);
   },
 };
 

@@ -1,15 +1,13 @@
 import { Checkbox } from '@grafana/ui';
 import React from 'react';
-import { compareRuns } from '../../answers/compare';
+import { compareRuns, comparisonSheet, worstFirst } from '../../answers/compare';
 import { FoldFields } from '../editor/queryFields';
 import { Row, RowAction } from '../editor/fields';
 import { RunOptions } from '../editor/runOptions';
 import { SelectionRows } from '../editor/selectionRows';
 import { SideRows } from '../editor/sideRows';
-import { comparisonTable } from '../frames/comparisonTable';
-import { withNotices } from '../frames/notices';
-import { missingJob } from './missing';
-import type { EditorProps, QueryKind } from './queryKind';
+import { sheetFrames } from '../frames/sheetFrame';
+import { missingJob, type EditorProps, type QueryKind } from './queryKind';
 
 const RUNS_A_SIDE = 10;
 
@@ -34,7 +32,8 @@ export const compare: QueryKind = {
   },
   async run(panel, query) {
     const answer = await compareRuns(panel.engine, query, panel.scope);
-    return withNotices([comparisonTable(answer, panel)], answer.warnings, 'The two sides have no series in common.');
+    const sheet = comparisonSheet({ ...answer, rows: worstFirst(answer.rows) });
+    return sheetFrames('Comparison', sheet, panel, answer.warnings, 'The two sides have no series in common.');
   },
 };
 

@@ -13,8 +13,7 @@ import { DeschedulerEditor } from '../descheduler/deschedulerEditor';
 import { liveFrames, perRunFrames } from '../descheduler/liveFrames';
 import { liveTableFrame } from '../descheduler/liveTableFrame';
 import { withNotice, withNotices } from '../frames/notices';
-import { missingJob } from './missing';
-import type { PanelContext, QueryKind } from './queryKind';
+import { missingJob, type PanelContext, type QueryKind } from './queryKind';
 
 interface Drawing extends Remarks {
   frames: DataFrame[];

@@ -52,3 +52,11 @@ export interface QueryKind {
   /** Answers in place of `run` for an annotation query, with `time`, `title`, `text` and `tags` fields. */
   annotate?(panel: PanelContext, query: Query): Promise<DataFrame[]>;
 }
+
+export function missingJob({ jobs }: Query): string | undefined {
+  return jobs.length === 0 ? 'Choose a job.' : undefined;
+}
+
+export function missingJobOrMetric(query: Query): string | undefined {
+  return missingJob(query) ?? (query.metrics.length === 0 ? 'Choose a metric.' : undefined);
+}

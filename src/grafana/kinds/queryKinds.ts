@@ -1,12 +1,9 @@
 import { UserError } from '../../model/problems';
-import { changes } from './changes';
 import { choices } from './choices';
 import { compare } from './compare';
 import { descheduler } from './descheduler';
-import { names } from './names';
 import type { QueryKind } from './queryKind';
-import { runs } from './runs';
-import { slo } from './slo';
+import { changes, names, runs, slo } from './tables';
 import { trend } from './trend';
 
 /** In the order that the editor offers them. */

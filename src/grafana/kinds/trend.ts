@@ -5,8 +5,7 @@ import { TrendEditor } from '../editor/trendEditor';
 import { withNotices } from '../frames/notices';
 import { trendFrames } from '../frames/trendFrames';
 import type { SavedQuery } from '../options';
-import { missingJobOrMetric } from './missing';
-import type { PanelContext, QueryKind } from './queryKind';
+import { missingJobOrMetric, type PanelContext, type QueryKind } from './queryKind';
 
 /** More lines than this freeze a panel, and nobody could read them. */
 const MAX_DRAWN = 500;

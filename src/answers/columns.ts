@@ -1,0 +1,48 @@
+/** Columns and sentences that several kinds share. */
+import type { Unjudged } from '../incidents/track';
+import { formatLabels } from '../model/labels';
+import type { Run } from '../model/run';
+import { listSome } from '../model/suggest';
+import type { SeriesRef } from '../series/series';
+import type { Column } from './kind';
+
+export const isoTime = (time: number) => new Date(time).toISOString();
+
+export const shortCommit = ({ commit }: Run) => commit?.slice(0, 10);
+
+export const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? '' : 's'}`;
+
+export function onlyIn<Row>(only: 'panel' | 'terminal', ...columns: Array<Column<Row>>): Array<Column<Row>> {
+  return columns.map((column) => ({ ...column, only }));
+}
+
+export function runColumn<Row>(title: string, field: string, runOf: (row: Row) => Run | undefined): Column<Row> {
+  const link = { title: 'Open the run', field, url: (row: Row) => runOf(row)?.link };
+  return { title, value: (row) => runOf(row)?.id, link, width: 185, optional: true };
+}
+
+export function quantityColumn<Row extends { unit: string }>(title: string, value: Column<Row>['value']): Column<Row> {
+  return { title, value, unit: ({ unit }) => unit };
+}
+
+/** The columns that name a series. A terminal shows the job only where the rows span several. */
+export function seriesColumns<Row extends SeriesRef>(rows: Row[], chart?: Column<Row>['chart']): Array<Column<Row>> {
+  return [
+    { title: 'Job', value: ({ job }) => job, only: rows.some(({ job }) => job !== rows[0].job) ? undefined : 'panel' },
+    { title: 'Metric', value: ({ metric }) => metric, chart, minWidth: 250 },
+    { title: 'Series', header: 'labels', value: ({ labels }) => formatLabels(labels), minWidth: 340, optional: true },
+    { title: 'Stat', value: ({ stat }) => stat, width: 75 },
+  ];
+}
+
+export function caveatOf(unjudged: Unjudged[]): string | undefined {
+  const series = unjudged.filter(({ metric }) => metric !== '');
+  const reasons = listSome([...new Set(series.map(({ reason }) => reason))]);
+  const sentences = [
+    ...unjudged.flatMap(({ job, metric, reason }) => (metric === '' ? `${job} was not judged: ${reason}.` : [])),
+    ...(series.length > 0
+      ? [`${series.length} series ${series.length > 1 ? 'were' : 'was'} not judged: ${reasons}.`]
+      : []),
+  ];
+  return sentences.join(' ') || undefined;
+}

@@ -1,0 +1,67 @@
+/** A kind of query gives its options, its result and its columns. The command line, the library and panels render them. */
+import type * as z from 'zod';
+import type { Answer, Engine, QueryScope } from '../series/engine';
+import type { SeriesRef } from '../series/series';
+
+export interface Kind<Shape extends z.ZodRawShape = z.ZodRawShape, Result extends object = object> {
+  /** As in `compare <base> [new]`. An operand is the option of its name. */
+  usage: string;
+  description: string;
+  /** The operand or option that holds the SOURCE, unless that is `source`. */
+  source?: string;
+  /** Those made by `flag` are flags. The library takes all of them. */
+  options: Shape;
+  reply(options: z.output<z.ZodObject<Shape>>, workspace: Workspace): Promise<Reply<Result>>;
+}
+
+export const defineKind = <Shape extends z.ZodRawShape, Result extends object>(kind: Kind<Shape, Result>) => kind;
+
+export interface Workspace {
+  engine: Engine;
+  scope: QueryScope;
+  /** Another source, under the same settings. */
+  open(source: string): Promise<Engine>;
+}
+
+export interface Reply<Result extends object = object> extends Answer {
+  /** What `--format json` prints, and the library returns. */
+  result: Result;
+  sheet: Sheet;
+  /** For `--fail-on`: how many things were selected, and how many were found of each sort that it can name. */
+  gate?: { selected: number; found: Record<string, number> };
+}
+
+/** An answer as people read it. */
+export interface Sheet<Row = unknown> {
+  rows: Row[];
+  columns: Array<Column<Row>>;
+  /** Said below a terminal's table. */
+  notes?: string[];
+  /** What was not judged. Said below every table, and in a panel's header. */
+  caveat?: string;
+}
+
+export interface Column<Row> {
+  /** The name of a panel's field. Dashboards refer to it, so it never changes. */
+  title: string;
+  /** In a terminal and in CSV, where that is not the title in lower case. Scripts count columns: add to the end. */
+  header?: string;
+  only?: 'panel' | 'terminal';
+  /** Text, unless it says otherwise or has a `unit`. */
+  type?: 'time' | 'duration' | 'count' | 'percent' | 'probability';
+  value(row: Row): string | number | null | undefined;
+  unit?(row: Row): string;
+  /** What a terminal shows in place of the value. */
+  text?(row: Row): string;
+  /** `field` names the hidden field of a panel that holds the addresses. */
+  link?: { title: string; field: string; url(row: Row): string | undefined };
+  /** Links to this series' chart, around this time. */
+  chart?(row: Row): SeriesRef & { time?: number };
+  /** By value, in Grafana's colour names. */
+  colours?: Record<string, string>;
+  /** A panel's pixels. Columns without a width share what is left. */
+  width?: number;
+  minWidth?: number;
+  /** A panel leaves it out when no row has a value. */
+  optional?: boolean;
+}

@@ -1,0 +1,53 @@
+/** What `import 'perftrends'` gives: the commands as methods, their flags as options and their JSON as results. */
+import type * as z from 'zod';
+import { configSchema } from './alerting/config';
+import type { Kind } from './answers/kind';
+import { KINDS } from './answers/kinds';
+import { UserError, warningsJson } from './model/problems';
+import { validate } from './model/validate';
+import { ask, openerFor } from './node/ask';
+import type { StorageOptions } from './node/openStorage';
+import type { QueryScope } from './series/engine';
+
+export { UserError };
+
+/** The keys of the YAML file behind `--config`, and `--endpoint`. */
+export type Settings = Partial<z.input<typeof configSchema>> & Pick<StorageOptions, 'endpoint'>;
+
+type Method<K> =
+  K extends Kind<infer Shape, infer Result>
+    ? (
+        options?: z.input<z.ZodObject<Shape>>,
+        control?: Pick<QueryScope, 'signal' | 'onProgress'>
+      ) => Promise<Result & { warnings: ReturnType<typeof warningsJson> }>
+    : never;
+
+export type PerfTrends = { [Name in keyof typeof KINDS]: Method<(typeof KINDS)[Name]> };
+
+/** What a method rejects with where `failOn` finds something. */
+export class GateError extends UserError {
+  constructor(
+    message: string,
+    readonly result: object
+  ) {
+    super(message);
+  }
+}
+
+/** `source` is a SOURCE of the command line. */
+export async function open(source: string, { endpoint, ...settings }: Settings = {}): Promise<PerfTrends> {
+  const openSource = openerFor(validate(configSchema, settings, 'The settings'), { endpoint });
+  const engine = await openSource(source);
+  const methodOf =
+    (kind: Kind) =>
+    async (options = {}, control = {}) => {
+      const { result, warnings, failure } = await ask(kind, options, engine, openSource, control);
+      // Through text, so that it is the command's JSON to the letter, and shares nothing with the engine's caches.
+      const json = JSON.parse(JSON.stringify({ ...result, warnings: warningsJson(warnings) }));
+      if (failure) {
+        throw new GateError(failure, json);
+      }
+      return json;
+    };
+  return Object.fromEntries(Object.entries(KINDS).map(([name, kind]) => [name, methodOf(kind)])) as PerfTrends;
+}

@@ -1,0 +1,45 @@
+/** From a kind's options, as typed or passed, to its reply. The command line and the library both go this way. */
+import * as z from 'zod';
+import type { Config } from '../alerting/config';
+import type { Kind, Reply } from '../answers/kind';
+import { warnOfDefaultLimit, type SharedOptions } from '../answers/options';
+import { UserError } from '../model/problems';
+import { validate } from '../model/validate';
+import { createEngine, type Engine, type QueryScope } from '../series/engine';
+import { openSource } from './openSource';
+import type { StorageOptions } from './openStorage';
+
+export type Opener = (source: string) => Promise<Engine>;
+
+export const openerFor =
+  (config: Config, storage: StorageOptions): Opener =>
+  async (source) =>
+    createEngine(await openSource(source, storage), config);
+
+export interface Outcome extends Reply {
+  /** Why `failOn` fails it. */
+  failure?: string;
+}
+
+export async function ask(
+  kind: Kind,
+  given: object,
+  engine: Engine,
+  open: Opener,
+  caller: QueryScope
+): Promise<Outcome> {
+  const options: SharedOptions & { failOn?: string[] } = validate(z.strictObject(kind.options), given, 'An option');
+  const scope = { ...caller, from: options.from, to: options.to };
+  const reply = await kind.reply(options, { engine, scope, open });
+  const { gate, warnings } = reply;
+  // Without a range, the newest runs are what was asked for.
+  warnings.push(...(options.from === undefined ? [] : await warnOfDefaultLimit(engine, options, scope)));
+  if (options.failOn && gate?.selected === 0) {
+    const causes = [reply.sheet.caveat, ...warnings.slice(0, 3).map(({ message }) => message)];
+    throw new UserError(['--fail-on has nothing to judge.', ...causes].filter(Boolean).join(' '));
+  }
+  const failures = options.failOn?.flatMap((what) =>
+    gate?.found[what] ? `--fail-on ${what}: found ${gate.found[what]}.` : []
+  );
+  return { ...reply, failure: failures?.join(' ') || undefined };
+}
