@@ -1,5 +1,5 @@
 import { LIMITS } from '../model/limits';
-import { connectionError, stallError, statusError, tooLargeError } from './failures';
+import { connectionError, PassingError, stallError, statusError, tooLargeError } from './failures';
 import { concatenate, StorageError, Transport } from './storage';
 
 export interface Download {
@@ -19,8 +19,23 @@ export interface Reply {
 /** Holds a bucket's explanation, and spares the download of a whole error page. */
 const ERROR_BODY_BYTES = 4096;
 
-/** One attempt at a whole, successful reply. Gives up after `stallMs` without progress. */
-export async function download(transport: Transport, request: Download, stallMs: number): Promise<Reply> {
+/** A body that brings less in the time of a stall is a trickle. More would give up on a slow, shared line. */
+const LEAST_PROGRESS_BYTES = 16 * 1024;
+/** A whole body may take as long as so many stalls, which in Node is ten minutes. Fewer would refuse large files. */
+const STALLS_PER_BODY = 40;
+
+/** Slow to show and seldom passing, so it gets two tries. */
+const TRICKLE_COST = 3;
+
+export interface Patience {
+  stallMs: number;
+  /** Told the `Retry-After` header of a failure. */
+  onRetryAfter(header: string): void;
+}
+
+/** One attempt at a whole, successful reply. Gives up after `stallMs` with no progress, or next to none. */
+export async function download(transport: Transport, request: Download, patience: Patience): Promise<Reply> {
+  const { stallMs } = patience;
   const { url, subject } = request;
   request.signal?.throwIfAborted();
   const attempt = new AbortController();
@@ -32,7 +47,18 @@ export async function download(transport: Transport, request: Download, stallMs:
   }
 
   try {
-    return await receive(await inTime(transport(url, { signal })), subject, inTime);
+    const response = await inTime(transport(url, { signal }));
+    const retryAfter = response.ok ? null : response.headers.get('retry-after');
+    if (retryAfter) {
+      patience.onRetryAfter(retryAfter);
+    }
+    const checkPace = paceCheck(subject, stallMs);
+    return await receive(response, subject, (step, size) => {
+      // A refusal leaves this step behind, and the abort then fails it.
+      step.catch(() => undefined);
+      checkPace(size);
+      return inTime(step);
+    });
   } catch (error) {
     signal.throwIfAborted();
     // Frees the connection of a body that was not read to its end.
@@ -41,7 +67,21 @@ export async function download(transport: Transport, request: Download, stallMs:
   }
 }
 
-type Guard = <T>(step: Promise<T>) => Promise<T>;
+/** Waits for the next piece of a body of which `size` bytes have come. */
+type Guard = <T>(step: Promise<T>, size: number) => Promise<T>;
+
+function paceCheck(subject: string, stallMs: number): (size: number) => void {
+  const start = Date.now();
+  let mark = { time: start, size: 0 };
+  return (size) => {
+    const time = Date.now();
+    mark = size - mark.size >= LEAST_PROGRESS_BYTES ? { time, size } : mark;
+    if (time - mark.time > stallMs || time - start > STALLS_PER_BODY * stallMs) {
+      const seconds = Math.round((time - start) / 1000);
+      throw new PassingError(subject, `the reply came too slowly, ${size} bytes in ${seconds} s`, TRICKLE_COST);
+    }
+  };
+}
 
 async function receive(response: Response, subject: string, inTime: Guard): Promise<Reply> {
   if (!response.ok) {
@@ -66,7 +106,7 @@ async function readUpTo(response: Response, limit: number, inTime: Guard): Promi
   const chunks: Uint8Array[] = [];
   let size = 0;
   while (reader) {
-    const { done, value } = await inTime(reader.read());
+    const { done, value } = await inTime(reader.read(), size);
     if (done) {
       break;
     }

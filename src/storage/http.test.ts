@@ -30,20 +30,67 @@ describe('with a clock of our own', () => {
     expect(new Set(factors).size).toBeGreaterThan(1);
   });
 
-  it('lets a slow body take as long as it keeps coming', async () => {
-    let left = 10;
-    const body = new ReadableStream({
-      async pull(controller) {
-        await new Promise((resolve) => setTimeout(resolve, 900));
-        return left-- > 0 ? controller.enqueue(Uint8Array.of(left)) : controller.close();
-      },
-    });
-    const result = fetchBytes(
-      withPace(async () => new Response(body), { stallMs: 1000 }),
-      FILE
-    );
+  /** Sends a piece every 900 ms, to a client that takes a second of silence for a stall. */
+  function slowly(pieces: number, pieceBytes: number) {
+    const send: Transport = async () => {
+      let left = pieces;
+      const body = new ReadableStream({
+        async pull(controller) {
+          await new Promise((resolve) => setTimeout(resolve, 900));
+          return left-- > 0 ? controller.enqueue(new Uint8Array(pieceBytes)) : controller.close();
+        },
+      });
+      return new Response(body);
+    };
+    return fetchBytes(withPace(send, { stallMs: 1000 }), FILE);
+  }
+
+  it('lets a slow body take many times as long as a stall', async () => {
+    const result = slowly(30, 20_000);
     await jest.runAllTimersAsync();
-    expect([...(await result)]).toEqual([9, 8, 7, 6, 5, 4, 3, 2, 1, 0]);
+    expect(await result).toHaveLength(600_000);
+  });
+
+  it.each([
+    [1, '2 bytes in 2 s'],
+    [20_000, '900000 bytes in 41 s'],
+  ])('gives up on an endless body in pieces of %d bytes', async (pieceBytes, told) => {
+    const result = expect(slowly(Infinity, pieceBytes)).rejects.toThrow(`came too slowly, ${told}`);
+    await jest.advanceTimersByTimeAsync(100_000);
+    await result;
+  });
+
+  describe('told to retry after', () => {
+    function limited(retryAfter: string) {
+      const times: number[] = [];
+      const start = Date.now();
+      const send: Transport = async () =>
+        times.push(Date.now() - start) === 1
+          ? new Response(null, { status: 429, headers: { 'retry-after': retryAfter } })
+          : new Response('{}');
+      const transport = withPace(send, { concurrency: 1, backoffMs: 1 });
+      return { times, results: Promise.allSettled([fetchBytes(transport, FILE), fetchBytes(transport, FILE)]) };
+    }
+    beforeEach(() => jest.setSystemTime(Date.parse('2026-01-01T00:00:00Z')));
+
+    it.each(['30', 'Thu, 01 Jan 2026 00:00:30 GMT'])('%s, sends nothing until then', async (header) => {
+      const { times, results } = limited(header);
+      await jest.runAllTimersAsync();
+      expect([times, await results]).toMatchObject([[0, 30_000, 30_000], Array(2).fill({ status: 'fulfilled' })]);
+    });
+
+    it('half an hour, says so at once and sends nothing more', async () => {
+      const { times, results } = limited('1800');
+      await jest.advanceTimersByTimeAsync(10);
+      const refusal = { reason: { message: expect.stringContaining('no requests before 2026-01-01T00:30:00') } };
+      expect([times, await results]).toMatchObject([[0], [refusal, refusal]]);
+    });
+
+    it('nonsense, backs off as usual', async () => {
+      const { times } = limited('soon');
+      await jest.advanceTimersByTimeAsync(10);
+      expect(times).toHaveLength(3);
+    });
   });
 
   it('ends a stall even if the transport ignores its signal', async () => {

@@ -1,6 +1,7 @@
 /** The one way to the network: a bounded number of requests at a time, each retried while its failure may pass. */
 import pLimit, { LimitFunction } from 'p-limit';
 import pRetry from 'p-retry';
+import { HOUR_MS } from '../model/units';
 import { abortable, download, Download, Reply } from './download';
 import { PassingError } from './failures';
 import { StorageError, Transport } from './storage';
@@ -20,7 +21,16 @@ const DEFAULT_PACE: Pace = { concurrency: 8, backoffMs: 200, stallMs: 60_000 };
 /** More would ride out a longer outage, and take twice as long each to report a real one. */
 const MAX_TRIES = 6;
 
-type PacedTransport = Transport & { lane?: Pace & { limit: LimitFunction } };
+/** The longest `Retry-After` that is waited out. Longer would leave a panel or a pass hanging with no word of why. */
+const LONGEST_PAUSE_MS = 60_000;
+
+interface Lane extends Pace {
+  limit: LimitFunction;
+  /** The server asked that nothing be sent before this time. */
+  pausedUntil: number;
+}
+
+type PacedTransport = Transport & { lane?: Lane };
 
 /** The same transport, at another pace than the default and with a queue of its own. */
 export function withPace(transport: Transport, pace: Partial<Pace>): Transport {
@@ -29,8 +39,8 @@ export function withPace(transport: Transport, pace: Partial<Pace>): Transport {
   return paced;
 }
 
-function laneOf(transport: PacedTransport, pace = DEFAULT_PACE) {
-  return (transport.lane ??= { ...pace, limit: pLimit(pace.concurrency) });
+function laneOf(transport: PacedTransport, pace = DEFAULT_PACE): Lane {
+  return (transport.lane ??= { ...pace, limit: pLimit(pace.concurrency), pausedUntil: 0 });
 }
 
 /** Rejects with a `StorageError`, or with the signal's reason. */
@@ -75,15 +85,34 @@ function isWebPage({ contentType, bytes }: Reply): boolean {
 }
 
 function fetchReply<T>(transport: Transport, request: Download, accept: (reply: Reply) => T): Promise<T> {
-  const { limit, backoffMs, stallMs } = laneOf(transport);
+  const lane = laneOf(transport);
   // A signal of our own, since Node warns when many requests listen to the same one.
   const signal = request.signal && AbortSignal.any([request.signal]);
   let patience = MAX_TRIES;
-  const result = pRetry(() => limit(download, transport, request, stallMs).then(accept), {
+  const result = pRetry(() => lane.limit(whenAllowed, transport, lane, request).then(accept), {
     signal,
-    minTimeout: backoffMs,
+    minTimeout: lane.backoffMs,
     randomize: true,
     shouldRetry: ({ error }) => error instanceof PassingError && (patience -= error.cost) > 0,
   });
   return signal ? abortable(result, signal) : result;
+}
+
+/** A server that tells one request to wait means all of them. */
+async function whenAllowed(transport: Transport, lane: Lane, request: Download): Promise<Reply> {
+  for (let wait = lane.pausedUntil - Date.now(); wait > 0; wait = lane.pausedUntil - Date.now()) {
+    if (wait > LONGEST_PAUSE_MS) {
+      const cause = `the server asked for no requests before ${new Date(lane.pausedUntil).toISOString()}`;
+      throw new StorageError('unavailable', `Could not read ${request.subject}: ${cause}.`);
+    }
+    await new Promise((resolve) => setTimeout(resolve, wait));
+  }
+  return download(transport, request, {
+    stallMs: lane.stallMs,
+    onRetryAfter(header) {
+      const until = /^\d+$/.test(header) ? Date.now() + Number(header) * 1000 : Date.parse(header);
+      // A wild value must not shut a page out until it is reloaded.
+      lane.pausedUntil = Math.max(lane.pausedUntil, Math.min(until || 0, Date.now() + HOUR_MS));
+    },
+  });
 }
