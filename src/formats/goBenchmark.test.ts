@@ -81,3 +81,33 @@ test.each(['BenchmarkY 100 12', 'BenchmarkY 100 12,5 ns/op', 'BenchmarkY 1,000 1
 test('a benchmark that failed is named', () => {
   expect(read('BenchmarkX 1 2 n', '--- FAIL: BenchmarkY-4').problems).toEqual(['"BenchmarkY-4" failed.']);
 });
+
+test.each([
+  [
+    'beside a name with no suffix',
+    ['Plain', 'Cart/items-2', 'Cart/items-4'],
+    ['Plain', 'Cart/items-2', 'Cart/items-4'],
+  ],
+  ['where one is no processor count', ['Copy/n-16', 'Copy/n-4096'], ['Copy/n-16', 'Copy/n-4096']],
+  ['and only the last is cut on more', ['Cart/items-2-8', 'Cart/items-4-8'], ['Cart/items-2', 'Cart/items-4']],
+  ['with -cpu 1,2', ['Cart/items-2', 'Cart/items-2-2'], ['Cart/items-2, procs=1', 'Cart/items-2, procs=2']],
+])('on one processor a name keeps its own number, %s', (_, printed, names) => {
+  expect(keys(...printed.map((name) => `Benchmark${name} 10 5 ns/op`))).toEqual([
+    names.map((name) => `Name=Benchmark${name} ns/op ns/op lower`),
+  ]);
+});
+
+test.each([
+  ['again after the name', ['seed: 41', 'BenchmarkA-2 seed: 41', ' 10 5 ns/op', 'seed: 7', 'BenchmarkB-2 10 6 ns/op']],
+  ['a time, once', ['warmup: 41ms', 'BenchmarkA-2 10 5 ns/op', 'warmup: 7ms', 'BenchmarkB-2 10 6 ns/op']],
+])('what a benchmark prints is no setting: %s', (_, lines) => {
+  expect(numbers(...lines)).toEqual([
+    { 'Name=BenchmarkA ns/op ns/op lower': 5, 'Name=BenchmarkB ns/op ns/op lower': 6 },
+  ]);
+});
+
+test('a duration that one benchmark runs under twice is a setting', () => {
+  expect(keys('delay: 10ms', 'BenchmarkA-2 10 5 ns/op', 'delay: 1s', 'BenchmarkA-2 10 6 ns/op')).toEqual([
+    ['Name=BenchmarkA, delay=10ms ns/op ns/op lower', 'Name=BenchmarkA, delay=1s ns/op ns/op lower'],
+  ]);
+});

@@ -1,26 +1,34 @@
 /** The text that `go test -bench` prints: https://go.dev/design/14313-benchmark-format. */
-import { group } from 'd3-array';
+import { group, groups } from 'd3-array';
 import { labelValue, normalLabels, type Labels } from '../model/labels';
 import type { Direction } from '../model/table';
+import { parseDuration } from '../model/units';
 import { timeInName } from './artifactName';
 import { field } from './fields';
 import type { Content, ReportProblem, RunClues } from './format';
-import { scanBenchmarks, type BenchmarkResult } from './goBenchmarkLines';
+import { scanBenchmarks, type BenchmarkResult, type GoSettings } from './goBenchmarkLines';
+import { procsSplitter, type NameAndProcs } from './goProcs';
 import { checkCells, tablesOf, type Item } from './items';
-import { directionOf } from './quantity';
+import { directionOfResult } from './quantity';
 
 /** Gives undefined when the text holds no benchmark. */
 export function goBenchmark(text: string, report: ReportProblem): Content | undefined {
   if (!text.includes('Benchmark')) {
     return undefined;
   }
-  const { results, directions, settings } = scanBenchmarks(outputOfTestEvents(text) || text, report);
-  if (results.length === 0) {
+  const { results: printed, directions, settings } = scanBenchmarks(outputOfTestEvents(text) || text, report);
+  if (printed.length === 0) {
     return undefined;
   }
+  const results = groups(printed, ({ line }) => settings.valueAt('pkg', line))
+    .flatMap(([, own]) => {
+      const splitProcs = procsSplitter(own.map(({ name }) => name));
+      return own.map((result) => ({ ...result, ...splitProcs(result.name) }));
+    })
+    .sort((a, b) => a.line - b.line);
   const lines = results.map(({ line }) => line);
   const varying = new Set(settings.keys().filter((key) => settings.varies(key, lines)));
-  const labelKeys = [...new Set(['pkg', ...varying])];
+  const labelKeys = [...new Set(['pkg', ...varying])].filter((key) => !isOwnTiming(key, results, settings));
   checkCells(results.length * labelKeys.length);
   const runAtManyProcs = namesWithManyProcs(results);
   const items = results.map((result): Item => ({
@@ -41,16 +49,29 @@ export function goBenchmark(text: string, report: ReportProblem): Content | unde
   return { metric: 'GoBenchmark', tables: tablesOf(items), run };
 }
 
+/**
+ * A benchmark that prints `setup: 41ms` once looks as if it made a setting. A duration is one only if it is round, and
+ * some benchmark ran under two of them.
+ */
+function isOwnTiming(key: string, results: BenchmarkResult[], settings: GoSettings): boolean {
+  const valuesAt = (own: BenchmarkResult[]) => new Set(own.map(({ line }) => settings.valueAt(key, line)));
+  const values = [...valuesAt(results)].filter(Boolean);
+  return (
+    values.every((value) => parseDuration(value) !== undefined) &&
+    (values.some((value) => /\.\d\d/.test(value)) ||
+      groups(results, ({ name }) => name).every(([, own]) => valuesAt(own).size === 1))
+  );
+}
+
 /** With `-cpu 1,4` one benchmark runs at several processor counts, which are not samples of each other. */
-function namesWithManyProcs(results: BenchmarkResult[]): Set<string> {
+function namesWithManyProcs(results: NameAndProcs[]): Set<string> {
   const lastProcs = new Map(results.map(({ name, procs }) => [name, procs]));
   return new Set(results.filter(({ name, procs }) => procs !== lastProcs.get(name)).map(({ name }) => name));
 }
 
 /** scheduler_perf puts a stat after its unit, as in `SchedulingThroughput/Average`. */
 function directionOfUnit(unit: string): Direction | undefined {
-  const known = directionOf(unit.replace(/\/(Average|Perc\d+)$/, ''), '');
-  return known ?? (/\/s(ec)?$/.test(unit) ? 'higher' : undefined);
+  return directionOfResult(unit.replace(/\/(Average|Perc\d+)$/, ''), '');
 }
 
 function runOf(metadata: Labels): RunClues {

@@ -5,9 +5,8 @@ import type { ReportProblem } from './format';
 
 export interface BenchmarkResult {
   line: number;
-  /** Without the processor count. */
+  /** As printed, with any processor count. */
   name: string;
-  procs: string;
   values: Array<{ value: number; unit: string }>;
 }
 
@@ -29,6 +28,8 @@ export function scanBenchmarks(text: string, report: ReportProblem): BenchmarkLi
   const scanned: BenchmarkLines = { results: [], settings: new GoSettings(), directions: new Map() };
   // A benchmark that logs is cut in two: its name comes before the log, and its numbers on a line after it.
   let running: string | undefined;
+  // Go tries a benchmark once before it prints the name, so the first copy of its log looks like settings.
+  const logged = new Set<string | undefined>();
   text.split(/\r\n?|\n/).forEach((raw, line) => {
     const content = raw.replace(COLOUR, '').trimEnd();
     const words = content.trimStart().split(/\s+/);
@@ -37,14 +38,17 @@ export function scanBenchmarks(text: string, report: ReportProblem): BenchmarkLi
     const values = name && valuesOf(isNamed ? words.slice(1) : words);
     const [, key] = SETTING.exec(content) ?? [];
     if (values) {
-      scanned.results.push({ line, ...splitProcs(name), values });
+      scanned.results.push({ line, name, values });
       running = undefined;
     } else if (isNamed && /^\d[\d,.]*$/.test(words[1] ?? '')) {
       report(`Line ${line + 1} is not a count followed by pairs of a number and a unit: ${excerpt(words.join(' '))}.`);
     } else if (isNamed) {
       running = name;
+      logged.add(SETTING.exec(words.slice(1).join(' '))?.[1]);
     } else if (key && (!running || GO_OWN_SETTINGS.includes(key))) {
       scanned.settings.set(key, content.slice(key.length + 1).trim(), line);
+    } else if (key) {
+      logged.add(key);
     } else if (words[0] === 'Unit') {
       declareDirection(words, scanned.directions);
     } else if (['PASS', 'FAIL', 'ok', '---'].includes(words[0])) {
@@ -55,12 +59,8 @@ export function scanBenchmarks(text: string, report: ReportProblem): BenchmarkLi
       report(`${excerpt(failed)} failed.`);
     }
   });
+  scanned.settings.forget((key) => logged.has(key) && !GO_OWN_SETTINGS.includes(key));
   return scanned;
-}
-
-function splitProcs(fullName: string): Pick<BenchmarkResult, 'name' | 'procs'> {
-  const [suffix = '', procs = '1'] = /-(\d+)$/.exec(fullName) ?? [];
-  return { name: fullName.slice(0, fullName.length - suffix.length), procs };
 }
 
 /** Reads an iteration count followed by pairs of a value and a unit. */
@@ -88,7 +88,7 @@ function declareDirection([, unit, ...properties]: string[], directions: Map<str
 }
 
 /** The `key: value` lines of benchmark output, each of which holds until its key is set again. */
-class GoSettings {
+export class GoSettings {
   private readonly history = new Map<string, { lines: number[]; values: string[] }>();
 
   set(key: string, value: string, line: number): void {
@@ -96,6 +96,12 @@ class GoSettings {
     changes.lines.push(line);
     changes.values.push(value);
     this.history.set(key, changes);
+  }
+
+  forget(isNoSetting: (key: string) => boolean): void {
+    this.keys()
+      .filter(isNoSetting)
+      .forEach((key) => this.history.delete(key));
   }
 
   keys(): string[] {

@@ -12,10 +12,10 @@ export function unitName(unit: string): string {
 
 export const NANOSECONDS_PER_MS = 1e6;
 
-const FAULT = /error|fail|lost|drop|restart|throttl|timeout/i;
-const SUCCESS = /success|availab|free/i;
+export const FAULT = /error|fail|lost|drop|restart|throttl|timeout/i;
+export const SUCCESS = /success|availab|free/i;
 const THROUGHPUT = /throughput|qps|PerSecond|^(pods|ops|[kmg]?i?(b|bytes|bits))\/s(ec)?$/i;
-const COST = /\/op$|(^|[-_])([nuµm]?s|seconds|[kmg]?i?b|bytes|(milli)?cores?)$/i;
+const COST = /\/op$|(^|[-_])([nuµm]?s|seconds|[kmg]?i?b|[kmg]i|(kilo|mega|giga)?bytes|(m|milli|nano)?(core|cpu)s?)$/i;
 
 /** The good direction, where the unit or the words that name the number tell it. */
 export function directionOf(unit: string, subject: string): Direction | undefined {
@@ -29,5 +29,20 @@ export function directionOf(unit: string, subject: string): Direction | undefine
   if (THROUGHPUT.test(subject) || THROUGHPUT.test(unit)) {
     return 'higher';
   }
-  return COST.test(unit) && !SUCCESS.test(subject) ? 'lower' : undefined;
+  return isCost(unit) && !SUCCESS.test(subject) ? 'lower' : undefined;
+}
+
+/** Also what a piece of work takes, as in `ns/elem`, `build-sec/block` or `B/row`. Bytes a second are no cost. */
+function isCost(unit: string): boolean {
+  const [spent, work] = unit.split(/\s*\/\s*| per /);
+  const isTime = isDuration(spent.replace(/.*[-_ ]/, ''));
+  return COST.test(unit) || (work !== undefined && (isTime || (COST.test(spent) && !isDuration(work))));
+}
+
+/** A benchmark reports the work that it did, so there anything per unit of time is a throughput. */
+export function directionOfResult(unit: string, name: string): Direction | undefined {
+  // `DropTable` in `ops/s` counts no faults.
+  const known = directionOf(unit, THROUGHPUT.test(unit) ? '' : name);
+  const isRate = isDuration(/(?:\/| per )\s*(\S+)$/.exec(unit)?.[1] ?? '') || /^(rps|tps|iops)$/i.test(unit);
+  return known ?? (isRate ? 'higher' : unit === '' && /latency|duration/i.test(name) ? 'lower' : undefined);
 }
