@@ -58,7 +58,7 @@ test.each([
   'WaitForControlledPodsRunning_1700000000_failedpods_a_b.json',
   'podLatencyMeasurement-churn.json',
   'churn-podLatency.json',
-  'nodeCPU-0a1b2c3d-0a1b-0a1b-0a1b-0a1b2c3d4e5f.json',
+  'ci-operator-metrics.json',
   '._run1.json',
   'run1.json~',
   'run1.json.bak',

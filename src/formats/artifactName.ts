@@ -12,12 +12,18 @@ export type FileDescription =
       stem: string;
     };
 
-/** What lies beside results under an extension that results have too. Matched without `.gz`. */
-const NEIGHBOURS: Array<[RegExp, string]> = [
+/** Not even for a reader of `*.json`. Matched without `.gz`. */
+const NEVER_RESULTS: Array<[RegExp, string]> = [
   [/^\.|^(thumbs\.db|desktop\.ini)$/i, 'a hidden file'],
   [/~$|^~\$|^#.*#$|\.(bak|orig|swp|tmp|part|crdownload)$/i, 'a backup or a temporary file'],
   [/^(started|finished|prowjob|podinfo|metadata|clone-records|sidecar-logs)\.json$/i, "Prow's record of the run"],
+];
+
+/** What lies beside results under an extension that results have too. */
+const NEIGHBOURS: Array<[RegExp, string]> = [
+  ...NEVER_RESULTS,
   [/^latest-build\.txt$/i, "Prow's pointer to the newest run"],
+  [/^ci-operator/i, "OpenShift's record of the run"],
   [/^cl2-metadata\b/i, "ClusterLoader2's record of the run"],
   [/\.log\b|^(build|clone|process)-log\.txt$/i, 'a log'],
   [/\.p?prof$|^(cpu|mem|block|mutex|trace|cover|coverage)\.out$/i, 'a profile'],
@@ -25,32 +31,49 @@ const NEIGHBOURS: Array<[RegExp, string]> = [
   [/^junit/i, 'a JUnit report'],
   [/_failedpods_/i, 'a dump of failed pods'],
   [/^[a-z][A-Za-z]*LatencyMeasurement[-.]|-podLatency\.json$/, "kube-burner's record of each object"],
-  [/-[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}\.json$/, "kube-burner's dump of a Prometheus query"],
   [/^(readme|license|notice|owners|makefile|dockerfile)(\.txt)?$/i, 'a document'],
 ];
 
 /** `.stdout` and those after it are bent's, the Go project's benchmark runner. */
-const RESULT_EXTENSIONS = ['', 'json', 'txt', 'bench', 'out', 'stdout', 'build', 'benchsize', 'benchdwarf'];
+const RESULT_EXTENSIONS = [
+  '',
+  'json',
+  'csv',
+  'tsv',
+  'txt',
+  'bench',
+  'out',
+  'stdout',
+  'build',
+  'benchsize',
+  'benchdwarf',
+];
 
 /** `PodStartupLatency_load`, `APIResponsiveness_load`, `GenericPrometheusQuery Init Events_load`; not `Run_1`. */
 const MEASUREMENT_AND_TEST = /^(?=[A-Z][a-z\d]*[A-Z])(?=[A-Z\d]*[a-z])[A-Za-z\d]+( [^_]*)?_/;
 
-/** What a file's name alone tells, so that only results are downloaded. */
-export function describeFile(name: string): FileDescription {
+const UUID = /-[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/;
+
+/** What a file's name alone tells, so that only results are downloaded. A user's reader knows better than the name. */
+export function describeFile(name: string, hasReader = false): FileDescription {
   const unzipped = name.replace(/\.gz$/i, '');
-  const neighbour = NEIGHBOURS.find(([pattern]) => pattern.test(unzipped));
+  const neighbour = (hasReader ? NEVER_RESULTS : NEIGHBOURS).find(([pattern]) => pattern.test(unzipped));
   if (neighbour) {
     return { passedOver: neighbour[1] };
   }
   const [suffix = '', extension = ''] = /\.([a-z][a-z\d]*|7z)$/i.exec(unzipped) ?? [];
-  if (!RESULT_EXTENSIONS.includes(extension.toLowerCase())) {
+  if (!hasReader && !RESULT_EXTENSIONS.includes(extension.toLowerCase())) {
     return { passedOver: `a ${suffix} file, which no result format uses` };
   }
   const stem = unzipped.slice(0, unzipped.length - suffix.length);
+  // A uuid's digits can pass for a date.
+  if (UUID.test(stem)) {
+    return { stem };
+  }
   const stamp = timeInName(stem);
   const isStamped = stamp !== undefined && /._$/.test(stamp.before);
   const untimed = isStamped ? stamp.before.slice(0, -1) : stem;
-  const namesMetric = (isStamped && stamp.hasClock) || MEASUREMENT_AND_TEST.test(stem);
+  const namesMetric = !hasReader && ((isStamped && stamp.hasClock) || MEASUREMENT_AND_TEST.test(stem));
   return { stem, ...(namesMetric && { metric: untimed }), ...(stamp && { time: stamp.time }) };
 }
 

@@ -32,6 +32,17 @@ export function listOf(value: unknown): unknown[] {
   return Array.isArray(value) ? value : [];
 }
 
+/** The texts, numbers and booleans at any depth, their keys joined by dots. */
+export function flatten(json: unknown): Record<string, string> {
+  const leaves = (value: unknown, path: string[]): Array<[string, string]> =>
+    typeof value === 'object' && value !== null
+      ? Object.entries(value).flatMap(([key, inner]) => leaves(inner, [...path, key]))
+      : value === null || value === undefined || path.length === 0
+        ? []
+        : [[path.join('.'), String(value)]];
+  return Object.fromEntries(leaves(json, []));
+}
+
 /** Trimmed; empty for anything but text, a number or a boolean. */
 export function textOf(value: unknown): string {
   return ['string', 'number', 'boolean'].includes(typeof value) ? String(value).trim() : '';

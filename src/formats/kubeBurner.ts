@@ -1,16 +1,28 @@
 /** kube-burner's summaries: lists of documents, each of which names its metric, its job and its run. */
 import { max, min } from 'd3-array';
 import type { Labels } from '../model/labels';
-import { entriesOf, field, keyIn, listOf, textOf } from './fields';
+import { entriesOf, field, flatten, keyIn, listOf, textOf } from './fields';
 import type { JsonFormat, ReportProblem, RunClues } from './format';
 import { labelsOf, measuresOf, reportedNumber, tablesOf, type Item, type Measure } from './items';
+import { withoutUnmeasuredPhases } from './podPhases';
 import { NANOSECONDS_PER_MS } from './quantity';
 import { isSummaryStat, statName } from './statName';
+
+export const JOB_SUMMARY = 'jobSummary';
 
 const JOB_STATS: Array<Omit<Measure, 'value'>> = [
   { stat: 'elapsedTime', unit: 's', better: 'lower' },
   { stat: 'achievedQps', unit: '1/s', better: 'higher' },
 ];
+
+/** A summary's own fields. The others at its top describe the cluster, or are the user's. */
+const SUMMARY_FIELD =
+  /^(uuid|metricName|job(Name|Config)|metadata|version|passed|executionErrors|elapsedTime|achievedQps)$|timestamp$/i;
+
+/** The settings of a job that decide how much load it makes. */
+const LOAD_SETTINGS = ['name', 'jobIterations', 'qps', 'burst'];
+
+const CLUSTER_VERSIONS = ['ocpVersion', 'k8sVersion', 'kubernetesVersion', 'clusterVersion'];
 
 export const kubeBurnerQuantiles: JsonFormat = (json, report) => {
   const documents = listOf(json).filter((document) => keyIn(document, 'quantileName'));
@@ -19,11 +31,11 @@ export const kubeBurnerQuantiles: JsonFormat = (json, report) => {
   }
   const metric = metricOf(documents[0]) || 'podLatencyQuantilesMeasurement';
   const items = documents.map((document) => quantileItem(document, metric, report));
-  return { metric, tables: tablesOf(items), run: runOf(documents) };
+  return { metric, tables: tablesOf(withoutUnmeasuredPhases(items, 'quantileName', report)), run: runOf(documents) };
 };
 
 export const kubeBurnerJobSummary: JsonFormat = (json, report) => {
-  const documents = listOf(json).filter((document) => metricOf(document) === 'jobSummary');
+  const documents = listOf(json).filter((document) => metricOf(document) === JOB_SUMMARY);
   if (documents.length === 0) {
     return undefined;
   }
@@ -34,8 +46,16 @@ export const kubeBurnerJobSummary: JsonFormat = (json, report) => {
       value: reportedNumber(field(document, quantity.stat), quantity.stat, report),
     })),
   }));
-  return { metric: 'jobSummary', tables: tablesOf(items), run: runOf(documents) };
+  return { metric: JOB_SUMMARY, tables: tablesOf(items), run: runOf(documents, factsOfSummary(documents[0])) };
 };
+
+function factsOfSummary(summary: unknown): Labels {
+  return labelsOf({
+    ...flatten(Object.fromEntries(entriesOf(summary).filter(([key]) => !SUMMARY_FIELD.test(key)))),
+    ...Object.fromEntries(LOAD_SETTINGS.map((key) => [`jobConfig.${key}`, field(field(summary, 'jobConfig'), key)])),
+    kubeBurnerVersion: field(summary, 'version'),
+  });
+}
 
 function quantileItem(document: unknown, fileMetric: string, report: ReportProblem): Item {
   const metricName = metricOf(document) || fileMetric;
@@ -54,16 +74,17 @@ function quantileItem(document: unknown, fileMetric: string, report: ReportProbl
   };
 }
 
-function metricOf(document: unknown): string {
+export function metricOf(document: unknown): string {
   return textOf(field(document, 'metricName'));
 }
 
-function jobOf(document: unknown): Labels {
+export function jobOf(document: unknown): Labels {
   return { jobName: textOf(field(document, 'jobName') ?? field(field(document, 'jobConfig'), 'name')) };
 }
 
-function runOf(documents: unknown[]): RunClues {
+export function runOf(documents: unknown[], facts: Labels = {}): RunClues {
   const texts = (key: string) => documents.map((document) => textOf(field(document, key))).filter(Boolean);
+  const metadata = { ...facts, ...labelsOf(flatten(field(documents[0], 'metadata'))) };
   // A job that failed leaves `passed` out, and lists its errors.
   const verdicts = [...texts('passed'), ...texts('executionErrors')];
   return {
@@ -71,7 +92,7 @@ function runOf(documents: unknown[]): RunClues {
     start: min(texts('timestamp').map(Date.parse)),
     end: max(texts('endTimestamp').map(Date.parse)),
     passed: verdicts.length > 0 ? verdicts.every((verdict) => verdict === 'true') : undefined,
-    version: texts('version')[0],
-    metadata: labelsOf(field(documents[0], 'metadata')),
+    version: CLUSTER_VERSIONS.map((key) => textOf(field(metadata, key))).find(Boolean),
+    metadata,
   };
 }

@@ -3,6 +3,7 @@ import { UserError } from '../model/problems';
 import { excerpt, field, isList, isObject, keyIn, numberOf, textOf } from './fields';
 import type { JsonFormat, ReportProblem } from './format';
 import { blanked, isAllZero, labelsOf, measuresOf, tablesOf, type Item, type Measure } from './items';
+import { isPhase, withoutUnmeasuredPhases } from './podPhases';
 import { directionOf, isDuration, unitName } from './quantity';
 import { isSummaryStat } from './statName';
 
@@ -26,8 +27,12 @@ export const perfData: JsonFormat = (json, report) => {
 
 export function perfDataItems(dataItems: unknown[], report: ReportProblem): Item[] {
   const items = dataItems.map((dataItem) => itemOf(dataItem, report));
-  const somePodStarted = items.some((item) => isPhase(item) && !isAllZero(item.measures));
-  return items.map((item) => withCounts(somePodStarted && isPhase(item) ? item : withoutEmptyLatency(item)));
+  const isPodPhase = ({ labels }: Item) => isPhase(textOf(field(labels, 'Metric')));
+  // A phase shorter than a second reads as zeros, which are an answer once any pod has started.
+  const somePodStarted = items.some((item) => isPodPhase(item) && !isAllZero(item.measures));
+  return (somePodStarted ? withoutUnmeasuredPhases(items, 'Metric', report) : items).map((item) =>
+    withCounts(somePodStarted && isPodPhase(item) ? item : withoutEmptyLatency(item))
+  );
 }
 
 function itemOf(dataItem: unknown, report: ReportProblem): Item {
@@ -42,11 +47,6 @@ function itemOf(dataItem: unknown, report: ReportProblem): Item {
   const measures = measuresOf(data, { unit }, report);
   measures.forEach((measure) => (measure.better = directionOf(unit, `${subject} ${measure.stat}`)));
   return { labels, measures };
-}
-
-/** Phases such as `create_to_schedule` are timed in whole seconds, so zero is a real answer once anything started. */
-function isPhase({ labels }: Item): boolean {
-  return /_to_|^pod_startup$/.test(textOf(field(labels, 'Metric')));
 }
 
 function withoutEmptyLatency({ labels, measures }: Item): Item {

@@ -7,9 +7,14 @@ import { etcdMetrics } from './etcdMetrics';
 import { isObject } from './fields';
 import type { Content, JsonFormat, ReportProblem } from './format';
 import { goBenchmark } from './goBenchmark';
+import { blankImpossibleTimes } from './impossibleTimes';
 import { parseJsonText, refuseNonContent } from './jsonText';
 import { kubeBurnerJobSummary, kubeBurnerQuantiles } from './kubeBurner';
+import { kubeBurnerDump } from './kubeBurnerDump';
+import { kubeVirt } from './kubeVirt';
 import { perfData } from './perfData';
+import { plainCsv } from './plainCsv';
+import { plainResults } from './plainResults';
 import { resourceUsage } from './resourceUsage';
 import { clusterOoms, containerRestarts, systemPodMetrics } from './restarts';
 import { schedulingLatency, schedulingThroughput } from './scheduling';
@@ -30,10 +35,15 @@ const JSON_FORMATS: JsonFormat[] = [
   apiAvailability,
   kubeBurnerQuantiles,
   kubeBurnerJobSummary,
+  kubeBurnerDump,
+  kubeVirt,
+  plainResults,
 ];
 
 /** An object, a list of objects or null; not a log line such as `[INFO] starting`. */
 const OPENS_AS_JSON = /^\s*(\{\s*(["}]|$)|\[\s*([[\]{]|$)|null\s*$)/;
+
+const CSV_NAME = /\.[ct]sv(\.gz)?$/i;
 
 /** Enough to show the pattern. More would let one bad file drown the other warnings. */
 const PROBLEMS_SHOWN = 5;
@@ -43,11 +53,29 @@ export interface Artifact extends Content {
   problems: string[];
 }
 
-/** The file is sound, but holds no result. */
-export class UnknownShape extends UserError {}
+/** The file is sound, but in no known format. `advice` is there if it may hold results all the same. */
+export class UnknownShape extends UserError {
+  constructor(readonly advice?: string) {
+    super(`The file holds no result in a known format. ${advice ?? ''}`.trimEnd());
+  }
+}
 
 /** Throws a `UserError` that gives the cause, and leaves naming the file to the caller. */
 export function readArtifact(bytes: Uint8Array, fileName: string): Artifact {
+  const text = decodeText(unpack(bytes));
+  const artifact = checked(
+    (report) => readText(text, fileName, report),
+    () => adviceFor(text, fileName)
+  );
+  const described = describeFile(fileName);
+  return { ...artifact, metric: ('metric' in described && described.metric) || artifact.metric };
+}
+
+/** Gathers a format's problems, and takes out the numbers that cannot be true. */
+export function checked(
+  read: (report: ReportProblem) => Content | undefined,
+  advise?: () => string | undefined
+): Artifact {
   const problems: string[] = [];
   let problemCount = 0;
   const report: ReportProblem = (problem) => {
@@ -55,18 +83,24 @@ export function readArtifact(bytes: Uint8Array, fileName: string): Artifact {
       problems.push(problem);
     }
   };
-  const content = readText(decodeText(unpack(bytes)), fileName, report);
-  if (!content && problemCount > 0) {
-    throw new UserError(problems[0]);
-  }
+  const content = read(report);
   if (!content) {
-    throw new UnknownShape('The file holds no result in a known format.');
+    throw problemCount > 0 ? new UserError(problems[0]) : new UnknownShape(advise?.());
   }
+  blankImpossibleTimes(content.tables, report);
   if (problemCount > PROBLEMS_SHOWN) {
     problems.push(`${problemCount - PROBLEMS_SHOWN} more were left out too.`);
   }
-  const described = describeFile(fileName);
-  return { ...content, metric: ('metric' in described && described.metric) || content.metric, problems };
+  return { ...content, problems };
+}
+
+function adviceFor(text: string, fileName: string): string | undefined {
+  if (CSV_NAME.test(fileName)) {
+    return 'To read a table, give it a header with the columns "name" and "value".';
+  }
+  return OPENS_AS_JSON.test(text) && /("\s*:|[[,])\s*-?\d[\d.eE+-]{0,30}\s*[,\]}]/.test(text)
+    ? 'To read such JSON, add {files, metric, jsonata} to "readers" in the settings. With jsonata: "[]" it is ignored.'
+    : undefined;
 }
 
 /** Any JSON file, under the limits and with the messages of an artifact. */
@@ -77,7 +111,8 @@ export function parseJson(bytes: Uint8Array): unknown {
 function readText(text: string, fileName: string, report: ReportProblem): Content | undefined {
   refuseNonContent(text);
   if (!/\.json(\.gz)?$/i.test(fileName) && !OPENS_AS_JSON.test(text)) {
-    return goBenchmark(text, report);
+    const isTable = CSV_NAME.test(fileName);
+    return (isTable ? undefined : goBenchmark(text, report)) ?? plainCsv(text, report);
   }
   let json: unknown;
   try {

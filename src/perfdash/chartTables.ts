@@ -2,6 +2,7 @@
 import { stableRequestLabels } from '../formats/apiServerMetrics';
 import { BUCKET_SHARE } from '../formats/etcdMetrics';
 import type { ReportProblem } from '../formats/format';
+import { blankImpossibleTimes } from '../formats/impossibleTimes';
 import { blanked, isAllZero, summed, tablesOf, type Item, type Measure } from '../formats/items';
 import { perfDataItems } from '../formats/perfData';
 import { RESTART_COUNT } from '../formats/restarts';
@@ -26,7 +27,9 @@ const CONVERSIONS: Array<[RegExp, (items: Item[], chart: string) => Item[]]> = [
 export function chartTables(chart: string, dataItems: unknown[], report: ReportProblem): Table[] {
   const items = perfDataItems(dataItems, report);
   const [, convert] = CONVERSIONS.find(([pattern]) => pattern.test(chart)) ?? [];
-  return tablesOf(convert?.(items, chart) ?? items);
+  const tables = tablesOf(convert?.(items, chart) ?? items);
+  blankImpossibleTimes(tables, report);
+  return tables;
 }
 
 function eachMeasure(convert: (measure: Measure) => Measure): (items: Item[]) => Item[] {

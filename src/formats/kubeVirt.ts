@@ -1,0 +1,42 @@
+/** KubeVirt's `results.json`, as its ci-performance-benchmarks repository publishes it: an audit for each test. */
+import type { Quantity } from '../model/table';
+import { entriesOf, field, keyIn, textOf } from './fields';
+import type { JsonFormat } from './format';
+import { reportedNumber, tablesOf, type Item } from './items';
+import { statName } from './statName';
+
+const CREATED = 'JobDirCreationTime';
+
+/** An audit states no units. The first pattern that fits a measure's name gives it one. */
+const QUANTITIES: Array<[RegExp, Omit<Quantity, 'stat'>]> = [
+  // How many machines were in a phase at the end, which follows the test's size.
+  [/-phase-count$/, { unit: 'count' }],
+  // Calls to the API server, by verb and resource.
+  [/-count$/, { unit: 'count', better: 'lower' }],
+  [/Seconds|Latency/, { unit: 's', better: 'lower' }],
+  // Its values are whole pages when taken as MiB.
+  [/InMB$/, { unit: 'MiB', better: 'lower' }],
+  [/CPUUsage$/, { unit: 'cores', better: 'lower' }],
+  [/AddRate$/, { unit: '1/s', better: 'lower' }],
+  [/Depth$/, { unit: 'count', better: 'lower' }],
+];
+
+export const kubeVirt: JsonFormat = (json, report) => {
+  if (!keyIn(json, CREATED)) {
+    return undefined;
+  }
+  const items = entriesOf(json).flatMap(([test, audit]) =>
+    entriesOf(field(audit, 'Values')).map(([name, measured]): Item => ({
+      labels: { Test: test, Name: name },
+      measures: [{ ...quantityOf(name), value: reportedNumber(field(measured, 'value'), name, report) }],
+    }))
+  );
+  // Go's zero time, in the year 1, means that there is none.
+  const start = Date.parse(textOf(field(json, CREATED)));
+  return { metric: 'KubeVirt', tables: tablesOf(items), run: start > 0 ? { start } : undefined };
+};
+
+function quantityOf(name: string): Quantity {
+  const [stat = 'value'] = /^(?:avg|min|max)(?=[A-Z])|P\d\d(?!\d)/.exec(name) ?? [];
+  return { stat: statName(stat), unit: '', ...QUANTITIES.find(([pattern]) => pattern.test(name))?.[1] };
+}
