@@ -26,6 +26,8 @@ export interface Run {
   revision: string;
   /** Digests of its files, where its id is made from them and so changes when the earliest comes or goes. */
   files?: string[];
+  /** What the run states of its date and commit, where its id is only a place that the next run may be written to. */
+  edition?: string;
   /** Finished and read whole: it need never be looked at again. */
   final?: boolean;
 }

@@ -1,6 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { configSchema, type Config } from '../alerting/config';
 import { decodeText } from '../formats/readArtifact';
+import { checkReaders } from '../formats/userReaders';
 import { messageOf, UserError } from '../model/problems';
 import { validate } from '../model/validate';
 
@@ -14,6 +15,7 @@ export interface ConfigFiles {
 export async function readConfig({ config: file, prowConfig = [] }: ConfigFiles): Promise<Config> {
   const given = file === undefined ? {} : await readWith(file, (await import('../model/parseYaml')).parseYaml);
   const config = validate(configSchema, given ?? {}, `The config ${file}`);
+  await checkReaders(config.readers);
   for (const prowFile of prowConfig) {
     const { aliasesFromProwConfig } = await import('../perfdash/prowConfig');
     config.aliases.push(...(await readWith(prowFile, aliasesFromProwConfig)));

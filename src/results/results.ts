@@ -48,7 +48,11 @@ export interface Rollups {
 
 export interface Results {
   readonly address: string;
+  /** Changes whenever the same files would give other runs or tables, so that an indexer reads them again. */
+  readonly reader?: string;
   jobs(context: ReadContext): Promise<string[]>;
+  /** Without opening them, where the layout allows. */
+  countRuns?(job: string, context: ReadContext): Promise<number>;
   /** Oldest first. */
   runs(job: string, window: RunWindow, context: ReadContext): Promise<Run[]>;
   /** The raw tables of a run that `runs` gave. An unreadable artifact is a warning, and is left out. */

@@ -43,6 +43,7 @@ export const runSchema = z.object({
   metrics: z.array(z.string()),
   revision: z.string(),
   files: z.array(z.string()).optional(),
+  edition: z.string().optional(),
   final: z.boolean().optional(),
 }) satisfies z.ZodType<Run>;
 

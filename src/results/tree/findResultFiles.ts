@@ -1,24 +1,40 @@
 import { groups } from 'd3-array';
 import { describeFile } from '../../formats/artifactName';
+import { JOB_SUMMARY } from '../../formats/kubeBurner';
 import { compareText } from '../../model/labels';
 import type { FileEntry, Storage } from '../../storage/storage';
-import type { ArtifactReader, Content } from './artifactReader';
-import { pathOf, type ResultFile, type Trouble } from './resultFile';
+import type { ArtifactReader, FileReading } from './artifactReader';
+import type { ResultFile, Trouble } from './resultFile';
+import type { UnreadFile } from './unreadFiles';
+
+/**
+ * Beside kube-burner's summary, a JSON file larger than this is taken for a dump, and not opened until its metric is
+ * asked for. Lower saves more downloads, and trusts the names of more files.
+ */
+const LARGE_DUMP_BYTES = 256 * 1024;
 
 /** What every part of reading a tree needs. */
 export interface Tree {
   storage: Storage;
-  read: ArtifactReader;
+  reader: ArtifactReader;
+  /** The source is this one file, which is read whatever it is called. */
+  onlyFile?: string;
 }
 
-/** A file that holds results, or may: one that could not be read has `problems` and no metric. */
-export interface Found extends Trouble, Pick<Content, 'metric' | 'run'> {
+/** One metric of a file. A file that could not be read has `problems` and no metric. */
+export interface Found extends Trouble, Pick<FileReading, 'run'> {
   file: ResultFile;
+  metric?: string;
   stem: string;
   /** From the name. */
   time?: number;
   /** The name told the metric. */
   named: boolean;
+}
+
+export interface FolderContent {
+  found: Found[];
+  unread: UnreadFile[];
 }
 
 /** Picks the results among a folder's files. Only freely named ones are opened, since only their content can tell. */
@@ -27,31 +43,78 @@ export async function findResultFiles(
   folder: string,
   entries: FileEntry[],
   signal?: AbortSignal
-): Promise<Found[]> {
-  const found = await Promise.all(
-    entries.map(async ({ name, size, modified }): Promise<Found[]> => {
-      const described = describeFile(name);
-      if ('passedOver' in described) {
-        return [];
-      }
-      const file = { folder, name, size, modified };
-      if (described.metric !== undefined) {
-        return [{ ...described, file, named: true, problems: [] }];
-      }
-      if (size === 0) {
-        return [];
-      }
-      const { tables, foreign, ...content } = await tree.read(file, signal);
-      const isBlank = tables.length === 0 && content.problems.length === 0;
-      return foreign || isBlank ? [] : [{ ...described, ...content, file, named: false }];
-    })
-  );
-  return withoutCopies(found.flat().sort((a, b) => compareText(pathOf(a.file), pathOf(b.file))));
+): Promise<FolderContent> {
+  const files = entries.map(({ name, size, modified }) => ({ folder, name, size, modified }));
+  const isLarge = (file: ResultFile) => (file.size ?? 0) > LARGE_DUMP_BYTES;
+  const small = await together(files.filter((file) => !isLarge(file)).map((file) => look(tree, file, [], signal)));
+  const summaries = small.found.filter(({ metric }) => metric === JOB_SUMMARY);
+  const { found, unread } = await together([
+    small,
+    ...files.filter(isLarge).map((file) => look(tree, file, summaries, signal)),
+  ]);
+  return { found: withoutCopies(found.sort((a, b) => compareText(a.file.name, b.file.name))), unread };
+}
+
+export async function together(
+  parts: Array<Partial<FolderContent> | Promise<Partial<FolderContent>>>
+): Promise<FolderContent> {
+  const all = await Promise.all(parts);
+  return { found: all.flatMap(({ found = [] }) => found), unread: all.flatMap(({ unread = [] }) => unread) };
+}
+
+async function look(
+  { reader, onlyFile }: Tree,
+  file: ResultFile,
+  summaries: Found[],
+  signal?: AbortSignal
+): Promise<Partial<FolderContent>> {
+  const { name } = file;
+  const hasReader = reader.hasReader(file);
+  const byName = describeFile(name, hasReader);
+  if ('passedOver' in byName && name !== onlyFile) {
+    return { unread: [{ name }] };
+  }
+  const described: { stem: string; metric?: string } = 'passedOver' in byName ? { stem: name } : byName;
+  if (described.metric !== undefined) {
+    return { found: [{ ...described, file, named: true, problems: [] }] };
+  }
+  const dump = hasReader ? undefined : asDump(file, described.stem, summaries);
+  if (dump) {
+    return { found: [dump] };
+  }
+  if (file.size === 0 && name !== onlyFile) {
+    return { unread: [{ name, advice: /\.(json|[ct]sv)$/i.test(name) ? 'It is empty.' : undefined }] };
+  }
+  const { metrics, foreign, advice, ...told } = await reader.read(file, signal);
+  if (foreign) {
+    return { unread: [{ name, advice }] };
+  }
+  const common = { ...described, ...told, file, named: false };
+  const filled = metrics.filter(({ tables }) => tables.length > 0 || told.problems.length > 0);
+  // A file with no numbers may still tell when its run was.
+  const tellsNothing = told.problems.length === 0 && !told.run;
+  return {
+    found: filled.length > 0 ? filled.map(({ metric }) => ({ ...common, metric })) : tellsNothing ? [] : [common],
+  };
+}
+
+/** kube-burner names a dump's file after its metric, and at times after its run or its job too. */
+function asDump(file: ResultFile, stem: string, summaries: Found[]): Found | undefined {
+  const own = summaries.filter(({ run }) => stem.endsWith(`-${run?.id}`));
+  const runs = (own.length > 0 ? own : summaries).flatMap(({ run }) => run ?? []);
+  const ids = new Set(runs.map(({ id }) => id));
+  if (ids.size !== 1 || !/\.json(\.gz)?$/.test(file.name) || /Measurement|summary/i.test(stem)) {
+    return undefined;
+  }
+  const endings = runs.flatMap(({ id, metadata }) => [`-${id}`, `-${metadata?.['jobConfig.name']}`]);
+  const ending = endings.find((text) => stem.endsWith(text)) ?? '';
+  const metric = stem.slice(0, stem.length - ending.length);
+  return { file, stem, metric, named: true, run: { id: runs[0].id }, problems: [] };
 }
 
 /** People keep a gzipped copy, or one with the colons taken out of its name; counting both would double the samples. */
 function withoutCopies(found: Found[]): Found[] {
   const identity = ({ named, metric, time, file }: Found) =>
-    named && time !== undefined ? JSON.stringify([metric, time]) : file.name.replace(/\.gz$/i, '');
+    JSON.stringify([metric, named && time !== undefined ? time : file.name.replace(/\.gz$/i, '')]);
   return groups(found, identity).map(([, copies]) => copies.find(({ file }) => file.size !== 0) ?? copies[0]);
 }

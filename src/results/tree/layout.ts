@@ -8,8 +8,26 @@ export const ARTIFACTS = 'artifacts';
 export const STARTED = 'started.json';
 export const FINISHED = 'finished.json';
 
+/** Where a job's runs are. */
+export interface JobPlace {
+  job: string;
+  folder: string;
+  /** Where not all the folders inside belong to the job: those that do, each of which holds one run. */
+  runFolders?: string[];
+  /** The files beside those folders are another job's. */
+  onlyFolders?: boolean;
+  /** For a presubmit: its folder of builds under each pull request. */
+  pulls?: string[];
+  /** What the reader of any answer about the job should know. */
+  caveat?: string;
+}
+
 export function visibleFolders({ folders }: Listing): string[] {
   return folders.filter((name) => !name.startsWith('.') && name !== 'node_modules' && name !== '__MACOSX');
+}
+
+export function isNumber(name: string): boolean {
+  return /^\d+$/.test(name);
 }
 
 export function hasProwMetadata({ files }: Listing): boolean {
@@ -23,7 +41,7 @@ export function isBuild(listing: Listing): boolean {
 /** A Prow job's build ids. None where numbered folders are the exception, or are years that hold reports. */
 export async function buildIds(storage: Storage, folder: string, signal?: AbortSignal): Promise<string[]> {
   const folders = visibleFolders(await storage.list(folder, signal));
-  const numbered = folders.filter((name) => /^\d+$/.test(name));
+  const numbered = folders.filter(isNumber);
   if (numbered.length === 0 || numbered.length * 2 < folders.length) {
     return [];
   }
@@ -31,32 +49,29 @@ export async function buildIds(storage: Storage, folder: string, signal?: AbortS
   return !mayBeYears || isBuild(await storage.list(joinPath(folder, numbered[0]), signal)) ? numbered : [];
 }
 
-/** Each costs a listing with every query, for the sake of a warning. */
-const PROBED_FOLDERS = 10;
-
-/** In a job of numbered builds nothing else is read. That is worth saying where something else looks like results. */
-export async function warnOfSkipped(
-  storage: Storage,
-  folder: string,
-  ids: string[],
-  context: ReadContext
-): Promise<void> {
+/**
+ * In a job of numbered builds, another folder is a build only if it has Prow's files, as a recorded `1234-2` has.
+ * Nothing else is read, which is worth saying where it looks like results.
+ */
+export async function otherBuilds(storage: Storage, folder: string, context: ReadContext): Promise<string[]> {
   const listing = await storage.list(folder, context.signal);
-  const builds = new Set(ids);
-  const skipped = listing.files.filter(isReport).map(({ name }) => name);
-  const others = visibleFolders(listing).filter((name) => !builds.has(name) && name !== 'latest');
-  for (const name of others.sort().slice(0, PROBED_FOLDERS)) {
-    const inside = await storage.list(joinPath(folder, name), context.signal);
-    if (isBuild(inside) || inside.files.some(isReport)) {
-      skipped.push(`${name}/`);
-    }
-  }
+  const names = visibleFolders(listing).filter((name) => !isNumber(name) && name !== 'latest');
+  const others = await Promise.all(
+    names.sort().map(async (name) => ({ name, inside: await storage.list(joinPath(folder, name), context.signal) }))
+  );
+  const skipped = [
+    ...listing.files.filter(isReport).map(({ name }) => name),
+    ...others
+      .filter(({ inside }) => !hasProwMetadata(inside) && (isBuild(inside) || inside.files.some(isReport)))
+      .map(({ name }) => `${name}/`),
+  ];
   if (skipped.length > 0) {
     const place = joinPath(storage.address, folder);
     context.warn({
-      message: `Only numbered folders are runs in ${place}, so these are not read: ${listSome(skipped)}.`,
+      message: `Only numbered folders, and those with a started.json, are runs in ${place}, so these are not read: ${listSome(skipped)}.`,
     });
   }
+  return others.filter(({ inside }) => hasProwMetadata(inside)).map(({ name }) => name);
 }
 
 function isReport({ name }: FileEntry): boolean {

@@ -1,12 +1,15 @@
+import { decodeText, unpack } from '../../formats/decode';
 import { parseJson } from '../../formats/readArtifact';
 import type { Warning } from '../../model/problems';
 import { validate } from '../../model/validate';
-import { joinPath } from '../../storage/storage';
+import { joinPath, type Listing } from '../../storage/storage';
+import { findArtifacts } from './findArtifacts';
+import type { Tree } from './findResultFiles';
 import { ARTIFACTS, FINISHED, STARTED } from './layout';
-import { prowFacts, prowFileSchema, type ProwFile } from './prowMetadata';
-import { findResultFiles, type Tree } from './findResultFiles';
+import { kopsVersion, prowFacts, prowFileSchema } from './prowMetadata';
 import { pathOf, troubleFrom, warningsAbout } from './resultFile';
 import { runRecord, type RunRecord } from './runRecord';
+import { warningsOfUnread } from './unreadFiles';
 
 /** Prow may upload `finished.json` before the last artifacts. Until this has passed, a run is listed each time. */
 const UPLOAD_GRACE_MS = 15 * 60_000;
@@ -15,45 +18,58 @@ export interface Build {
   job: string;
   id: string;
   folder: string;
+  /** The pull request that its path names. */
+  pull?: string;
 }
 
-/** Lists a build and its `artifacts` folder, and nothing below: one build can hold 50,000 node logs. */
-export async function openBuild(tree: Tree, { job, id, folder }: Build, signal?: AbortSignal): Promise<RunRecord> {
-  const { folders, files } = await tree.storage.list(folder, signal);
+/** The cluster that kops built, which is all that such a job says of the version under test. */
+const KOPS_CLUSTER = 'cluster.yaml';
+
+export async function openBuild(
+  tree: Tree,
+  { job, id, folder, pull }: Build,
+  signal?: AbortSignal
+): Promise<RunRecord> {
+  const listing = await tree.storage.list(folder, signal);
   const warnings: Warning[] = [];
 
-  async function readProwFile(name: string): Promise<ProwFile | undefined> {
+  async function readIn<T>(parent: string, { files }: Listing, name: string, parse: (bytes: Uint8Array) => T) {
     const entry = files.find((file) => file.name === name);
     if (!entry) {
       return undefined;
     }
-    const file = { folder, ...entry };
+    const file = { folder: parent, ...entry };
     let bytes: Uint8Array | undefined;
     try {
       bytes = await tree.storage.read(pathOf(file), signal);
-      return validate(prowFileSchema, parseJson(bytes) ?? {}, 'The file');
+      return parse(bytes);
     } catch (error) {
       warnings.push(...warningsAbout(file, id, troubleFrom(error, file, bytes)));
       return undefined;
     }
   }
 
-  async function findArtifacts() {
-    if (!folders.includes(ARTIFACTS)) {
-      return findResultFiles(tree, folder, files, signal);
-    }
-    const artifacts = joinPath(folder, ARTIFACTS);
-    return findResultFiles(tree, artifacts, (await tree.storage.list(artifacts, signal)).files, signal);
+  async function readArtifacts() {
+    const inner = listing.folders.includes(ARTIFACTS) ? joinPath(folder, ARTIFACTS) : folder;
+    const top = inner === folder ? listing : await tree.storage.list(inner, signal);
+    return Promise.all([
+      findArtifacts(tree, inner, top, signal),
+      readIn(inner, top, KOPS_CLUSTER, (bytes) => kopsVersion(decodeText(unpack(bytes)))),
+    ]);
   }
 
-  const [started, finished, found] = await Promise.all([
-    readProwFile(STARTED),
-    readProwFile(FINISHED),
-    findArtifacts(),
+  const parseProwFile = (bytes: Uint8Array) => validate(prowFileSchema, parseJson(bytes) ?? {}, 'The file');
+  const [started, finished, [{ found, unread }, clusterVersion]] = await Promise.all([
+    readIn(folder, listing, STARTED, parseProwFile),
+    readIn(folder, listing, FINISHED, parseProwFile),
+    readArtifacts(),
   ]);
-  const facts = prowFacts(started, finished);
+  const facts = prowFacts(started, finished, clusterVersion);
   const final = facts.end !== undefined && Date.now() - facts.end > UPLOAD_GRACE_MS;
-  return runRecord({ ...facts, job, id, final, link: prowLink(tree.storage.address, folder) }, found, warnings);
+  const link = facts.link ?? prowLink(tree.storage.address, folder);
+  const metadata = { ...facts.metadata, ...(pull && { pull }) };
+  warnings.push(...warningsOfUnread(job, unread, id));
+  return runRecord({ ...facts, job, id, final, link, metadata }, found, warnings);
 }
 
 function prowLink(address: string, folder: string): string | undefined {

@@ -2,6 +2,7 @@ import pLimit from 'p-limit';
 import { compareRunIds, timeOfBuild } from '../../model/run';
 import { HOUR_MS } from '../../model/units';
 import { runsWithin, type RunWindow } from '../results';
+import { isNumber } from './layout';
 import type { RunRecord } from './runRecord';
 
 /** How far a build's start may be from the moment that its id was issued. */
@@ -10,19 +11,26 @@ const START_SLACK_MS = 6 * HOUR_MS;
 const REPORT_SLACK_MS = 48 * HOUR_MS;
 /** Counters promise less about order than snowflakes, so at least this many are opened and sorted by time. */
 const COUNTER_BATCH = 200;
+/** In a row, before a look for a restart gives up. Each costs a listing. */
+const UNDATED_BUILDS = 10;
 /** Keeps a transport's queue full. More would only wait in it, ahead of other panels. */
 const OPEN_AT_ONCE = 16;
 
-/** Opens as few of a job's builds as the window allows, newest first. `open` gives nothing for one that it cannot read. */
+/** Opens as few of a job's builds as the window allows, newest first. `openAfresh` gives nothing for one that it cannot read. */
 export async function openBuilds(
   ids: string[],
   window: RunWindow,
-  open: (id: string) => Promise<RunRecord | undefined>
+  openAfresh: (id: string) => Promise<RunRecord | undefined>
 ): Promise<RunRecord[]> {
-  const newestFirst = ids.filter((id) => !window.known?.has(id)).sort((a, b) => compareRunIds(b, a));
-  const pending = await narrowByIdTime(newestFirst, window, open);
+  const opened = new Map<string, Promise<RunRecord | undefined>>();
+  const open = (id: string) => opened.get(id) ?? opened.set(id, openAfresh(id)).get(id)!;
+  const unknown = ids.filter((id) => !window.known?.has(id));
+  const newestFirst = unknown.filter(isNumber).sort((a, b) => compareRunIds(b, a));
+  const pending = await acrossRestart(await narrowByIdTime(newestFirst, window, open), open);
   const limit = pLimit(OPEN_AT_ONCE);
-  const records: RunRecord[] = [];
+  // Other names say nothing of their order.
+  const named = unknown.filter((id) => !isNumber(id));
+  const records = (await limit.map(named, open)).filter((record) => record !== undefined);
   let missing = window.limit;
   while (pending.length > 0 && missing > 0) {
     const wanted = timeOfBuild(pending[0]) === undefined ? COUNTER_BATCH : Math.min(missing, COUNTER_BATCH);
@@ -35,6 +43,39 @@ export async function openBuilds(
     }
   }
   return records;
+}
+
+/**
+ * Where numbers began again, the lowest are the newest. Halving finds where those end, and the same look
+ * among them finds a later restart.
+ */
+async function acrossRestart(
+  highestFirst: string[],
+  open: (id: string) => Promise<RunRecord | undefined>
+): Promise<string[]> {
+  if (highestFirst.length < 2 || timeOfBuild(highestFirst[highestFirst.length - 1]) !== undefined) {
+    return highestFirst;
+  }
+  /** Of the build at this place or, if that does not say, of a neighbour's. */
+  async function startNear(place: number, step: 1 | -1): Promise<number> {
+    for (let tries = 0; tries < UNDATED_BUILDS && highestFirst[place] !== undefined; tries++, place += step) {
+      const run = (await open(highestFirst[place]))?.run;
+      if (run?.start) {
+        return run.start;
+      }
+    }
+    return NaN;
+  }
+  const highestStart = await startNear(0, 1);
+  let [old, renumbered] = [0, highestFirst.length - 1];
+  if (!((await startNear(renumbered, -1)) > highestStart)) {
+    return highestFirst;
+  }
+  while (renumbered - old > 1) {
+    const middle = (old + renumbered) >> 1;
+    [old, renumbered] = (await startNear(middle, 1)) > highestStart ? [old, middle] : [middle, renumbered];
+  }
+  return [...(await acrossRestart(highestFirst.slice(renumbered), open)), ...highestFirst.slice(0, renumbered)];
 }
 
 async function narrowByIdTime(

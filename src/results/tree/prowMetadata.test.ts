@@ -1,4 +1,4 @@
-import { prowFacts, prowFileSchema } from './prowMetadata';
+import { kopsVersion, prowFacts, prowFileSchema } from './prowMetadata';
 
 const [A, B] = ['a', 'b'].map((digit) => digit.repeat(40));
 const factsOf = (started, finished) =>
@@ -50,4 +50,26 @@ test.each([
   ],
 ])('the revision is found with %s', (_, started, finished, facts) => {
   expect(factsOf(started, finished)).toMatchObject(facts);
+});
+
+describe('the commit is the build that was tested', () => {
+  const BUILT = 'v1.35.0-alpha.1.77+0123456789abcd';
+  const started = prowFileSchema.parse({ 'repo-commit': A, repos: { 'acme/provider': 'main' } });
+  const tested = { commit: '0123456789abcd', repo: 'kubernetes/kubernetes', version: BUILT };
+
+  test('job-version outranks the checkout', () => {
+    expect(factsOf(started, { metadata: { 'job-version': BUILT } })).toMatchObject(tested);
+  });
+
+  test.each([BUILT, `"https://dl.example.test/ci/${BUILT.replace('+', '%2B')}/"`])('so does %s from kops', (value) => {
+    const version = kopsVersion(`spec:\n  kubernetesVersion: ${value}\n  masterPublicName: api\n`);
+    expect(prowFacts(started, undefined, version)).toMatchObject(tested);
+  });
+
+  test.each(['v1.35.0', 'v1.35.0+aaaaaaaaaaaaaa', 'v2.1.0+20260301'])(
+    '%s leaves the checkout its commit',
+    (version) => {
+      expect(factsOf(started, { 'job-version': version })).toMatchObject({ commit: A, repo: 'acme/provider', version });
+    }
+  );
 });

@@ -1,5 +1,6 @@
 /** Reads `started.json` and `finished.json`, as written by Prow's pod utilities, its reporter or the old bootstrap. */
 import * as z from 'zod';
+import { flatten } from '../../formats/fields';
 import type { RunResult } from '../../model/run';
 import type { RunFacts } from './runRecord';
 
@@ -12,6 +13,8 @@ export const prowFileSchema = z.object({
   timestamp: bonus(z.coerce.number().positive().max(LAST_SECOND)),
   passed: bonus(z.boolean()),
   result: bonus(z.string()),
+  commit: bonus(z.string().min(1)),
+  link: bonus(z.string().regex(/^https?:\/\//)),
   pull: bonus(z.string()),
   revision: bonus(z.string()),
   version: bonus(z.string()),
@@ -24,27 +27,50 @@ export const prowFileSchema = z.object({
 export type ProwFile = z.output<typeof prowFileSchema>;
 
 const COMMIT = /^[0-9a-f]{7,40}$/;
+const TOOLS = /^kubernetes\/(perf-tests|test-infra|kops|release)$/;
+/** Kubernetes cuts a commit to 14 digits, where git's own habit is 7 to 12. */
+const KUBERNETES_BUILD = /^v1\.\d+.*\+[0-9a-f]{14}\b/;
 const VERSION = /^v?\d+\.\d+/;
 
-export function prowFacts(started: ProwFile | undefined, finished: ProwFile | undefined): Partial<RunFacts> {
-  const { metadata: startedMetadata, timestamp: startSeconds, ...atStart } = started ?? {};
+/** `kubernetesVersion` is a version, or the address of a build that ends in one. */
+export function kopsVersion(clusterYaml: string): string | undefined {
+  const [, value = ''] = /^[ \t]*kubernetesVersion:[ \t]*["']?([^\s"']+)/m.exec(clusterYaml) ?? [];
+  return value
+    .replace(/%2B/gi, '+')
+    .split('/')
+    .findLast((part) => VERSION.test(part));
+}
+
+export function prowFacts(started?: ProwFile, finished?: ProwFile, clusterVersion?: string): Partial<RunFacts> {
+  const { metadata: startedMetadata, timestamp: startSeconds, commit: stated, link, ...atStart } = started ?? {};
   const { metadata: finishedMetadata, timestamp: endSeconds, passed, result, ...atEnd } = finished ?? {};
-  const recorded = new Map(flatten({ ...atStart, ...atEnd, ...startedMetadata, ...finishedMetadata }));
+  const recorded = new Map(Object.entries(flatten({ ...atStart, ...atEnd, ...startedMetadata, ...finishedMetadata })));
   const firstLike = (shape: RegExp, keys: string[]) =>
     keys.map((key) => recorded.get(key) ?? '').find((value) => shape.test(value));
 
   const repos = Object.entries(started?.repos ?? {});
-  const version = firstLike(VERSION, ['job-version', 'version', 'revision', 'repo-version']);
+  const version =
+    firstLike(VERSION, ['job-version']) ??
+    clusterVersion ??
+    firstLike(VERSION, ['version', 'revision', 'repo-version']);
+  const checkedOut = firstLike(COMMIT, ['repo-commit', 'repo-version', 'revision']);
+  // Scale jobs test a release that was built earlier, whatever they check out. A date after the `+` is no commit.
+  const built = /\+(?!20\d+\b)g?([0-9a-f]{7,40})\b/.exec(version ?? '')?.[1];
+  const isPrebuilt = !stated && built !== undefined && !checkedOut?.startsWith(built);
   const commit =
-    firstLike(COMMIT, ['repo-commit', 'repo-version', 'revision']) ??
-    /\+([0-9a-f]{7,40})/.exec(version ?? '')?.[1] ??
+    stated ??
+    (isPrebuilt ? built : checkedOut) ??
     repos.map(([, refs]) => /:([0-9a-f]{40})/.exec(refs)?.[1]).find(Boolean);
+  const repo = repoOf(repos, commit);
+  // Such a job may check out only its tools, or a cloud provider.
+  const isKubernetes = isPrebuilt && (KUBERNETES_BUILD.test(version ?? '') || TOOLS.test(repo ?? ''));
   return {
     start: startSeconds && Math.round(startSeconds * 1000),
     end: endSeconds && Math.round(endSeconds * 1000),
     result: endSeconds === undefined ? started && 'running' : resultOf(passed, result?.toLowerCase()),
     commit,
-    repo: repoOf(repos, commit),
+    repo: isKubernetes ? 'kubernetes/kubernetes' : repo,
+    link,
     version,
     metadata: Object.fromEntries(recorded),
   };
@@ -65,13 +91,4 @@ function repoOf(repos: Array<[name: string, refs: string]>, commit: string | und
   const named = repos.map(([name, refs]) => ({ name: name.replace(/^k8s\.io\//, 'kubernetes/'), refs }));
   const holder = named.find(({ refs }) => commit !== undefined && refs.includes(commit));
   return (holder ?? named.find(({ name }) => name === 'kubernetes/kubernetes') ?? named.at(0))?.name;
-}
-
-function flatten(fields: object, prefix = ''): Array<[string, string]> {
-  return Object.entries(fields).flatMap(([key, value]): Array<[string, string]> => {
-    if (value === null || value === undefined) {
-      return [];
-    }
-    return typeof value === 'object' ? flatten(value, `${prefix}${key}.`) : [[prefix + key, String(value)]];
-  });
 }

@@ -1,11 +1,12 @@
 import { max, min } from 'd3-array';
 import * as z from 'zod';
+import { timeInName } from '../../formats/artifactName';
 import { fingerprint } from '../../model/fingerprint';
 import type { Warning } from '../../model/problems';
 import { timeOfBuild, type Run } from '../../model/run';
 import { runSchema, warningSchema } from '../schemas';
 import type { Found } from './findResultFiles';
-import { resultFileSchema, warningsAbout } from './resultFile';
+import { pathOf, resultFileSchema, warningsAbout } from './resultFile';
 
 export const runRecordSchema = z.object({
   run: runSchema,
@@ -31,6 +32,7 @@ export function runRecord(facts: RunFacts, found: Found[], warnings: Warning[] =
       facts.start ??
       min(found, ({ time, run }) => run?.start ?? time) ??
       timeOfBuild(facts.id) ??
+      timeInName(facts.id)?.time ??
       facts.end ??
       min(found, ({ file }) => file.modified) ??
       0,
@@ -42,5 +44,6 @@ export function runRecord(facts: RunFacts, found: Found[], warnings: Warning[] =
     metrics: [...new Set(artifacts.map(({ metric }) => metric))].sort(),
     final: facts.final === true && !allWarnings.some(({ transient }) => transient),
   };
-  return { run: { ...run, revision: fingerprint(artifacts) }, artifacts, warnings: allWarnings };
+  const files = new Map(artifacts.map(({ file }) => [pathOf(file), file]));
+  return { run: { ...run, revision: fingerprint([...files.values()]) }, artifacts, warnings: allWarnings };
 }

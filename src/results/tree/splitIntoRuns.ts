@@ -9,13 +9,19 @@ type Stamped = Found & { time: number };
 
 /**
  * Tells apart the runs whose files lie in one folder, by run id. Files that name their run (kube-burner's uuid) go
- * by that, ClusterLoader2's by the times in their names, and any other file is a run by itself.
+ * by that, ClusterLoader2's by the times in their names, and any other file is a run by itself. In a
+ * folder that is named for a run, they are that run, with the id '', unless they show that there are several.
  */
-export function splitIntoRuns(found: Found[]): Array<[id: string, files: Found[]]> {
+export function splitIntoRuns(found: Found[], isRunFolder: boolean): Array<[id: string, files: Found[]]> {
   const stamped = found.filter(isStamped).sort((a, b) => a.time - b.time);
   const others = found.filter((each) => !isStamped(each));
+  const byTime = splitByTime(stamped);
+  const uuids = new Set(others.flatMap(({ run }) => run?.id ?? []));
+  if (isRunFolder && found.length > 0 && byTime.length <= 1 && uuids.size <= 1) {
+    return [['', found]];
+  }
   return [
-    ...splitByTime(stamped).map((files): [string, Found[]] => [idOfTime(files[0].time), files]),
+    ...byTime.map((files): [string, Found[]] => [idOfTime(files[0].time), files]),
     ...groups(others, ({ run, stem }) => run?.id ?? stem),
   ];
 }
@@ -41,6 +47,6 @@ function splitByTime(files: Stamped[]): Stamped[][] {
   return starts.map((start, position) => files.slice(start, starts[position + 1]));
 }
 
-function idOfTime(time: number): string {
+export function idOfTime(time: number): string {
   return new Date(time).toISOString().replace(/:|\.000/g, '');
 }

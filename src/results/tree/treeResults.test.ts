@@ -57,7 +57,10 @@ describe('cost follows the question', () => {
     ['junk', () => 'junk'],
     [
       'a table with a short column',
-      (value) => ({ ...value, tables: value.tables?.map((table) => ({ ...table, rowCount: 7 })) }),
+      (value) => ({
+        ...value,
+        metrics: value.metrics?.map(({ metric, tables }) => ({ metric, tables: [{ ...tables[0], rowCount: 7 }] })),
+      }),
     ],
   ])('a cache holding %s is read around', async (_, damage) => {
     const store = memoryStore();

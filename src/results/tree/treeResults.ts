@@ -1,22 +1,29 @@
 /** Results straight from where the tests left them: Prow's layout, or plain report folders. */
+import { groups } from 'd3-array';
 import { LRUCache } from 'lru-cache';
 import type { Run } from '../../model/run';
+import type { ReaderSetting } from '../../model/readerSetting';
 import { MIB } from '../../model/units';
 import { joinPath, type Listing, type Storage } from '../../storage/storage';
 import { Cache, FRESH_FOR_MS } from '../cache';
 import { EVERY_RUN, runsWithin, type ReadContext, type Results, type RunWindow } from '../results';
 import type { Store } from '../store';
-import { artifactReader, READER_VERSION } from './artifactReader';
-import { findJobs } from './findJobs';
+import { artifactReader } from './artifactReader';
+import { findJobs, type Layout } from './findJobs';
 import type { Tree } from './findResultFiles';
-import { buildIds, warnOfSkipped } from './layout';
+import { buildIds, isNumber, otherBuilds, type JobPlace } from './layout';
 import { openBuild, type Build } from './openBuild';
 import { openBuilds } from './openBuilds';
-import { openPlainFolder, type PlainFolder } from './openPlainFolder';
+import { openPlainFolder } from './openPlainFolder';
 import { troubleFrom, warningsAbout } from './resultFile';
 import { runRecordSchema, type RunRecord } from './runRecord';
 
 export interface TreeOptions {
+  readers?: ReaderSetting[];
+  /** Makes this file at the storage's root the whole source: a job of one run. */
+  onlyFile?: string;
+  /** How long the list of jobs is kept. */
+  jobsLifeMs?: number;
   store?: Store;
   /** The bound on parsed artifacts in memory. */
   cacheBytes?: number;
@@ -25,10 +32,13 @@ export interface TreeOptions {
 /** Each takes some 200 bytes. A run that falls out is listed again. */
 const LISTED_ARTIFACTS = 100_000;
 
-export function treeResults(source: Storage, { store, cacheBytes = 96 * MIB }: TreeOptions = {}): Results {
+export function treeResults(
+  source: Storage,
+  { readers = [], onlyFile, jobsLifeMs = FRESH_FOR_MS, store, cacheBytes = 96 * MIB }: TreeOptions = {}
+): Results {
   const storage = withSharedListings(source);
-  const tree: Tree = { storage, read: artifactReader(storage, cacheBytes, store) };
-  const layout = new Cache<PlainFolder[]>({ maxBytes: MIB, bytesOf: () => 1, lifeMs: FRESH_FOR_MS });
+  const tree: Tree = { storage, reader: artifactReader(storage, readers, cacheBytes, store), onlyFile };
+  const layout = new Cache<Layout>({ maxBytes: MIB, bytesOf: () => 1, lifeMs: jobsLifeMs });
   const builds = new Cache<RunRecord>({
     maxBytes: cacheBytes / 4,
     bytesOf: (record) => JSON.stringify(record).length,
@@ -39,10 +49,12 @@ export function treeResults(source: Storage, { store, cacheBytes = 96 * MIB }: T
     maxSize: LISTED_ARTIFACTS,
     sizeCalculation: ({ length }) => length + 1,
   });
-  const jobFolders = ({ signal }: ReadContext) => layout.get('', (shared) => findJobs(tree, shared), signal);
+  const layoutOf = ({ signal }: ReadContext) => layout.get('', (shared) => findJobs(tree, shared), signal);
+  const placeOf = async (job: string, context: ReadContext) =>
+    (await layoutOf(context)).places.find((place) => place.job === job);
 
   async function tryBuild(build: Build, context: ReadContext): Promise<RunRecord | undefined> {
-    const key = JSON.stringify(['build', READER_VERSION, storage.address, build.folder]);
+    const key = JSON.stringify(['build', tree.reader.fingerprint, storage.address, build.folder, build.job, build.id]);
     try {
       return await builds.get(key, (shared) => openBuild(tree, build, shared), context.signal);
     } catch (error) {
@@ -53,7 +65,7 @@ export function treeResults(source: Storage, { store, cacheBytes = 96 * MIB }: T
   }
 
   async function openJob(job: string, window: RunWindow, context: ReadContext, only?: string): Promise<RunRecord[]> {
-    const place = (await jobFolders(context)).find((candidate) => candidate.job === job);
+    const place = await placeOf(job, context);
     const records = place ? await openPlace(place, window, context, only) : [];
     records.forEach(({ run, artifacts }) => listed.set(keyOf(run), artifacts));
     return records;
@@ -64,21 +76,34 @@ export function treeResults(source: Storage, { store, cacheBytes = 96 * MIB }: T
     return listed.get(keyOf(run)) ?? (await reopen()).find((record) => record.run.id === run.id)?.artifacts ?? [];
   }
 
-  async function openPlace(place: PlainFolder, window: RunWindow, context: ReadContext, only?: string) {
-    const ids = await buildIds(storage, place.folder, context.signal);
-    if (ids.length === 0) {
+  async function openPlace(place: JobPlace, window: RunWindow, context: ReadContext, only?: string) {
+    if (place.caveat) {
+      context.warn({ message: place.caveat });
+    }
+    const found = await buildsOf(storage, place, context);
+    if (found.length === 0 && !place.pulls) {
       return openPlainFolder(tree, place, context);
     }
-    await warnOfSkipped(storage, place.folder, ids, context);
-    return openBuilds(only ? [only] : ids, window, (id) =>
-      tryBuild({ job: place.job, id, folder: joinPath(place.folder, id) }, context)
-    );
+    const byId = new Map(found.map((build) => [build.id, build]));
+    const ids = [...byId.keys()].filter((id) => only === undefined || id === only);
+    return openBuilds(ids, window, (id) => tryBuild(byId.get(id)!, context));
   }
 
   return {
     address: storage.address,
+    reader: tree.reader.fingerprint,
 
-    jobs: async (context) => (await jobFolders(context)).map(({ job }) => job).sort(),
+    async jobs(context) {
+      const { places, warnings = [] } = await layoutOf(context);
+      warnings.forEach((warning) => context.warn(warning));
+      return places.map(({ job }) => job).sort();
+    },
+
+    async countRuns(job, context) {
+      const place = await placeOf(job, context);
+      const found = place ? await buildsOf(storage, place, context) : [];
+      return found.length || (await openJob(job, EVERY_RUN, context)).length;
+    },
 
     async runs(job, window, context) {
       const records = await openJob(job, window, context);
@@ -86,10 +111,8 @@ export function treeResults(source: Storage, { store, cacheBytes = 96 * MIB }: T
         records.map(({ run }) => run),
         window
       );
-      const chosen = new Set(runs);
-      for (const { warnings } of records.filter(({ run }) => chosen.has(run))) {
-        warnings.forEach((warning) => context.warn(warning));
-      }
+      const warnings = new Map(records.map((record) => [record.run, record.warnings]));
+      runs.flatMap((run) => warnings.get(run) ?? []).forEach((warning) => context.warn(warning));
       return runs;
     },
 
@@ -97,14 +120,38 @@ export function treeResults(source: Storage, { store, cacheBytes = 96 * MIB }: T
       const files = (await artifactsOf(run, context)).filter((artifact) => artifact.metric === metric);
       const perFile = await Promise.all(
         files.map(async ({ file }) => {
-          const content = await tree.read(file, context.signal);
-          warningsAbout(file, run.id, content).forEach((warning) => context.warn(warning));
-          return content.tables;
+          const { metrics, ...trouble } = await tree.reader.read(file, context.signal);
+          warningsAbout(file, run.id, trouble).forEach((warning) => context.warn(warning));
+          // With one metric, the file's name may have called it otherwise.
+          return metrics.flatMap((each) => (metrics.length === 1 || each.metric === metric ? each.tables : []));
         })
       );
       return perFile.flat();
     },
   };
+}
+
+async function buildsOf(
+  storage: Storage,
+  { job, folder, pulls, runFolders }: JobPlace,
+  context: ReadContext
+): Promise<Build[]> {
+  if (!pulls) {
+    const numbered = runFolders ? [] : await buildIds(storage, folder, context.signal);
+    const ids = numbered.length > 0 ? [...numbered, ...(await otherBuilds(storage, folder, context))] : [];
+    return ids.map((id) => ({ job, id, folder: joinPath(folder, id) }));
+  }
+  const perPull = await Promise.all(
+    pulls.map(async (path) => {
+      const pull = path.split('/').at(-2) ?? '';
+      const ids = await buildIds(storage, path, context.signal);
+      return ids.map((id) => ({ job, id, folder: joinPath(path, id), ...(isNumber(pull) && { pull }) }));
+    })
+  );
+  // Prow's ids are unique. Where each pull request counts its own builds, its number keeps them apart.
+  return groups(perPull.flat(), ({ id }) => id).flatMap(([id, same]) =>
+    same.length === 1 ? same : same.map((build) => ({ ...build, id: `${build.pull ?? 'batch'}/${id}` }))
+  );
 }
 
 function keyOf({ job, id }: Run): string {

@@ -1,0 +1,80 @@
+/** The `readers` of the settings: each turns some harness's JSON into plain results. */
+import picomatch from 'picomatch';
+import { LIMITS } from '../model/limits';
+import { UserError } from '../model/problems';
+import type { ReaderSetting } from '../model/readerSetting';
+import { evaluator, parseExpression } from './expression';
+import { plainTables } from './plainResults';
+import { checked, parseJson, readArtifact, UnknownShape, type Artifact } from './readArtifact';
+
+/** The expression that says of some files that they hold no results. */
+const NOTHING = '[]';
+
+export interface UserReader {
+  metric: string;
+  /** Takes a file's whole path or address. */
+  matches(path: string): boolean;
+  /** Absent for a reader that has its files ignored. */
+  evaluate?(json: unknown): Promise<unknown>;
+}
+
+export function compileReader({ files, metric, jsonata }: ReaderSetting): UserReader {
+  const isMatch = picomatch(`**/${files.replace(/^\.?\//, '')}{,.gz}`, { dot: true, windows: false });
+  return {
+    metric,
+    matches: (path) =>
+      isMatch(
+        path
+          .split(/[\\/]+/)
+          .filter(Boolean)
+          .join('/')
+      ),
+    evaluate: jsonata === NOTHING ? undefined : evaluator(jsonata, subjectOf(metric)),
+  };
+}
+
+/** For refusing a slip of the pen at once, and not with each file. */
+export async function checkReaders(readers: ReaderSetting[]): Promise<void> {
+  for (const { jsonata, metric } of readers.filter((reader) => reader.jsonata !== NOTHING)) {
+    await parseExpression(jsonata, subjectOf(metric));
+  }
+}
+
+function subjectOf(metric: string): string {
+  return `The reader of ${metric}`;
+}
+
+/**
+ * An artifact for each of the file's readers that finds rows in it. If none does, it may yet be in a built-in format,
+ * as where they ask for `*.json`.
+ */
+export async function readWithReaders(bytes: Uint8Array, fileName: string, readers: UserReader[]): Promise<Artifact[]> {
+  if (readers.length === 0) {
+    return [readArtifact(bytes, fileName)];
+  }
+  if (readers.some(({ evaluate }) => !evaluate)) {
+    return [];
+  }
+  const readBuiltIn = (failure: unknown) => {
+    try {
+      return [readArtifact(bytes, fileName)];
+    } catch (error) {
+      throw error instanceof UnknownShape ? failure : error;
+    }
+  };
+  let json: unknown;
+  try {
+    json = parseJson(bytes);
+  } catch (error) {
+    return readBuiltIn(error);
+  }
+  const artifacts: Artifact[] = [];
+  for (const { metric, evaluate } of readers) {
+    // JSONata gives a list of one as that one, and nests what nested paths give.
+    const rows = [(await evaluate?.(json)) ?? []].flat(LIMITS.nesting);
+    artifacts.push(...(rows.length > 0 ? [checked((report) => ({ metric, tables: plainTables(rows, report) }))] : []));
+  }
+  return artifacts.length > 0
+    ? artifacts
+    : readBuiltIn(new UserError(`${subjectOf(readers[0].metric)} finds no rows in the file.`));
+}
