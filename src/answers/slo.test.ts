@@ -3,8 +3,8 @@ import { engineOver, messagesOf, queryFor } from '../../test/support/engineOver'
 import { checkSlos } from './slo';
 
 const API = 'APIResponsivenessPrometheus_simple_load';
-const call = (Scope: string, Perc99: number, SlowCount = '5') =>
-  perfData([{ Verb: 'GET', Scope, Count: '90', SlowCount }, { Perc99 }]);
+const call = (Scope: string, Perc99: number, SlowCount = '5', Verb = 'GET') =>
+  perfData([{ Verb, Scope, Count: '90', SlowCount }, { Perc99 }]);
 const startup = (Perc99: number) =>
   perfData([{ Metric: 'pod_startup' }, { Perc99 }], [{ Metric: 'run_to_watch' }, { Perc99 }]);
 
@@ -21,6 +21,8 @@ test.each([
   ['one object past 1 s', { [API]: call('resource', 1500) }, 'breached', -0.5],
   ['one slow call', { [API]: call('resource', 1500, '1') }, 'forgiven', -0.5],
   ['a namespace within 30 s', { [API]: call('namespace', 15_000) }, 'met', 0.5],
+  ['a POST to a namespace past 1 s', { [API]: call('namespace', 1500, '5', 'POST') }, 'breached', -0.5],
+  ['a PATCH with no scope past 1 s', { [API]: call('', 1500, '5', 'PATCH') }, 'breached', -0.5],
   ['the cluster past 30 s', { [API]: call('cluster', 45_000) }, 'breached', -0.5],
   ['latency pods past 5 s', { PodStartupLatency_PodStartupLatency_load: startup(7500) }, 'breached', -0.5],
   [

@@ -112,9 +112,9 @@ describe('ResourceUsageSummary', () => {
   });
 });
 
-test('throughput keeps a median of zero, unless all is zero', () => {
+test('a throughput of zero is a number', () => {
   expect(numbers({ perc50: 0, max: 9 })).toEqual([{ 'p50 pods/s higher': 0, 'max pods/s higher': 9 }]);
-  expect(numbers({ perc50: 0, average: 0 })).toEqual([{}]);
+  expect(numbers({ perc50: 0, average: 0 })).toEqual([{ 'p50 pods/s higher': 0, 'avg pods/s higher': 0 }]);
 });
 
 test('scheduling latency is in milliseconds, for operations and extension points', () => {

@@ -32,15 +32,12 @@ export const schedulingLatency: JsonFormat = (json, report) => {
   return { metric: 'SchedulingMetrics', tables: tablesOf(items) };
 };
 
-/** SchedulingThroughput: a flat object of stats, in pods per second. */
+/** SchedulingThroughput: a flat object of stats, in pods per second. Zeros mean that nothing was scheduled. */
 export const schedulingThroughput: JsonFormat = (json, report) => {
   const stats = entriesOf(json);
   if (stats.length === 0 || !stats.every(([key]) => /^(perc\d+|average|max|min)$/i.test(key))) {
     return undefined;
   }
   const measures = measuresOf(json, { unit: 'pods/s', better: 'higher' }, report);
-  return {
-    metric: 'SchedulingThroughput',
-    tables: tablesOf([{ labels: {}, measures: isAllZero(measures) ? blanked(measures) : measures }]),
-  };
+  return { metric: 'SchedulingThroughput', tables: tablesOf([{ labels: {}, measures }]) };
 };

@@ -1,4 +1,4 @@
-import { parseFilter } from '../model/filter';
+import { labelValue, type Labels } from '../model/labels';
 import type { Run } from '../model/run';
 import { compileSelector, type Selectable } from '../model/selector';
 import type { Settings, Slo } from '../model/settings';
@@ -18,42 +18,50 @@ const LATENCY_PODS = [
   'E2E/DensityPodStartup',
 ];
 
-function official(name: string, metrics: string[], where: string, limit: number, allowedSlowCalls: number): Slo {
-  return {
-    name,
-    jobs: [],
-    metrics,
-    stats: ['p99'],
-    where: [parseFilter(where)],
-    limit,
-    unit: 'ms',
-    bound: 'max',
-    allowedSlowCalls,
-  };
+/** An SLO, and the test for the series that it is about. */
+export interface SloInForce extends Slo {
+  covers(series: Selectable): boolean;
 }
 
-/** Kubernetes' own. Like ClusterLoader2, the API limits go by `Scope` alone and forgive one slow call. */
+/** A write acts on one object, though the API server gives a new one the scope of its collection. */
+const isOfOneObject = (labels: Labels) =>
+  labelValue(labels, 'Scope') === 'resource' ||
+  /^(POST|PUT|PATCH|APPLY|CREATE|UPDATE)$/.test(labelValue(labels, 'Verb'));
+
+function official(
+  name: string,
+  metrics: string[],
+  fits: (labels: Labels) => boolean,
+  limit: number,
+  slowCalls: number
+) {
+  const selector = { jobs: [], metrics, stats: ['p99'], where: [] };
+  const slo: Slo = { name, ...selector, limit, unit: 'ms', bound: 'max', allowedSlowCalls: slowCalls };
+  return { slo, fits };
+}
+
+/** Kubernetes' own. Like ClusterLoader2, the API limits forgive one slow call. */
 const OFFICIAL_SLOS = [
-  official('api-call-single-object', API_LATENCY, 'Scope=resource', 1_000, 1),
-  official('api-call-collection', API_LATENCY, 'Scope!=resource', 30_000, 1),
-  official('pod-startup', LATENCY_PODS, 'Metric=pod_startup', 5_000, 0),
+  official('api-call-single-object', API_LATENCY, isOfOneObject, 1_000, 1),
+  official('api-call-collection', API_LATENCY, (labels) => !isOfOneObject(labels), 30_000, 1),
+  official('pod-startup', LATENCY_PODS, (labels) => labelValue(labels, 'Metric') === 'pod_startup', 5_000, 0),
 ];
 
 /** The user's SLOs come first. One with an official SLO's name overrides it, and keeps the fields that it leaves out. */
-export function slosInForce(own: Slo[]): Slo[] {
-  const completed = own.map((slo) => {
-    const base = OFFICIAL_SLOS.find(({ name }) => name === slo.name);
+export function slosInForce(own: Slo[]): SloInForce[] {
+  return [...own, ...OFFICIAL_SLOS.map(({ slo }) => slo)].map((slo) => {
+    const { slo: base, fits } = OFFICIAL_SLOS.find((each) => each.slo.name === slo.name) ?? {};
     const either = <T>(given: T[], inherited: T[] = []) => (given.length > 0 ? given : inherited);
-    return {
+    const completed = {
       ...slo,
       metrics: either(slo.metrics, base?.metrics),
       stats: either(slo.stats, base?.stats),
-      where: [...slo.where, ...(base?.where ?? [])],
       unit: slo.unit ?? base?.unit,
       allowedSlowCalls: slo.allowedSlowCalls ?? base?.allowedSlowCalls,
     };
+    const selects = compileSelector(completed);
+    return { ...completed, covers: (series) => selects(series) && (fits?.(series.labels) ?? true) };
   });
-  return [...completed, ...OFFICIAL_SLOS];
 }
 
 /** An SLO as it applies to one series. */
@@ -65,7 +73,7 @@ export interface SloLimit extends Pick<Slo, 'name' | 'bound'> {
 
 /** Gives the first SLO that covers a series and is in a unit of the same kind. */
 export function compileSlos(own: Slo[], { warn }: ReadContext) {
-  const slos = slosInForce(own).map((slo) => ({ ...slo, covers: compileSelector(slo) }));
+  const slos = slosInForce(own);
   return (series: Selectable & { unit: string }): SloLimit | undefined => {
     for (const { covers, name, bound, limit, unit, allowedSlowCalls = 0 } of slos) {
       const converted = covers(series) ? convert(limit, unit ?? series.unit, series.unit) : undefined;

@@ -153,7 +153,9 @@ test('compare says when it pools jobs, leaves runs out or pairs different metric
 });
 
 describe('text from results stays text', () => {
-  const odd = tempDir(build(0, { artifacts: { Q_load: perfData([{ a: '\x1b[2J|<b>@team\n' }, { '=cmd()': -1 }]) } }));
+  const odd = tempDir(
+    build(0, { artifacts: { Q_load: perfData([{ a: '\x1b[2J|<b>@team\n' }, { '=cmd()': -1 }, 'pods']) } })
+  );
 
   test.each([
     ['table', 'a=\ufffd[2J|<b>@team'],
