@@ -3,7 +3,17 @@ import { chmodSync, readFileSync, rmSync } from 'node:fs';
 
 const { dependencies, peerDependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
 // Every command loads these, and finding their hundreds of modules would be most of its start-up.
-const BUNDLED = ['zod', 'd3-array', 'htmlparser2', 'hyparquet', 'hyparquet-writer', '@noble/hashes', '@exodus/bytes'];
+const BUNDLED = [
+  'zod',
+  'd3-array',
+  'htmlparser2',
+  'hyparquet',
+  'hyparquet-writer',
+  '@noble/hashes',
+  '@exodus/bytes',
+  'papaparse',
+  'picomatch',
+];
 
 rmSync('lib', { recursive: true, force: true });
 await build({

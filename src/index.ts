@@ -3,10 +3,12 @@ import type * as z from 'zod';
 import { configSchema } from './alerting/config';
 import type { Kind } from './answers/kind';
 import { KINDS } from './answers/kinds';
+import { time as timeOption } from './answers/options';
 import { UserError, warningsJson } from './model/problems';
 import { validate } from './model/validate';
 import { ask, openerFor } from './node/ask';
 import type { StorageOptions } from './node/openStorage';
+import { record as recordRun, type RecordOptions } from './node/record/record';
 import type { QueryScope } from './series/engine';
 
 export { UserError };
@@ -50,4 +52,16 @@ export async function open(source: string, { endpoint, ...settings }: Settings =
       return json;
     };
   return Object.fromEntries(Object.entries(KINDS).map(([name, kind]) => [name, methodOf(kind)])) as PerfTrends;
+}
+
+/** Adds a run to the tree `to`, which need not exist yet, and so cannot be opened first. */
+export async function record(
+  files: string | string[],
+  { time, ...options }: Omit<RecordOptions, 'time' | 'readers'> & { time?: string | number | Date },
+  settings: Pick<Settings, 'readers'> = {}
+) {
+  const { readers } = validate(configSchema, settings, 'The settings');
+  const start = time === undefined ? undefined : validate(timeOption('start'), time, 'The time');
+  const { warnings, ...recorded } = await recordRun([files].flat(), { ...options, time: start, readers });
+  return { ...recorded, warnings: warningsJson(warnings) };
 }

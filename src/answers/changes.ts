@@ -72,7 +72,7 @@ export async function findChanges(engine: Engine, query: Query, scope: QueryScop
   for (const [done, plan] of planned.plans.entries()) {
     scope.onProgress?.({ done, total: planned.plans.length });
     for (const tracked of await trackMetric(engine, query, plan, context)) {
-      const [start] = plan.selected.runs;
+      const [start] = plan.whole.runs;
       found.push(...tracked.changes.filter(({ settledRun }) => !settledRun || oldestFirst(settledRun, start) >= 0));
       if (isVisible(tracked.series)) {
         const lacks = whyUnjudged(tracked);

@@ -97,9 +97,7 @@ async function labelsOfRuns(search: Search): Promise<Labels[]> {
 
 async function seriesFor({ engine, query, context }: Search, widened: Partial<Query>): Promise<SeriesId[]> {
   const { plans } = await planSeries(engine, { ...query, ...widened }, context);
-  const perMetric = plans.map(async ({ metric, runs, shape }) =>
-    (await seriesIn(engine, metric, runs, context)).filter(shape.wants)
-  );
+  const perMetric = plans.map(async (plan) => (await seriesIn(engine, plan, context)).filter(plan.shape.wants));
   return (await Promise.all(perMetric)).flat();
 }
 

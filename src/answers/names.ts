@@ -1,3 +1,4 @@
+import { groups } from 'd3-array';
 import { giveWay } from '../model/giveWay';
 import { compareText, formatLabels, labelValue, type Labels } from '../model/labels';
 import type { Query } from '../model/query';
@@ -7,7 +8,9 @@ import { proposeRules } from '../names/proposeRules';
 import { churnIn } from '../series/churnIn';
 import { createContext, type Answer, type QueryScope, type Engine } from '../series/engine';
 import { loadSeries, planSeries, type MetricPlan } from '../series/loadSeries';
+import { proposeSplit, type SplitProposal } from '../series/proposeSplit';
 import { membersOf, type Members } from '../series/rollUp';
+import { withSplit } from '../series/splitRuns';
 import { defineKind, type Sheet } from './kind';
 import { queryOf, requiredJob, requiredMetric, seriesOptions } from './options';
 
@@ -36,6 +39,8 @@ export interface NamesAnswer extends Answer {
   rows: NamesRow[];
   /** Rules for labels whose values do not recur from run to run, each with what it would merge. */
   proposals: Proposal[];
+  /** Keys of runs' metadata that explain why series have several levels. */
+  splitProposals: SplitProposal[];
 }
 
 export const namesKind = defineKind({
@@ -44,31 +49,39 @@ export const namesKind = defineKind({
   source: 'in',
   options: { ...seriesOptions, ...requiredJob, ...requiredMetric },
   async reply(options, { engine, scope }) {
-    const { rows, proposals, warnings } = await explainNames(engine, queryOf(options), scope);
+    const { rows, proposals, splitProposals, warnings } = await explainNames(engine, queryOf(options), scope);
     const notes = proposals.flatMap(({ label, rule, merges }) => [
       `The values of ${label} do not recur. Add this under namingRules:`,
       `  - ${JSON.stringify(rule)}`,
       ...merges.map(({ canonical, values }) => `    # ${canonical}: ${listSome(values)}`),
     ]);
-    return { result: { rows, proposals }, sheet: { ...namesSheet({ rows, proposals: [] }), notes }, warnings };
+    return {
+      result: { rows, proposals, splitProposals },
+      sheet: { ...namesSheet({ rows, proposals: [] }), notes },
+      warnings,
+    };
   },
 });
 
 export async function explainNames(engine: Engine, query: Query, scope: QueryScope): Promise<NamesAnswer> {
   const context = createContext(scope);
   const ungrouped = { ...query, groupBy: [] };
-  const proposals = churnIn(await loadSeries(engine, ungrouped, context)).flatMap((churn) =>
+  const loaded = await loadSeries(engine, ungrouped, context);
+  const splitProposals = groups(loaded, ({ runs }) => runs).flatMap(([, series]) => proposeSplit(series) ?? []);
+  const proposals = churnIn(loaded).flatMap((churn) =>
     proposeRules(churn).map((proposal) => ({ ...proposal, metric: churn.metric, label: churn.label }))
   );
   const rows: NamesRow[] = [];
   for (const plan of (await planSeries(engine, ungrouped, context)).plans) {
     const tallies = new Map<string, Tally>();
+    const labelled = withSplit(plan.split ?? {});
     // One run at a time, so that the listed names are the newest whichever download ends first.
     for (const run of plan.runs.toReversed()) {
       const tables = await engine.results.tables(run, plan.metric, context);
       await giveWay();
       for (const table of tables) {
         membersOf(table, engine.namer)
+          .map((members) => ({ ...members, id: labelled(members.id) }))
           .filter(({ id }) => plan.shape.wants(id))
           .forEach((members) => tally(tallies, `${run.job}/${run.id}`, table, members));
       }
@@ -76,7 +89,7 @@ export async function explainNames(engine: Engine, query: Query, scope: QuerySco
     const ordered = [...tallies].sort(([a], [b]) => compareText(a, b));
     rows.push(...ordered.map(([, each]) => toRow(plan, each)));
   }
-  return { rows, proposals, warnings: context.warnings() };
+  return { rows, proposals, splitProposals, warnings: context.warnings() };
 }
 
 interface Tally {
@@ -129,7 +142,7 @@ const NAMES_PER_CELL = 200;
 type SheetRow = Omit<NamesRow, 'runs' | 'members'> & Partial<NamesRow> & { proposedRule?: string };
 
 /** Proposed rules come first, each as the series that it would make. */
-export function namesSheet({ rows: named, proposals }: Omit<NamesAnswer, 'warnings'>): Sheet<SheetRow> {
+export function namesSheet({ rows: named, proposals }: Pick<NamesAnswer, 'rows' | 'proposals'>): Sheet<SheetRow> {
   const proposed = proposals.flatMap(({ metric, label, rule, merges }) =>
     merges.map(({ canonical, values }) => ({
       job: '',

@@ -71,6 +71,7 @@ export const seriesOptions = {
   where: flag('<filter...>', 'label=value, label!=value, label=~regex or label!~regex', filters.optional()),
   stat: flag('<stat...>', 'such as p99', texts.optional()),
   across: flag('<fold>', "how to fold a series' members in a run (default: max)", z.enum(FOLDS).optional()),
+  splitBy: flag('<key...>', "make this key of the runs' metadata a label, to compare like with like", texts.optional()),
   groupBy: flag('<label...>', 'keep only this label and fold the rest together', texts.optional()),
 };
 

@@ -54,7 +54,8 @@ export async function checkSlos(engine: Engine, query: Query, scope: QueryScope)
     scope.onProgress?.({ done, total: plans.length });
     // Each series alone, since a fold could hide a breach; and with every stat, since the allowance needs `SlowCount`.
     const { wants, regroup = (id) => id, across } = plan.shape;
-    const all = await readSeries(engine, { ...plan, shape: { across, wants: () => true } }, context);
+    const along = { runs: plan.selected.runs.filter(({ metrics }) => metrics.includes(plan.metric)), visibleFrom: 0 };
+    const all = await readSeries(engine, { ...plan, shape: { across, wants: () => true } }, context, along);
     const judged = judgeSlos(all, engine.settings, context).filter(wants).sort(worstFirst);
     const grouped = judged.map((row) => ({ ...row, labels: regroup(row).labels }));
     rows.push(

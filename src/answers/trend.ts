@@ -125,7 +125,10 @@ async function findOverlays(engine: Engine, query: Query, loaded: Series[], cont
       ])
     );
     const membersOf = await unfold(engine, plan, context);
-    for (const series of loaded.filter(({ job, metric }) => job === plan.job.name && metric === plan.metric)) {
+    const ids = new Set(plan.runs.map(({ id }) => id));
+    const isOfPlan = ({ job, metric, runs }: Series) =>
+      job === plan.job.name && metric === plan.metric && ids.has(runs[0].id);
+    for (const series of loaded.filter(isOfPlan)) {
       const limits = membersOf(series).flatMap((member) => sloOf(member) ?? []);
       const slo = least(limits, ({ bound, limit }) => (bound === 'max' ? limit : -limit));
       overlays.set(series, { levels: levelsOf.get(seriesKey(series)), slo });

@@ -43,7 +43,7 @@ export async function writeIndex(
   options: IndexOptions = {}
 ): Promise<IndexSummary> {
   const engine = createEngine(
-    await openSource(source, { endpoint: options.endpoint, cacheBytes: CACHE_BYTES }),
+    await openSource(source, { endpoint: options.endpoint, readers: settings.readers, cacheBytes: CACHE_BYTES }),
     settings
   );
   const folder = new IndexFolder(out);

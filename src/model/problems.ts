@@ -2,6 +2,7 @@
 export type WarningCode =
   | 'unreadable'
   | 'undelivered'
+  | 'unread-file'
   | 'source'
   | 'no-runs'
   | 'no-series'
@@ -10,6 +11,7 @@ export type WarningCode =
   | 'assumed-unit'
   | 'run-limit'
   | 'unstable-names'
+  | 'mixed-runs'
   | 'slow-index'
   | 'pairing';
 

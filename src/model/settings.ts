@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { filterSchema, parseFilter, text, textList, withValidPatterns } from './filter';
 import { compilePattern } from './pattern';
+import { readerSchema } from './readerSetting';
 import { reporting } from './validate';
 
 const pattern = z
@@ -80,6 +81,9 @@ const webAddress = z.string().regex(/^https?:\/\//, 'Expected an http:// or http
 export const settingsShape = {
   aliases: z.array(aliasSchema).default([]),
   namingRules: z.array(namingRuleSchema).default([]),
+  readers: z.array(readerSchema).default([]),
+  /** Keys of runs' metadata that become labels of their series. */
+  splitBy: textList,
   slos: z.array(sloSchema).default([]),
   detection: z.strictObject(detectionShape).default({}),
   excludedRuns: textList,

@@ -14,7 +14,7 @@ export type Opener = (source: string) => Promise<Engine>;
 export const openerFor =
   (config: Config, storage: StorageOptions): Opener =>
   async (source) =>
-    createEngine(await openSource(source, storage), config);
+    createEngine(await openSource(source, { endpoint: storage.endpoint, readers: config.readers }), config);
 
 export interface Outcome extends Reply {
   /** Why `failOn` fails it. */
@@ -29,7 +29,8 @@ export async function ask(
   caller: QueryScope
 ): Promise<Outcome> {
   const options: SharedOptions & { failOn?: string[] } = validate(z.strictObject(kind.options), given, 'An option');
-  const scope = { ...caller, from: options.from, to: options.to };
+  const splitBy = options.splitBy?.flatMap((keys) => keys.split(','));
+  const scope = { ...caller, from: options.from, to: options.to, splitBy };
   const reply = await kind.reply(options, { engine, scope, open });
   const { gate, warnings } = reply;
   // Without a range, the newest runs are what was asked for.

@@ -42,6 +42,8 @@ export interface Progress {
 export interface QueryScope {
   from?: number;
   to?: number;
+  /** Beside those of the settings. */
+  splitBy?: string[];
   signal?: AbortSignal;
   onProgress?(progress: Progress): void;
 }

@@ -5,7 +5,7 @@ import { compileWildcards, pickMetrics, statNames } from '../model/selector';
 import type { SeriesId } from '../model/series';
 import { listSome, suggest } from '../model/suggest';
 import { EVERY_RUN, type ReadContext } from '../results/results';
-import type { Engine } from './engine';
+import type { Engine, QueryContext } from './engine';
 import { seriesIn } from './readMetric';
 import { metricsOf, quietly, runsOf, type JobRuns } from './selectRuns';
 import type { SeriesOrigin } from './series';
@@ -19,7 +19,7 @@ export async function checkMetrics(
   engine: Engine,
   names: string[],
   selected: JobRuns[],
-  context: ReadContext
+  context: QueryContext
 ): Promise<void> {
   const withRuns = selected.filter(({ runs }) => runs.length > 0);
   for (const name of names) {
@@ -30,7 +30,10 @@ export async function checkMetrics(
       const seen = [...recent.flat(), ...lacking.flatMap(({ runs }) => runs)];
       if (seen.length > 0 && pickMetrics([name], metricsOf(seen)).length === 0) {
         const jobs = selected.map(({ job }) => job.name).join(' or ');
-        throw new UserError(`There is no metric "${name}" in ${jobs}. ${suggest(name, metricsOf(seen))}`);
+        // The metric may be in a file that could not be read.
+        const unread = context.warnings().find(({ code, file }) => code === 'unread-file' || file !== undefined);
+        const advice = [suggest(name, metricsOf(seen)), unread?.message].filter(Boolean).join(' ');
+        throw new UserError(`There is no metric "${name}" in ${jobs}. ${advice}`);
       }
     }
     for (const { job } of lacking) {
@@ -116,8 +119,8 @@ async function warnOfUnknownGroups(
 }
 
 async function everySeries(engine: Engine, origins: SeriesOrigin[], context: ReadContext): Promise<SeriesId[]> {
-  const perMetric = origins.map(({ metric, runs, visibleFrom }) =>
-    seriesIn(engine, metric, runs.slice(visibleFrom), context)
+  const perMetric = origins.map(({ metric, split, runs, visibleFrom }) =>
+    seriesIn(engine, { metric, split, runs: runs.slice(visibleFrom) }, context)
   );
   return (await Promise.all(perMetric)).flat();
 }

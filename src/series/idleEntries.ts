@@ -7,6 +7,7 @@ import { resolveJobs, type Job } from './jobs';
 import type { MetricPlan } from './loadSeries';
 import { seriesIn } from './readMetric';
 import { metricsOf, quietly, type JobRuns } from './selectRuns';
+import type { SloInForce } from './slos';
 
 /**
  * Warns of an SLO, an acceptance or the like that selects nothing: a mistyped name must not pass for health.
@@ -15,7 +16,7 @@ import { metricsOf, quietly, type JobRuns } from './selectRuns';
 export async function warnIfIdle(
   engine: Engine,
   name: string,
-  entry: Selector & { unit?: string },
+  entry: Selector & Partial<Pick<SloInForce, 'unit' | 'covers'>>,
   { jobs, plans }: { jobs: JobRuns[]; plans: MetricPlan[] },
   context: QueryContext
 ): Promise<void> {
@@ -25,14 +26,14 @@ export async function warnIfIdle(
   if (meant.length === 0 && !(await resolveJobs(engine, [], context)).some(isMeant)) {
     context.warn({ code: 'matches-nothing', message: `${name} matches no job.` });
   }
-  const selects = compileSelector(entry);
+  const selects = entry.covers ?? compileSelector(entry);
   const covers = (series: Selectable & { unit: string }) =>
     selects(series) && convert(1, entry.unit ?? series.unit, series.unit) !== undefined;
   for (const { job, runs } of meant) {
     for (const { metric } of pickMetrics(entry.metrics, metricsOf(runs))) {
-      const plan = plans.find((each) => each.job === job && each.metric === metric);
-      const ids = plan && (await seriesIn(engine, metric, plan.runs, quietly(context)));
-      if (ids?.some((id) => covers({ ...id, metric, job: job.name, sourceJobs: job.sources })) ?? true) {
+      const own = plans.filter((each) => each.job === job && each.metric === metric);
+      const ids = (await Promise.all(own.map((plan) => seriesIn(engine, plan, quietly(context))))).flat();
+      if (own.length === 0 || ids.some((id) => covers({ ...id, metric, job: job.name, sourceJobs: job.sources }))) {
         return;
       }
     }

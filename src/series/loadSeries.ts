@@ -5,17 +5,18 @@ import { pickMetrics, type Selectable } from '../model/selector';
 import { seriesKey } from '../model/series';
 import type { QueryContext, Engine, Progress } from './engine';
 import { checkMetrics, explainSelection } from './explainMistakes';
+import { describeSplit, proposeSplit } from './proposeSplit';
 import { readMetric, seriesIn, type MetricRead } from './readMetric';
 import { metricsOf, selectRuns, type JobRuns, type RunRequest } from './selectRuns';
 import { isVisible, toSeries, type Series, type SeriesOrigin } from './series';
 import { seriesShape, type SeriesRequest, type SeriesShape } from './seriesShape';
+import { splitJobs, splitLabelNames, type JobPart } from './splitRuns';
 
 export type Selection = RunRequest & SeriesRequest & Pick<Query, 'metrics'>;
 
-/** One metric of one job, about to be read. */
-export interface MetricPlan extends SeriesOrigin {
+/** One metric of one job, or of a part of its runs where they are split, about to be read. */
+export interface MetricPlan extends SeriesOrigin, Pick<JobPart, 'whole' | 'selected'> {
   shape: SeriesShape;
-  selected: JobRuns;
 }
 
 /** `depth` also selects runs from before those asked for, as `selectRuns` does. */
@@ -27,13 +28,18 @@ export async function planSeries(
 ): Promise<{ jobs: JobRuns[]; plans: MetricPlan[] }> {
   const jobs = await selectRuns(engine, selection, context, depth);
   await checkMetrics(engine, selection.metrics, jobs, context);
-  const plans = jobs.flatMap((selected) =>
-    groups(pickMetrics(selection.metrics, metricsOf(selected.runs)), ({ metric }) => metric).map(([metric, picks]) => {
+  const plans = (await splitJobs(engine, jobs, context)).flatMap(({ split, whole, own, selected }) =>
+    groups(pickMetrics(selection.metrics, metricsOf(whole.runs)), ({ metric }) => metric).flatMap(([metric, picks]) => {
       const hasMetric = (run: Run) => run.metrics.includes(metric);
-      const history = selected.history.filter(hasMetric);
-      const runs = [...history, ...selected.runs.filter(hasMetric)];
-      const [{ job }, { across }] = [selected, selection];
-      return { job, metric, runs, visibleFrom: history.length, across, shape: seriesShape(selection, picks), selected };
+      const history = own.history.filter(hasMetric);
+      const runs = [...history, ...own.runs.filter(hasMetric)];
+      const [{ job }, { across, groupBy }] = [whole, selection];
+      // "Group by" folds within a run, so it cannot join what a split keeps apart.
+      const kept = groupBy.length > 0 ? [...groupBy, ...splitLabelNames(split)] : [];
+      const shape = seriesShape({ ...selection, groupBy: kept }, picks);
+      return runs.length > 0
+        ? { job, metric, split, runs, visibleFrom: history.length, across, shape, whole, selected }
+        : [];
     })
   );
   return { jobs, plans };
@@ -52,19 +58,29 @@ export async function readSeries(
     samples:
       along.runs.length === plan.runs.length ? samples : along.runs.map((run) => samples[positions.get(run) ?? -1]),
   }));
-  return toSeries(sampled, { ...plan, runs: along.runs, visibleFrom: along.visibleFrom });
+  const series = toSeries(sampled, { ...plan, runs: along.runs, visibleFrom: along.visibleFrom });
+  const proposal = proposeSplit(series);
+  if (proposal) {
+    context.warn({ code: 'mixed-runs', message: describeSplit(proposal) });
+  }
+  return series;
 }
 
 /** Gives what was folded into a series by "group by", or else the series itself: selectors apply before folding. */
 export async function unfold(
   engine: Engine,
-  { job, metric, runs, shape: { wants, regroup } }: MetricPlan,
+  plan: MetricPlan,
   context: QueryContext
 ): Promise<(series: Series) => Array<Selectable & { unit: string }>> {
+  const {
+    job,
+    metric,
+    shape: { wants, regroup },
+  } = plan;
   if (!regroup) {
     return (series) => [series];
   }
-  const ids = (await seriesIn(engine, metric, runs, context)).filter(wants);
+  const ids = (await seriesIn(engine, plan, context)).filter(wants);
   const members = ids.map((id) => ({ ...id, job: job.name, sourceJobs: job.sources, metric }));
   const byGroup = group(members, (member) => seriesKey(regroup(member)));
   return (series) => byGroup.get(seriesKey(series)) ?? [series];

@@ -1,6 +1,6 @@
 import { groups } from 'd3-array';
 import { giveWay, inTurn } from '../model/giveWay';
-import { compareText } from '../model/labels';
+import { compareText, type Labels } from '../model/labels';
 import { LIMITS } from '../model/limits';
 import { UserError } from '../model/problems';
 import type { Run } from '../model/run';
@@ -12,12 +12,16 @@ import type { Engine } from './engine';
 import { fold } from './fold';
 import { rollUp, type FoldedValue, type Projection } from './rollUp';
 import type { SeriesShape } from './seriesShape';
+import { withSplit } from './splitRuns';
 
 export interface MetricRead {
   metric: string;
   /** Those that have the metric. */
   runs: Run[];
+  /** It sees the labels of `split` too. */
   shape: SeriesShape;
+  /** Labels that the series get from these runs. */
+  split?: Labels;
   /** Called as runs arrive, with a way to see the series so far. */
   onRuns?(count: number, soFar: () => SampledSeries[]): void;
 }
@@ -25,8 +29,27 @@ export interface MetricRead {
 /** How folded series fold further. The others (mean, median, p90) need every member, which only raw tables have. */
 const FOLD_OF_FOLDS: Partial<Record<Fold, Fold>> = { max: 'max', min: 'min', sum: 'sum', count: 'sum' };
 
-/** One metric's series over some runs, from rollups where they can answer and from raw tables otherwise. */
+/** One metric's series over some runs. */
 export async function readMetric(engine: Engine, read: MetricRead, context: ReadContext): Promise<SampledSeries[]> {
+  const {
+    shape: { wants, regroup, across },
+    split = {},
+    onRuns,
+  } = read;
+  const labelled = withSplit(split);
+  const shape: SeriesShape = {
+    across,
+    wants: (id) => wants(labelled(id)),
+    regroup: regroup && ((id) => regroup(labelled(id))),
+  };
+  const finish = (all: SampledSeries[]) =>
+    regroup ? all : all.map(({ id, samples }) => ({ id: labelled(id), samples }));
+  const onArrival: MetricRead['onRuns'] = (count, soFar) => onRuns?.(count, () => finish(soFar()));
+  return finish(await readStored(engine, { ...read, shape, onRuns: onArrival }, context));
+}
+
+/** From rollups where they can answer, and from raw tables otherwise. Neither knows of splits. */
+async function readStored(engine: Engine, read: MetricRead, context: ReadContext): Promise<SampledSeries[]> {
   const { metric, runs, shape } = read;
   const { wants, across, regroup } = shape;
   const further = FOLD_OF_FOLDS[across];
@@ -75,12 +98,16 @@ async function readRollups(
 }
 
 /** The series that have a number in any of the runs. An index knows them without reading data. */
-export async function seriesIn(engine: Engine, metric: string, runs: Run[], context: ReadContext): Promise<SeriesId[]> {
+export async function seriesIn(
+  engine: Engine,
+  { metric, runs, split = {} }: Pick<MetricRead, 'metric' | 'runs' | 'split'>,
+  context: ReadContext
+): Promise<SeriesId[]> {
   const shape: SeriesShape = { wants: () => true, across: 'max' };
-  return (
-    (await usableRollups(engine, runs, context))?.series(runs, metric, context) ??
-    (await readMetric(engine, { metric, runs, shape }, context)).map(({ id }) => id)
-  );
+  const ids =
+    (await (await usableRollups(engine, runs, context))?.series(runs, metric, context)) ??
+    (await readStored(engine, { metric, runs, shape }, context)).map(({ id }) => id);
+  return ids.map(withSplit(split));
 }
 
 async function usableRollups(

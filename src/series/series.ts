@@ -1,4 +1,4 @@
-import { compareText, formatLabels } from '../model/labels';
+import { compareText, formatLabels, type Labels } from '../model/labels';
 import type { Run } from '../model/run';
 import type { Selectable } from '../model/selector';
 import { seriesKey, type Fold, type SeriesId } from '../model/series';
@@ -26,6 +26,8 @@ export interface Series extends SeriesRef, Selectable {
 export interface SeriesOrigin {
   job: Job;
   metric: string;
+  /** What its runs have in common, under `splitBy`. */
+  split?: Labels;
   runs: Run[];
   visibleFrom: number;
   across: Fold;

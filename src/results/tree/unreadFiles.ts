@@ -17,6 +17,7 @@ export function warningsOfUnread(job: string, unread: UnreadFile[], run?: string
   return groups(unread, ({ advice }) => advice)
     .filter(([advice]) => advice !== undefined)
     .map(([advice, files]) => ({
+      code: 'unread-file',
       message: `In ${job}, nothing reads ${namesOf(files)}. ${advice}`,
       ...(run !== undefined && { run }),
     }));
