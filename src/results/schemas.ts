@@ -1,7 +1,7 @@
 /** The model's shapes, for checking what comes back from an index or from the browser's cache. */
 import * as z from 'zod';
 import type { Labels } from '../model/labels';
-import type { Warning } from '../model/problems';
+import type { Warning, WarningCode } from '../model/problems';
 import { RUN_RESULTS, type Run } from '../model/run';
 import type { Table } from '../model/table';
 
@@ -19,6 +19,7 @@ export const quantitySchema = z.object({
 });
 
 export const warningSchema: z.ZodType<Warning> = z.object({
+  code: z.custom<WarningCode>(isText).optional(),
   message: z.string(),
   run: z.string().optional(),
   file: z.string().optional(),
