@@ -2,6 +2,7 @@
 import { range } from 'd3-array';
 import { labelValue, type Labels } from '../model/labels';
 import { RULE_INTERVAL_MS } from './constants';
+import type { NodeValues } from './nodeValues';
 
 /** Times are epoch milliseconds throughout. */
 export interface Steps {
@@ -36,9 +37,6 @@ export interface Grid {
   times: number[];
   stepMs: number;
 }
-
-/** For each node, a value at each time of a grid; NaN where it has none. */
-export type NodeValues = Map<string, Float64Array>;
 
 /** Stops at the present, because Prometheus would repeat the newest sample five minutes into the future. */
 export function gridOver(from: number, to: number, maxPoints = MAX_POINTS): Grid {

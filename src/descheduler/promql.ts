@@ -12,26 +12,38 @@ export interface Recordings {
 /** A stage as a recording rule, which reads its inputs by their recorded names. */
 export function recordingRuleOf(stage: Stage, constants = TODAY): string {
   const inputs = stage.inputs.map(({ record }) => stored(record, 0));
-  return stage.formula(inputs, constants, (selector) => stored(selector, 0));
+  return formulaOf(stage, inputs, constants, 0);
 }
 
-/** A stage as a query: recorded series wherever they hold under these constants, and formulas for the rest. */
+/** A stage's formula as one query: recorded inputs wherever they hold under these constants, and formulas for the rest. */
 export function queryOf(stage: Stage, constants: Constants, recordings: Recordings): string {
-  const metric = (selector: string) => stored(selector, recordings.lagMs);
-
-  function operandOf(wanted: Stage): Operand {
-    // Drops what operators and federation add, such as `node` and external labels, so that operands match.
-    const recorded = `max by (instance) (${wanted.record})`;
-    const coverage = isChangedBy(wanted, constants) ? 'none' : recordings.coverageOf(wanted);
+  const inputs = stage.inputs.map((input): Operand => {
+    const coverage = isChangedBy(input, constants) ? 'none' : recordings.coverageOf(input);
     if (coverage === 'all') {
-      return { ...metric(wanted.record), now: recorded };
+      return { ...stored(input.record, recordings.lagMs), now: recordedOf(input) };
     }
-    const computed = `(${wanted.formula(wanted.inputs.map(operandOf), constants, metric)})`;
-    const now = coverage === 'some' ? `(${recorded} or ${computed})` : computed;
-    return { now, last: (seconds) => `${now}[${formatDuration(seconds)}:${RULE_INTERVAL_MS / 1000}s]` };
-  }
+    const computed = `(${queryOf(input, constants, recordings)})`;
+    return evaluated(coverage === 'some' ? `(${recordedOf(input)} or ${computed})` : computed);
+  });
+  return formulaOf(stage, inputs, constants, recordings.lagMs);
+}
 
-  return operandOf(stage).now;
+/** Drops what operators and federation add, such as `node` and external labels, so that operands match. */
+export function recordedOf({ record }: Stage): string {
+  return `max by (instance) (${record})`;
+}
+
+/** None, or one. */
+export function measurementOf(stage: Stage, constants: Constants, { lagMs }: Pick<Recordings, 'lagMs'>): string[] {
+  return stage.measurement ? [stage.measurement(constants, (selector) => stored(selector, lagMs))] : [];
+}
+
+function formulaOf(stage: Stage, inputs: Operand[], constants: Constants, lagMs: number): string {
+  return stage.formula([...inputs, ...measurementOf(stage, constants, { lagMs }).map(evaluated)], constants);
+}
+
+function evaluated(now: string): Operand {
+  return { now, last: (seconds) => `${now}[${formatDuration(seconds)}:${RULE_INTERVAL_MS / 1000}s]` };
 }
 
 export function isChangedBy(stage: Stage, constants: Constants): boolean {

@@ -3,7 +3,8 @@
  * table. Every stage but the workers' means gives one series a node, labelled with `instance` alone.
  */
 import { UserError } from '../model/problems';
-import type { Constants } from './constants';
+import { RULE_INTERVAL_MS, type Constants } from './constants';
+import { filledFrom, meanOf, pointwise, slidingQuantile, type NodeValues } from './nodeValues';
 
 /** An input, as PromQL. */
 export interface Operand {
@@ -21,8 +22,14 @@ export interface Stage {
   inputs: Stage[];
   /** Shown beside it in a table, after the deviations. */
   factors?: Stage[];
-  /** `metric` makes an operand of a scraped metric's selector. */
-  formula(inputs: Operand[], constants: Constants, metric: (selector: string) => Operand): string;
+  /** PromQL for what it needs beside its inputs. `metric` makes an operand of a scraped metric's selector. */
+  measurement?(constants: Constants, metric: (selector: string) => Operand): string;
+  /** The operands are the inputs, and then the measurement. */
+  formula(operands: Operand[], constants: Constants): string;
+  /** The same formula in arithmetic. A stage that has no inputs needs none. */
+  compute?(operands: NodeValues[], constants: Constants): NodeValues;
+  /** It looks back over the window of the constants. */
+  windowed?: boolean;
 }
 
 export const WORKERS = asInstance('kube_node_role{role="worker"}');
@@ -57,8 +64,9 @@ function pressure(resource: string, title: string, use: Stage): Stage {
     title,
     record: `descheduler:nodepressure:${resource}:avg1m`,
     inputs: [use],
-    formula: ([used]) =>
-      `avg by (instance) (rate(node_pressure_${resource}_waiting_seconds_total[1m])) * (${used.now} > bool 0.7)`,
+    measurement: () => `avg by (instance) (rate(node_pressure_${resource}_waiting_seconds_total[1m]))`,
+    formula: ([used, waiting]) => `${waiting.now} * (${used.now} > bool 0.7)`,
+    compute: (operands) => pointwise(operands, (used, waiting) => (used > 0.7 ? waiting : 0)),
   };
 }
 
@@ -69,7 +77,9 @@ function dimension(level: Stage, name: string) {
     title: `${level.title}, workers' mean`,
     record: `descheduler:averageworkers${name}:avg1m`,
     inputs: [level],
-    formula: ([nodes]) => `avg(${nodes.now} and ${WORKERS})`,
+    measurement: () => WORKERS,
+    formula: ([nodes, workers]) => `avg(${nodes.now} and ${workers.now})`,
+    compute: ([nodes, workers]) => meanOf(nodes, workers),
   };
   const deviation: Stage = {
     id: `${level.id}Deviation`,
@@ -77,6 +87,7 @@ function dimension(level: Stage, name: string) {
     record: `descheduler:node${name}:avg1m:positivedeviation`,
     inputs: [level, mean],
     formula: ([node, workers]) => `clamp_min(${node.now} - on () group_left () ${workers.now}, 0)`,
+    compute: (operands) => pointwise(operands, (node, workers) => Math.max(node - workers, 0)),
   };
   const filtered: Stage = {
     id: `${level.id}Filtered`,
@@ -85,6 +96,9 @@ function dimension(level: Stage, name: string) {
     inputs: [deviation],
     formula: ([raw], { quantile, windowSeconds }) =>
       `max by (instance) (quantile_over_time(${quantile}, ${raw.last(windowSeconds)}))`,
+    compute: ([raw], { quantile, windowSeconds }) =>
+      slidingQuantile(raw, quantile, Math.floor((1000 * windowSeconds) / RULE_INTERVAL_MS)),
+    windowed: true,
   };
   return { level, mean, deviation, filtered };
 }
@@ -106,16 +120,36 @@ const combined: Stage = {
   inputs: [cpu.level, cpuPressure.level, cpu.mean],
   formula: ([use, waiting, mean]) =>
     `(${use.now} and on () ${mean.now} < 0.8) or (${waiting.now} and on () ${mean.now} >= 0.8)`,
+  compute: ([use, waiting, mean]) =>
+    filledFrom(
+      pointwise([use, mean], (value, level) => (level < 0.8 ? value : NaN)),
+      pointwise([waiting, mean], (value, level) => (level >= 0.8 ? value : NaN))
+    ),
 };
 
 function distanceOf(id: string, title: string, window: string, inputs: Stage[]): Stage {
   const record = `descheduler:node:ideal_point_positive_distance:${window}`;
-  return { id, title, record, inputs, formula: (sides) => `sqrt(${sides.map(({ now }) => `${now} ^ 2`).join(' + ')})` };
+  return {
+    id,
+    title,
+    record,
+    inputs,
+    formula: (sides) => `sqrt(${sides.map(({ now }) => `${now} ^ 2`).join(' + ')})`,
+    compute: (operands) =>
+      pointwise(operands, (...sides) => Math.sqrt(sides.reduce((sum, side) => sum + side ** 2, 0))),
+  };
 }
 
 function scoreOf(id: string, title: string, window: string, input: Stage): Stage {
   const record = `descheduler:node:linear_amplified_ideal_point_positive_distance:k3:${window}`;
-  return { id, title, record, inputs: [input], formula: ([length]) => `clamp_max(3 * ${length.now}, 1)` };
+  return {
+    id,
+    title,
+    record,
+    inputs: [input],
+    formula: ([length]) => `clamp_max(3 * ${length.now}, 1)`,
+    compute: (operands) => pointwise(operands, (length) => Math.min(3 * length, 1)),
+  };
 }
 
 const distance = distanceOf('distance', 'Distance', 'avg1m', deviations);
@@ -128,14 +162,20 @@ export const evictions: Stage = {
   title: 'Evictions',
   record: 'descheduler:node:eviction_count:10m',
   inputs: [cpuUse],
-  formula: ([anyNode], { cooldownSeconds }, metric) => {
+  measurement({ cooldownSeconds }, metric) {
     // Newer deschedulers increment both counters, so the old name is a fallback and never a term.
     const counts = EVICTION_COUNTERS.map((name) => {
       const counter = metric(`${name}{strategy="LowNodeUtilization", result="success", node!=""}`);
       return `sum by (node) (increase(${counter.last(cooldownSeconds)}))`;
     });
-    return `${asInstance(counts.join(' or '))} or 0 * abs(${anyNode.now})`;
+    return asInstance(counts.join(' or '));
   },
+  formula: ([anyNode, counts]) => `${counts.now} or 0 * abs(${anyNode.now})`,
+  compute: ([anyNode, counts]) =>
+    filledFrom(
+      counts,
+      pointwise([anyNode], () => 0)
+    ),
 };
 
 const cooldown: Stage = {
@@ -145,6 +185,7 @@ const cooldown: Stage = {
   inputs: [evictions],
   // Not `count / 10`: six evictions must give 0.3999…, as in the operator's rule, which the verdict truncates to 39.
   formula: ([count], { penalty }) => `clamp_min(1 - ${penalty} * ${count.now}, 0.01)`,
+  compute: (operands, { penalty }) => pointwise(operands, (count) => Math.max(1 - penalty * count, 0.01)),
 };
 
 const priority: Stage = {
@@ -154,6 +195,7 @@ const priority: Stage = {
   inputs: [filteredScore, cooldown],
   factors: [filteredScore, evictions, cooldown],
   formula: ([filtered, multiplier]) => `${filtered.now} * ${multiplier.now}`,
+  compute: (operands) => pointwise(operands, (filtered, multiplier) => filtered * multiplier),
 };
 
 const levels = DIMENSIONS.map(({ level }) => level);

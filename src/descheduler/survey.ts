@@ -29,12 +29,9 @@ export async function surveyCluster(prometheus: Prometheus, times: number[]): Pr
   const findings = withData.length > 0 ? await prometheus.instant(FINDINGS, Math.max(...withData)) : [];
 
   function coverageOf({ record }: Stage) {
-    if (withData.length === 0) {
-      // A test cluster may have lived and died between the moments.
-      return 'some';
-    }
     const seen = answersTo('rule', facts).filter(({ labels }) => labels.rule === record).length;
-    return seen === withData.length ? 'all' : seen > 0 ? 'some' : 'none';
+    // Next to a moment with no data, a cluster may have lived with rules or without them.
+    return seen === moments.length ? 'all' : seen > 0 || withData.length === 0 ? 'some' : 'none';
   }
 
   const evaluatedAt = Math.round(1000 * (answersTo('evaluated', facts).at(-1)?.value ?? 0));

@@ -73,6 +73,7 @@ export const CLUSTERS = {
   ...RULE_SETS,
   lateRules: { scenario: example, rules: OPERATOR_RULES[24], rulesFromMs: 20 * 60_000 },
   spike: { scenario: workedExample({ spike: true }), rules: OPERATOR_RULES[24] },
+  changing0: changing([]),
   changing15: changing(OPERATOR_RULES[15]),
   changing24: changing(OPERATOR_RULES[24]),
   named: { scenario: named },

@@ -1,6 +1,8 @@
 import { httpPrometheus } from '../../dev/prometheus/httpPrometheus';
 import { recordClusters, type RecordedClusters } from '../../dev/prometheus/recordClusters';
-import { gridOver, type Prometheus } from '../../src/descheduler/grid';
+import { readWhatIf } from '../../src/descheduler/constants';
+import { evaluateOnGrid, gridOver, type Prometheus } from '../../src/descheduler/grid';
+import { queryOf as queryOfStage } from '../../src/descheduler/promql';
 import { liveRuns } from '../../src/descheduler/queries/runs';
 import { liveSeries } from '../../src/descheduler/queries/series';
 import { liveTable } from '../../src/descheduler/queries/table';
@@ -72,7 +74,7 @@ test('a recorded stage is read, and a missing one is computed from the rules tha
   async function rangeQuery(cluster: ClusterName) {
     const range = jest.spyOn(prometheus, 'range');
     const { notes } = await series(cluster, { stage: 'filteredScore' }, [10, 20]);
-    const [[expression]] = range.mock.calls;
+    const expression = range.mock.calls.map(([asked]) => asked).join('\n');
     range.mockRestore();
     return { expression, notes };
   }
@@ -89,6 +91,42 @@ test('a recorded stage is read, and a missing one is computed from the rules tha
 test('rules that were installed within the range leave no hole before them', async () => {
   const [a] = (await series('lateRules', { stage: 'filteredScore' }, [5, 30])).series;
   expect(new Set(a.values)).toEqual(new Set([1]));
+});
+
+test('rules that cover only the end of a long range are not taken to cover it all', async () => {
+  const [a] = (await series('lateRules', { stage: 'filteredScore' }, [-120, 30])).series;
+  expect(new Set(a.values.slice(-50))).toEqual(new Set([1]));
+});
+
+test.each(NODE_STAGES.map((stage) => [stage.id, stage]))(
+  '%s is the same in arithmetic as in PromQL',
+  async (id, stage) => {
+    const whatIf = { quantile: '0.9', window: '100s', penalty: '0.2', cooldown: '7m' };
+    const { times, series: lines } = await series('changing0', { stage: id, whatIf }, [0, 60]);
+    const expression = queryOfStage(stage, readWhatIf(whatIf), { coverageOf: () => 'none', lagMs: 0 });
+    const expected = await evaluateOnGrid(prometheus, expression, { times, stepMs: 30_000 });
+    const computed = lines.filter((line) => line.whatIf).map(({ labels, values }) => [labels.node, values]);
+    expect(expected.size).toBeGreaterThan(3);
+    expect(Object.fromEntries(computed)).toEqual(
+      Object.fromEntries(
+        [...expected].map(([node, row]) => [
+          node,
+          near(
+            Array.from(row, (v) => (isNaN(v) ? null : v)),
+            9
+          ),
+        ])
+      )
+    );
+  }
+);
+
+test('with no rules, a what-if fetches each raw metric once', async () => {
+  const range = jest.spyOn(prometheus, 'range');
+  await series('rules0', { stage: 'priority', whatIf: { quantile: 'p80', window: '8m', penalty: '25%' } }, [10, 20]);
+  const metrics = range.mock.calls.flatMap(([asked]) => asked.match(/\bnode_\w+/g) ?? []);
+  range.mockRestore();
+  expect([metrics.length, new Set(metrics).size]).toEqual([4, 4]);
 });
 
 describe('what-if', () => {

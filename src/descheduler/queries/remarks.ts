@@ -33,7 +33,7 @@ function noteOnRules({ stage, survey }: ClusterScope): string[] {
   const recorded = rules.filter((rule) => survey.coverageOf(rule) !== 'none');
   return [
     survey.coverageOf(stage) === 'none'
-      ? `The cluster has ${recorded.length} of the ${rules.length} rules, so this stage is computed from what exists.`
+      ? `The cluster has ${recorded.length} of the ${rules.length} rules, so the rest is computed from what exists.`
       : 'Where the cluster has not recorded this stage, it is computed from what exists.',
   ];
 }

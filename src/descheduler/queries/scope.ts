@@ -8,9 +8,10 @@ import type { Fold } from '../../model/series';
 import type { Namer } from '../../names/namer';
 import { fold } from '../../series/fold';
 import { readWhatIf, TODAY, type Constants } from '../constants';
-import { evaluateOnGrid, type Grid, type NodeValues, type Prometheus } from '../grid';
-import { queryOf } from '../promql';
+import { evaluateOnGrid, type Grid, type Prometheus } from '../grid';
+import type { NodeValues } from '../nodeValues';
 import { readRoster, type Roster } from '../roster';
+import { stageReader, type ReadStage } from '../stageReader';
 import { JUDGED_STAGES, stageNamed, type Stage } from '../stages';
 import { surveyCluster, type Survey } from '../survey';
 import { judge, presetNamed, type Cycle, type Thresholds } from '../verdicts';
@@ -46,10 +47,6 @@ export async function openScope(source: LiveSource, query: Query, times: number[
   return { ...source, query, stage, thresholds, variants, survey };
 }
 
-export function readStage(scope: ClusterScope, stage: Stage, constants: Constants, grid: Grid): Promise<NodeValues> {
-  return evaluateOnGrid(scope.prometheus, queryOf(stage, constants, scope.survey), grid);
-}
-
 /** The nodes behind one line or row. */
 export interface NodeSet {
   labels: Labels;
@@ -64,15 +61,18 @@ export interface StageValues {
   values: NodeValues[];
   /** The selected nodes, as the query folds them. */
   sets: NodeSet[];
+  /** For other stages over the same grid. */
+  readStage: ReadStage;
 }
 
 export async function readNodes(scope: ClusterScope, grid: Grid): Promise<StageValues> {
+  const readStage = stageReader(scope.prometheus, scope.survey, grid, scope.variants);
   const [roster, ...values] = await Promise.all([
     readRoster(scope.prometheus, grid),
-    ...scope.variants.map((constants) => readStage(scope, scope.stage, constants, grid)),
+    ...scope.variants.map((constants) => readStage(scope.stage, constants)),
   ]);
   const nodes = [...new Set(values.flatMap((variant) => [...variant.keys()]))].sort(compareText);
-  return { grid, roster, values, sets: nodeSetsOf(scope, roster, nodes) };
+  return { grid, roster, values, sets: nodeSetsOf(scope, roster, nodes), readStage };
 }
 
 function nodeSetsOf({ query, namer }: ClusterScope, roster: Roster, nodes: string[]): NodeSet[] {

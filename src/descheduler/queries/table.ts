@@ -3,20 +3,12 @@ import { greatest } from 'd3-array';
 import { labelValue, NODE_GROUP } from '../../model/labels';
 import type { Query } from '../../model/query';
 import { TODAY } from '../constants';
-import { gridOver, type NodeValues } from '../grid';
+import { gridOver } from '../grid';
+import type { NodeValues } from '../nodeValues';
 import { DIMENSIONS, JUDGED_STAGES, withInputs, type Stage } from '../stages';
 import { LINE_TITLES, toPoints, VERDICTS, type Cycle } from '../verdicts';
 import { remarksOn, type Remarks } from './remarks';
-import {
-  foldNodes,
-  openScope,
-  readCycles,
-  readNodes,
-  readStage,
-  type ClusterScope,
-  type LiveSource,
-  type NodeSet,
-} from './scope';
+import { foldNodes, openScope, readCycles, readNodes, type ClusterScope, type LiveSource, type NodeSet } from './scope';
 
 export type LiveCell = string | number | null;
 
@@ -39,7 +31,7 @@ export async function liveTable(source: LiveSource, query: Query, time: number):
   const stageValues = await readNodes(scope, grid);
   const cycles = JUDGED_STAGES.includes(scope.stage) ? (await readCycles(scope, stageValues)).flat() : [];
   const [today, whatIf] = stageValues.values;
-  const read = (stage: Stage) => readStage(scope, stage, TODAY, grid);
+  const read = (stage: Stage) => stageValues.readStage(stage, TODAY);
 
   const columns = [
     ...nameColumns(scope),
