@@ -3,7 +3,7 @@ import type { Request, Response } from 'express';
 import { request as httpRequest } from 'node:http';
 import { request as httpsRequest } from 'node:https';
 import { pipeline } from 'node:stream';
-import { messageOf, UserError } from '../../src/model/problems';
+import { UserError } from '../../src/model/problems';
 import type { StoredDataSource } from './bootData';
 
 export interface Route {
@@ -12,6 +12,9 @@ export interface Route {
   url: string;
   jwtTokenAuth?: unknown;
 }
+
+/** Grafana's default `[dataproxy] timeout`. */
+const HEADERS_TIMEOUT_MS = 30_000;
 
 const LOOPBACK = ['127.0.0.1', 'localhost', '[::1]'];
 
@@ -26,7 +29,7 @@ export function proxyTarget(routes: Route[], source: StoredDataSource, method: s
     throw new UserError('The preview cannot sign in with a service account. That takes a real Grafana.');
   }
   const base = route ? fillTemplate(route.url, source) : source.url;
-  if (!URL.canParse(base)) {
+  if (!/^https?:/i.test(base) || !URL.canParse(base)) {
     throw new UserError(`The data source has no address for ${method} /${path}.`);
   }
   const target = new URL(`${base.replace(/\/$/, '')}/${path.slice(route?.path.length).replace(/^\//, '')}`);
@@ -57,9 +60,11 @@ export function forward(target: URL, request: Request, response: Response): void
     response.writeHead(status, { ...reply.headers, 'content-security-policy': 'sandbox' });
     pipeline(reply, response, () => {});
   });
-  upstream.on('error', (error) =>
-    response.headersSent ? response.destroy() : response.status(502).json({ message: messageOf(error) })
-  );
+  // Grafana says no more than the status either.
+  const fail = (status: number) => (response.headersSent ? response.destroy() : response.status(status).end());
+  const timer = setTimeout(() => fail(504), HEADERS_TIMEOUT_MS);
+  upstream.on('response', () => clearTimeout(timer)).on('close', () => clearTimeout(timer));
+  upstream.on('error', () => response.writableEnded || fail(502));
   response.on('close', () => upstream.destroy());
   request.pipe(upstream);
 }

@@ -52,6 +52,11 @@ export function statusError(subject: string, status: number, body: string): Stor
   if (status === 404 || status === 410) {
     return new StorageError('missing', `${subject} was not found (${reply}).`);
   }
+  if (status === 301 && body.includes('<Code>PermanentRedirect<')) {
+    const region = /<Endpoint>[^<]*?\bs3[.-]([a-z]{2}(?:-[a-z]+)+-\d)\./.exec(body)?.[1];
+    const remedy = `Set the region, or in Grafana the endpoint https://s3.${region ?? 'REGION'}.amazonaws.com`;
+    return new StorageError('unavailable', `The bucket of ${subject} is in ${region ?? 'another region'}. ${remedy}.`);
+  }
   if (isDenial(status)) {
     return new StorageError(
       'denied',

@@ -92,7 +92,7 @@ function readPage(html: string): Page {
         link = undefined;
       } else if (link) {
         link.details += ' ';
-        link.datetime ??= attributes.datetime;
+        link.datetime ??= attributes.datetime?.trim();
         link.size ??= attributes['data-size'] ?? attributes['data-order'];
       }
       page.opened.add(tag);

@@ -6,9 +6,8 @@ import { UserError } from '../../model/problems';
 import type { Alias } from '../../model/settings';
 import { aliasesFromProwConfig } from '../../perfdash/prowConfig';
 import { TextField } from '../editor/fields';
-import { PasteBox } from '../editor/pasteBox';
 import { ListSetting } from './listSetting';
-import { splitList, type ConfigProps } from './setting';
+import type { ConfigProps } from './setting';
 
 const draftAlias = z.strictObject({ name: text.default(''), jobs: textList });
 
@@ -22,26 +21,28 @@ export function AliasSection(props: ConfigProps) {
         draftSchema={draftAlias}
         fields={({ name, jobs }, update) => (
           <>
-            <TextField label="Alias" placeholder="aws-5000Nodes" value={name} onChange={(to) => update({ name: to })} />
+            <TextField
+              label="Alias"
+              placeholder="aws-5000Nodes"
+              value={name}
+              onChange={(to) => update({ name: to.trim() })}
+            />
             <TextField
               label="Jobs"
               width={60}
               placeholder="old-job-name, new-job-name"
               value={jobs.join(', ')}
-              onChange={(to) => update({ jobs: splitList(to) })}
+              onChange={(to) => update({ jobs: to.split(',').flatMap((job) => job.trim() || []) })}
             />
           </>
         )}
-      >
-        {(aliases, save) => (
-          <PasteBox
-            label="Prow config"
-            description="Paste a job file to take the aliases from its perfDash tags."
-            action="Add its aliases"
-            onSubmit={(config) => save(merged(aliases, aliasesFromProwConfig(config)))}
-          />
-        )}
-      </ListSetting>
+        paste={{
+          label: 'Prow config',
+          description: 'Paste a job file to take the aliases from its perfDash tags.',
+          action: 'Add its aliases',
+          add: (aliases, config) => merged(aliases, aliasesFromProwConfig(config)),
+        }}
+      />
     </ConfigSection>
   );
 }

@@ -2,8 +2,9 @@ import { Button, FieldValidationMessage, IconButton, Stack, Text } from '@grafan
 import React, { type ReactNode } from 'react';
 import * as z from 'zod';
 import { Row, RowAction } from '../editor/fields';
+import { PasteBox } from '../editor/pasteBox';
 import type { SettingKey } from '../options';
-import { settingOf, type ConfigProps } from './setting';
+import { saveOptions, settingOf, type ConfigProps } from './setting';
 import { YamlSetting } from './yamlSetting';
 
 interface Props<Item> extends ConfigProps {
@@ -15,17 +16,22 @@ interface Props<Item> extends ConfigProps {
   /** Whether the user has yet to fill it in, which is no error to show. */
   isUnfinished?(item: Item): boolean;
   fields(item: Item, update: (patch: Partial<Item>) => void): ReactNode;
-  /** Drawn under the rows. */
-  children(items: Item[], save: (items: Item[]) => void): ReactNode;
+  /** A box whose text adds to the items. */
+  paste: { label: string; description: string; action: string; add(items: Item[], text: string): Item[] };
+  /** Drawn between the rows and that box. */
+  children?: ReactNode;
 }
 
 /** A setting that is a list, as a row of fields for each item. What does not fit the rows is shown as YAML. */
-export function ListSetting<Item>({ name, noun, draftSchema, isUnfinished, fields, children, ...config }: Props<Item>) {
+export function ListSetting<Item>(props: Props<Item>) {
+  const { name, noun, draftSchema, isUnfinished, fields, paste, children, ...config } = props;
   const { value = [], problem, set } = settingOf(config, name);
   const items = z.array(draftSchema).safeParse(value).data;
   if (!items) {
     return <YamlSetting {...config} name={name} label={`The ${noun} list, as YAML`} />;
   }
+  // Saved with the settings, so that "Save & test" can tell of text that was never added.
+  const { [paste.label]: waiting = '', ...others } = config.options.jsonData.pasted ?? {};
   return (
     <Stack direction="column" gap={2}>
       {items.map((item, index) => (
@@ -50,7 +56,12 @@ export function ListSetting<Item>({ name, noun, draftSchema, isUnfinished, field
           Add {noun}
         </Button>
       </div>
-      {children(items, set)}
+      {children}
+      <PasteBox
+        {...paste}
+        kept={[waiting, (text) => saveOptions(config, { pasted: text ? { ...others, [paste.label]: text } : others })]}
+        onSubmit={(text) => set(paste.add(items, text), { pasted: others })}
+      />
     </Stack>
   );
 }

@@ -6,7 +6,6 @@ import { parseYaml } from '../../model/parseYaml';
 import { settingsSchema, type NamingRule } from '../../model/settings';
 import { validate } from '../../model/validate';
 import { TextField } from '../editor/fields';
-import { PasteBox } from '../editor/pasteBox';
 import { ListSetting } from './listSetting';
 import type { ConfigProps } from './setting';
 import { TryName } from './tryName';
@@ -32,18 +31,14 @@ export function NamingSection(props: ConfigProps) {
         draftSchema={draftRule}
         isUnfinished={({ pattern }) => pattern === ''}
         fields={ruleFields}
+        paste={{
+          label: 'Proposed rule',
+          description: 'Paste a rule that a Names query proposed.',
+          action: 'Add the pasted rule',
+          add: (rules, pasted) => [...rules, ...readRules(pasted)],
+        }}
       >
-        {(rules, save) => (
-          <>
-            <TryName rules={props.options.jsonData.namingRules} />
-            <PasteBox
-              label="Proposed rule"
-              description="Paste a rule that a Names query proposed."
-              action="Add the pasted rule"
-              onSubmit={(pasted) => save([...rules, ...readRules(pasted)])}
-            />
-          </>
-        )}
+        <TryName rules={props.options.jsonData.namingRules} />
       </ListSetting>
     </ConfigSection>
   );

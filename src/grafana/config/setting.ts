@@ -16,7 +16,8 @@ export interface Setting {
   /** The draft, if there is one. */
   value: unknown;
   problem?: string;
-  set(value: unknown): void;
+  /** `also` is saved in the same step. */
+  set(value: unknown, also?: SavedOptions): void;
   /** Keeps text that could not be read. */
   setDraft(text: string): void;
 }
@@ -25,13 +26,16 @@ export function settingOf(props: ConfigProps, key: SettingKey): Setting {
   const { jsonData } = props.options;
   const { [key]: draft, ...otherDrafts } = jsonData.drafts ?? {};
   const value = draft ?? jsonData[key] ?? undefined;
-  const setDraft = (given: unknown) => saveOptions(props, { drafts: { ...otherDrafts, [key]: given } });
+  const asDraft = (given: unknown) => ({ drafts: { ...otherDrafts, [key]: given } });
   return {
     value,
     problem: problemWith(key, value),
-    set: (given) =>
-      problemWith(key, given) ? setDraft(given) : saveOptions(props, { [key]: given, drafts: otherDrafts }),
-    setDraft,
+    set: (given, also) =>
+      saveOptions(props, {
+        ...also,
+        ...(problemWith(key, given) ? asDraft(given) : { [key]: given, drafts: otherDrafts }),
+      }),
+    setDraft: (text) => saveOptions(props, asDraft(text)),
   };
 }
 
@@ -42,9 +46,4 @@ export function problemWith(key: SettingKey, value: unknown): string | undefined
   } catch (error) {
     return messageOf(error);
   }
-}
-
-/** The names in `a, b c`. */
-export function splitList(text: string): string[] {
-  return text.split(/[\s,]+/).filter((name) => name !== '');
 }

@@ -20,7 +20,12 @@ function withoutWebServer(config: Config): Config {
 
 /** Copies the URL to where the browser can see it. So can viewers, so the copy has no password and no query. */
 export function withAddress(config: Config): Config {
-  return patched(config, { address: config.url.replace(/\/\/[^/]*@/, '//').replace(/[?#].*/s, '') });
+  return patched(config, {
+    address: config.url
+      .trim()
+      .replace(/\/\/[^/]*@/, '//')
+      .replace(/[?#].*/s, ''),
+  });
 }
 
 function patched(config: Config, patch: Config['jsonData']): Config {

@@ -4,6 +4,7 @@ import React, { useId, useState } from 'react';
 import { stringify } from 'yaml';
 import { parseYaml } from '../../model/parseYaml';
 import { messageOf } from '../../model/problems';
+import { afterClick } from '../editor/afterClick';
 import type { SettingKey } from '../options';
 import { problemWith, settingOf, type ConfigProps } from './setting';
 
@@ -43,7 +44,7 @@ export function YamlSetting({ name, label, description, example, ...config }: Pr
         placeholder={example}
         value={typed ?? saved}
         onChange={(event) => setTyped(event.currentTarget.value)}
-        onBlur={() => typed !== undefined && commit(typed)}
+        onBlur={() => typed !== undefined && afterClick(() => commit(typed))}
       />
     </Field>
   );

@@ -29,7 +29,7 @@ test('one huge value does not push out the rest', async () => {
 });
 
 test('a database of another shape is an empty store', async () => {
-  await openDB('damaged', 1, { upgrade: (db) => db.createObjectStore('other') });
+  await openDB('damaged', 2, { upgrade: (db) => db.createObjectStore('other') });
   const store = browserStore('damaged', 800);
   await store.set('key', 1, 10);
   expect(await store.get('key')).toBeUndefined();
@@ -42,4 +42,15 @@ test('a browser that refuses IndexedDB has an empty store', async () => {
   const store = browserStore('refused', 800);
   await store.set('key', 1, 10);
   expect(await store.get('key')).toBeUndefined();
+});
+
+test('what the first release stored is discarded, and the store works on', async () => {
+  const old = await openDB('released', 1, {
+    upgrade: (db) => ['values', 'usage'].map((name) => db.createObjectStore(name)),
+  });
+  await old.put('values', 'from another source', 'key');
+  old.close();
+  const store = browserStore('released', 800);
+  await store.set('other', 1, 10);
+  expect(await Promise.all(['key', 'other'].map(store.get))).toEqual([undefined, 1]);
 });

@@ -1,6 +1,9 @@
 import { openDB, type DBSchema, type IDBPDatabase } from 'idb';
 import type { Store } from '../../results/store';
 
+/** Raising it empties every browser's store. What version 1 holds may have come from another source than its key says. */
+const STORE_VERSION = 2;
+
 interface Usage {
   key: string;
   bytes: number;
@@ -47,8 +50,9 @@ export function browserStore(name: string, maxBytes: number): Store {
 }
 
 async function open(name: string): Promise<IDBPDatabase<Schema>> {
-  const db = await openDB<Schema>(name, 1, {
+  const db = await openDB<Schema>(name, STORE_VERSION, {
     upgrade(created) {
+      [...created.objectStoreNames].forEach((store) => created.deleteObjectStore(store));
       created.createObjectStore('values');
       created.createObjectStore('usage', { keyPath: 'key' });
     },

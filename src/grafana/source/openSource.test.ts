@@ -1,4 +1,5 @@
-import { framesOf, NOW, startDemo, type Demo } from '../../../test/jest/demoSource';
+import 'fake-indexeddb/auto';
+import { framesOf, KUBE_PROXY, NOW, startDemo, USAGE, type Demo } from '../../../test/jest/demoSource';
 import { jsonAnswer, startTestServer } from '../../../dev/support/testServer';
 
 let demo: Demo;
@@ -27,8 +28,17 @@ test("an S3 bucket is listed through the plugin's route", async () => {
       : { status: 404 }
   );
   const source = demo.open({ source: 's3', endpoint: server.url });
-  expect(await source.testDatasource().finally(server.close)).toMatchObject({
-    status: 'success',
-    message: expect.stringContaining('load'),
-  });
+  const [jobs] = await framesOf(source, { kind: 'choices', choices: { of: 'jobs' } }).finally(server.close);
+  expect(jobs.fields[0].values).toEqual(['load']);
+});
+
+test('nothing is stored for a URL that the browser cannot see, since it may come to point elsewhere', async () => {
+  async function downloadsOnOpening(options: object): Promise<number> {
+    const before = demo.web.requests.length;
+    await framesOf(demo.open({ source: 'web', ...options }), { ...KUBE_PROXY, runs: { last: 2 } });
+    return demo.web.requests.slice(before).filter((path) => path.includes(USAGE)).length;
+  }
+  const address = demo.web.url;
+  expect([await downloadsOnOpening({}), await downloadsOnOpening({})]).toEqual([2, 2]);
+  expect([await downloadsOnOpening({ address }), await downloadsOnOpening({ address })]).toEqual([2, 0]);
 });

@@ -1,4 +1,6 @@
 import type { DataSourceInstanceSettings } from '@grafana/data';
+import { fingerprint } from '../../model/fingerprint';
+import { MIB } from '../../model/units';
 import { perfDashResults } from '../../perfdash/perfDashResults';
 import { indexResults } from '../../results/index/indexResults';
 import { openResults } from '../../results/openResults';
@@ -8,41 +10,58 @@ import { gcsStorage } from '../../storage/gcsStorage';
 import { s3Storage } from '../../storage/s3Storage';
 import { joinPath } from '../../storage/storage';
 import { webStorage } from '../../storage/webStorage';
-import { MIB } from '../../model/units';
-import type { Options } from '../options';
+import { isBucket, type Options } from '../options';
 import { browserStore } from './browserStore';
 import { proxyTransport } from './proxyTransport';
 
 const browserCache = browserStore('perftrends', 256 * MIB);
 
+/** Longer spares a large bucket more listings, and shows a new job later. */
+const JOBS_LIFE_MS = 5 * 60_000;
+
 type Instance = Pick<DataSourceInstanceSettings, 'uid' | 'name' | 'url'>;
 
-/** The configured results. Every request goes to `instance.url`, which is Grafana's proxy for this data source. */
-export async function openSource({ uid, name, url = '' }: Instance, options: Options): Promise<Results> {
-  const store = within(`${uid} ${options.endpoint} `, browserCache);
+/**
+ * The configured results. Every request goes to `instance.url`, which is Grafana's proxy for this data source.
+ * `afresh` uses nothing that the browser has kept.
+ */
+export async function openSource(instance: Instance, options: Options, afresh = false): Promise<Results> {
+  const { name, url = '' } = instance;
+  const tag = afresh ? undefined : tagOf(instance, options);
+  const transport = proxyTransport(tag ?? fingerprint(Math.random()));
+  const treeOptions = {
+    store: tag ? within(tag, browserCache) : undefined,
+    jobsLifeMs: JOBS_LIFE_MS,
+    readers: options.readers,
+  };
   const path = joinPath(...options.path.trim().split('/'));
   const bucketPath = joinPath(options.bucket, path);
-  const web = () => webStorage({ url, address: options.address || name }, proxyTransport);
+  const web = () => webStorage({ url, address: options.address || name }, transport);
   switch (options.source) {
     case 'gcs': {
       const route = `${url}/gcs-${options.authenticationType === 'none' ? 'public' : 'private'}`;
       const location = { listUrl: `${route}-list`, readUrl: `${route}-read`, path, address: `gs://${bucketPath}` };
-      return openResults(gcsStorage(location, proxyTransport), { store });
+      return openResults(gcsStorage(location, transport), treeOptions);
     }
     case 's3': {
       const location = { bucketUrl: `${url}/s3-public`, path, address: `s3://${bucketPath}` };
-      return openResults(s3Storage(location, proxyTransport), { store });
+      return openResults(s3Storage(location, transport), treeOptions);
     }
     case 'web':
-      return openResults(web(), { store });
+      return openResults(web(), treeOptions);
     case 'index':
       return indexResults(web());
     case 'perfdash':
-      return perfDashResults(url, proxyTransport);
+      return perfDashResults(url, transport);
   }
 }
 
-/** Two data sources may use one address for different servers. */
-function within(prefix: string, store: Store): Store {
-  return { get: (key) => store.get(prefix + key), set: (key, value, bytes) => store.set(prefix + key, value, bytes) };
+/** Stands for where the results are. A URL that was provisioned without its `address` could be anywhere. */
+function tagOf({ uid }: Instance, { source, endpoint, bucket, address }: Options): string | undefined {
+  const place = isBucket(source) ? `${source} ${endpoint} ${bucket}` : address;
+  return place ? fingerprint([uid, place]) : undefined;
+}
+
+function within(tag: string, store: Store): Store {
+  return { get: (key) => store.get(tag + key), set: (key, value, bytes) => store.set(tag + key, value, bytes) };
 }

@@ -8,6 +8,8 @@ import { backendFetch } from '../services/backendFetch';
 import { instanceSettings } from '../services/dataSourceSrv';
 import type { Plugin } from '../services/loadPlugin';
 
+const SEVERITIES = ['success', 'warning'] as const;
+
 interface Outcome {
   status?: string;
   message: string;
@@ -38,7 +40,11 @@ export function SettingsPage({ plugin }: { plugin: Plugin }) {
         </Text>
         <Text color="secondary">The preview keeps these until it stops, and sends no credentials.</Text>
         <div>{ConfigEditor && <ConfigEditor options={options} onOptionsChange={setOptions} />}</div>
-        {outcome && <Alert severity={outcome.status === 'success' ? 'success' : 'error'} title={outcome.message} />}
+        <section aria-label="Outcome">
+          {outcome && (
+            <Alert severity={SEVERITIES.find((each) => each === outcome.status) ?? 'error'} title={outcome.message} />
+          )}
+        </section>
         <div>
           <Button onClick={() => saveAndTest().then(setOutcome, setOutcome)}>Save & test</Button>
         </div>

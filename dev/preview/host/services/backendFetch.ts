@@ -1,13 +1,18 @@
 import { urlUtil } from '@grafana/data';
 import type { BackendSrvRequest, FetchResponse } from '@grafana/runtime';
+import pLimit from 'p-limit';
 import { Observable } from 'rxjs';
+
+/** Without HTTP/2, Grafana runs this many data requests at a time, and the rest wait. */
+const dataQueue = pLimit(5);
 
 /** `getBackendSrv().fetch`: one response, or an error with `status` and `data`. Unsubscribing cancels the request. */
 export function backendFetch<T>(config: BackendSrvRequest): Observable<FetchResponse<T>> {
   return new Observable((subscriber) => {
     const unsubscribed = new AbortController();
     const signal = AbortSignal.any([unsubscribed.signal, ...(config.abortSignal ? [config.abortSignal] : [])]);
-    send<T>(config, signal).then(
+    const isData = /^\/?api\/(datasources\/proxy|ds\/query)/.test(config.url);
+    (isData ? dataQueue(() => send<T>(config, signal)) : send<T>(config, signal)).then(
       (response) => {
         subscriber.next(response);
         subscriber.complete();
@@ -21,7 +26,11 @@ export function backendFetch<T>(config: BackendSrvRequest): Observable<FetchResp
 async function send<T>(config: BackendSrvRequest, signal: AbortSignal): Promise<FetchResponse<T>> {
   const response = await fetch(urlUtil.appendQueryToUrl(config.url, urlUtil.toUrlParams(config.params ?? {})), {
     method: config.method,
-    headers: { ...(config.data && { 'content-type': 'application/json' }), ...config.headers },
+    headers: {
+      Accept: 'application/json, text/plain, */*',
+      ...(config.data && { 'content-type': 'application/json' }),
+      ...config.headers,
+    },
     body: config.data && JSON.stringify(config.data),
     signal,
   });
