@@ -1,6 +1,6 @@
 # Targets: serve (the default), grafana (Grafana with the plugin) and demo (synthetic data for the compose stack).
 ARG NODE_IMAGE=node:24-slim
-ARG GRAFANA_VERSION=12.3.0
+ARG GRAFANA_VERSION=12.3.2
 
 FROM ${NODE_IMAGE} AS source
 WORKDIR /app

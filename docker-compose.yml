@@ -8,7 +8,7 @@ services:
       context: .
       target: grafana
       args:
-        GRAFANA_VERSION: ${GRAFANA_VERSION:-12.3.0}
+        GRAFANA_VERSION: ${GRAFANA_VERSION:-12.3.2}
     ports: ['127.0.0.1:3000:3000']
     environment:
       GF_AUTH_ANONYMOUS_ENABLED: 'true'
@@ -18,14 +18,26 @@ services:
       - ./provisioning/datasources:/etc/grafana/provisioning/datasources:ro
       - ./provisioning/dashboards:/etc/grafana/provisioning/dashboards:ro
       - ./provisioning/alerting:/etc/grafana/provisioning/alerting:ro
+    healthcheck:
+      test: [CMD, wget, --quiet, --spider, 'http://127.0.0.1:3000/api/health']
+      interval: 5s
+      start_period: 2m
     depends_on:
       serve: { condition: service_healthy }
       prometheus: { condition: service_started }
+      run-pages: { condition: service_started }
 
   results:
     build: { context: ., target: demo }
     command: [dev/demo/main.ts, /results]
     volumes: ['results:/results']
+
+  # Shows each run's folder, for the links from charts and alerts.
+  run-pages:
+    image: caddy:2.10
+    command: [caddy, file-server, --browse, --root=/results, '--listen=:8081']
+    ports: ['127.0.0.1:8081:8081']
+    volumes: ['results:/results:ro']
 
   serve:
     build: { context: ., target: serve }

@@ -12,6 +12,7 @@ datasources:
       source: index
       address: http://serve:8080
       prometheusUid: prometheus
+      runUrl: http://localhost:8081/{job}/{run}/
       aliases:
         - { name: gce-demo, jobs: [ci-demo-gce-scale] }
         - { name: aws-demo, jobs: [ci-demo-aws-scale] }

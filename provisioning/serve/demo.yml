@@ -2,6 +2,7 @@
 aliases:
   - { name: gce-demo, jobs: [ci-demo-gce-scale] }
   - { name: aws-demo, jobs: [ci-demo-aws-scale] }
+runUrl: http://localhost:8081/{job}/{run}/
 
 alerts:
   publicUrl: http://localhost:8080
