@@ -18,12 +18,12 @@ export default defineConfig({
   workers: 1,
   forbidOnly: Boolean(process.env.CI),
   reporter: 'list',
-  timeout: 180_000,
-  expect: { timeout: 60_000 },
+  timeout: 120_000,
+  expect: { timeout: 30_000 },
   use: {
-    viewport: { width: 1600, height: 1100 },
+    viewport: { width: 1280, height: 1100 },
     timezoneId: 'UTC',
-    actionTimeout: 60_000,
+    actionTimeout: 30_000,
     screenshot: 'only-on-failure',
     launchOptions: {
       executablePath: findChromium(),

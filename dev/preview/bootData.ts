@@ -20,6 +20,8 @@ export interface BootData {
   dataSources: StoredDataSource[];
   /** In place of the dashboards' own time range. */
   range?: TimeRange;
+  /** What Trends opens on, where `range` holds stretches of runs that lie far apart. */
+  chartRange?: TimeRange;
   /** Says where the results come from. */
   caption: string;
 }

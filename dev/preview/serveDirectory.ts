@@ -1,4 +1,5 @@
 import { max, min } from 'd3-array';
+import { stretchesOf, withMargins } from '../../src/grafana/frames/stretches';
 import { UserError } from '../../src/model/problems';
 import { openStorage } from '../../src/node/openStorage';
 import { openResults } from '../../src/results/openResults';
@@ -8,7 +9,6 @@ import type { TimeRange } from './bootData';
 import type { PreviewOptions } from './startPreview';
 
 const NEWEST_RUNS = 100;
-const LEAST_MARGIN = 60_000;
 
 export interface ServedDirectory {
   /** With a time range that holds the newest runs of every job. */
@@ -21,10 +21,16 @@ export interface ServedDirectory {
 export async function serveDirectory(root: string): Promise<ServedDirectory> {
   const starts = await runStarts(root);
   const { url, close } = await startWebServer({ root });
-  const range = around([...starts.values()].flat());
+  const all = [...starts.values()].flat();
   return {
-    options: { url, jsonData: { source: 'web', address: root }, caption: root, range },
-    rangeOfJob: new Map([...starts].map(([job, times]) => [job, around(times)])),
+    options: {
+      url,
+      jsonData: { source: 'web', address: root },
+      caption: root,
+      range: around(all),
+      chartRange: newestStretch(all),
+    },
+    rangeOfJob: new Map([...starts].map(([job, times]) => [job, newestStretch(times)])),
     close,
   };
 }
@@ -50,7 +56,8 @@ async function runStarts(dir: string): Promise<Map<string, number[]>> {
 }
 
 function around(times: number[]): TimeRange {
-  const [first, last] = [min(times) ?? 0, max(times) ?? 0];
-  const margin = Math.max((last - first) / 50, LEAST_MARGIN);
-  return { from: new Date(first - margin).toISOString(), to: new Date(last + margin).toISOString() };
+  const [from, to] = withMargins([min(times) ?? 0, max(times) ?? 0]).map((time) => new Date(time).toISOString());
+  return { from, to };
 }
+
+const newestStretch = (times: number[]) => around(stretchesOf(times).at(-1) ?? times);

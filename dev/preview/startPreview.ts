@@ -10,7 +10,7 @@ import { forward, isLoopback, proxyTarget, type Route } from './dataProxy';
 import { pageAssets, pageHtml } from './page';
 import { queryPrometheus } from './prometheusBackend';
 
-export interface PreviewOptions extends Partial<Pick<BootData, 'range' | 'caption'>> {
+export interface PreviewOptions extends Partial<Pick<BootData, 'range' | 'chartRange' | 'caption'>> {
   /** The data source's address, for sources that are read over HTTP. */
   url?: string;
   jsonData: StoredDataSource['jsonData'];
@@ -42,6 +42,7 @@ async function previewApp({
   jsonData,
   prometheusUrl,
   range,
+  chartRange,
   caption = '',
 }: PreviewOptions): Promise<Express> {
   const plugin: BootData['plugin'] & { routes: Route[] } = JSON.parse(await readFile('dist/plugin.json', 'utf8'));
@@ -67,7 +68,9 @@ async function previewApp({
     );
   }
   app.get('/', (_, response) => response.redirect('/d/perftrends-overview'));
-  app.get(['/d/*uid', '/settings'], (_, response) => response.send(pageHtml({ plugin, dataSources, range, caption })));
+  app.get(['/d/*uid', '/settings'], (_, response) =>
+    response.send(pageHtml({ plugin, dataSources, range, chartRange, caption }))
+  );
   return app.use(asMessage);
 }
 

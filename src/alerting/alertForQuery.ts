@@ -12,8 +12,8 @@ import { regressionRule, sloRule, type AlertRule } from './rules';
 export interface QueryAlert {
   /** PromQL. */
   expr: string;
-  /** One entry for the `rules` of a Prometheus rule group. */
-  ruleText: string;
+  /** A whole rule file for Prometheus. */
+  ruleFile: string;
   /** Grafana's new-rule page, filled in; it follows Grafana's root URL. */
   newRulePath: string;
   /** Sentences on where the alert would differ from the panel. */
@@ -29,7 +29,7 @@ export function alertForQuery(
   const rule = ruleFor(query, aliases, metrics);
   return {
     expr: rule.expr,
-    ruleText: ruleText(rule),
+    ruleFile: ruleFile(rule),
     newRulePath: `/alerting/new/alerting?defaults=${encodeURIComponent(JSON.stringify(form(rule, prometheusUid)))}`,
     notes: differences(query),
   };
@@ -64,8 +64,13 @@ function ruleFor(query: Query, aliases: Alias[], metrics: string[]): AlertRule {
     return sloRule(matchers);
   }
   const rule = regressionRule(matchers);
-  const { minSize } = query.detection;
+  const { minSize } = detectionOf(query);
   return minSize ? { ...rule, expr: `${rule.expr} >= ${minSize}` } : rule;
+}
+
+/** A trend keeps these fields when its levels are switched off, but neither shows nor uses them. */
+function detectionOf({ kind, overlays, detection }: Query): Query['detection'] {
+  return kind === 'slo' || (kind === 'trend' && !overlays.includes('levels')) ? {} : detection;
 }
 
 function named(label: string, names: string[]): Filter {
@@ -88,10 +93,20 @@ function matcher({ label, operator, values: given }: Filter): string {
 }
 
 /** Written out, since a YAML library would double the weight of the editor. */
-function ruleText({ name, expr, severity, annotations }: AlertRule): string {
+function ruleFile({ name, expr, severity, annotations }: AlertRule): string {
   const quoted = (text: string) => `'${text.replaceAll("'", "''")}'`;
-  const notes = Object.entries(annotations).map(([key, text]) => `    ${key}: ${quoted(text)}\n`);
-  return `- alert: ${name}\n  expr: ${quoted(expr)}\n  labels:\n    severity: ${severity}\n  annotations:\n${notes.join('')}`;
+  return [
+    'groups:',
+    '  - name: perftrends-panel',
+    '    rules:',
+    `      - alert: ${name}`,
+    `        expr: ${quoted(expr)}`,
+    '        labels:',
+    `          severity: ${severity}`,
+    '        annotations:',
+    ...Object.entries(annotations).map(([key, text]) => `          ${key}: ${quoted(text)}`),
+    '',
+  ].join('\n');
 }
 
 function form(rule: AlertRule, prometheusUid?: string): object {
@@ -107,7 +122,8 @@ function form(rule: AlertRule, prometheusUid?: string): object {
   };
 }
 
-function differences({ across, groupBy, runs, detection }: Query): string[] {
+function differences(query: Query): string[] {
+  const { across, groupBy, runs } = query;
   const notes: Array<[applies: boolean, note: string]> = [
     [
       across !== 'max' || groupBy.length > 0,
@@ -118,7 +134,7 @@ function differences({ across, groupBy, runs, detection }: Query): string[] {
       runs.exclude.length > 0,
       'To leave these runs out of the alert too, add them to excludedRuns in the config of serve.',
     ],
-    [detection.sensitivity !== undefined, 'The sensitivity of an alert is set in the config of serve.'],
+    [detectionOf(query).sensitivity !== undefined, 'The sensitivity of an alert is set in the config of serve.'],
   ];
   return notes.flatMap(([applies, note]) => (applies ? note : []));
 }

@@ -111,6 +111,11 @@ export async function compareRuns(
 }
 
 function loadSide(engine: Engine, query: Query, side: Side, context: QueryContext): Promise<Series[]> {
+  return loadSeries(engine, ...selectSide(query, side, context));
+}
+
+/** The query and the time range that select one side's runs. */
+export function selectSide(query: Query, side: Side, context: QueryContext): [Query, QueryContext] {
   const runs = {
     last: side.last ?? query.runs.last,
     skip: side.skip,
@@ -120,7 +125,10 @@ function loadSide(engine: Engine, query: Query, side: Side, context: QueryContex
   const jobs = side.jobs.length > 0 ? side.jobs : query.jobs;
   const from = side.from ? parseTime(side.from, 'start') : context.from;
   const to = side.to ? parseTime(side.to, 'end') : context.to;
-  return loadSeries(engine, { ...query, jobs, runs }, { ...context, from, to });
+  return [
+    { ...query, jobs, runs },
+    { ...context, from, to },
+  ];
 }
 
 function warnOfSharedRuns(base: Series[], next: Series[], context: QueryContext): void {

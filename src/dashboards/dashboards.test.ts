@@ -1,6 +1,7 @@
 /** The shipped dashboards, checked as code. The end-to-end tests run them. */
 import { readdirSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { DASHBOARDS } from '../../dev/dashboards/dashboards';
 import { migrateQuery } from '../model/query';
 import plugin from '../plugin.json';
 
@@ -42,6 +43,10 @@ const isOurs = ({ datasource }: Source) => datasource?.type === plugin.id;
 
 test('plugin.json includes every dashboard', () => {
   expect(plugin.includes.map(({ path }) => path).sort()).toEqual(files.map((file) => `dashboards/${file}`));
+});
+
+test.each(DASHBOARDS)('%s is what `npm run generate:dashboards` writes', (path, definition) => {
+  expect(JSON.parse(readFileSync(path, 'utf8'))).toEqual(definition);
 });
 
 describe.each(files)('%s', (file) => {

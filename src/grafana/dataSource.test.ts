@@ -36,7 +36,7 @@ describe('Save & test', () => {
   test.each(['gcs', 'web'] as const)('lists the jobs of a %s source', async (kind) => {
     expect(await demo.open({ source: kind }).testDatasource()).toEqual({
       status: 'success',
-      message: expect.stringMatching(/Found 2 jobs: .*aws-demo.*gce-demo/),
+      message: expect.stringMatching(/^Found 2 jobs in .* aws-demo: \d+ runs, the newest from 2026-06-30 .*gce-demo: /),
     });
   });
 
@@ -48,7 +48,12 @@ describe('Save & test', () => {
     [{ path: 'lgos' }, /holds no jobs/],
     [{ source: 'index' as const }, /index/],
     [{ namingRules: [{ name: 'racks', pattern: '(' }] }, /namingRules.0.pattern: "\(" is not a valid RE2/],
-    [{ drafts: { slos: '- limit: [' } }, /changes to slos are not valid/],
+    [{ drafts: { slos: '- limit: [' } }, /changes to SLOs are not valid/],
+    [
+      { aliases: [{ name: 'big', jobs: ['ci-demo-gce-scale', 'ci-demo-aws'] }] },
+      /"ci-demo-aws", but there is no such job/,
+    ],
+    [{ aliases: [{ name: 'big', jobs: [] }] }, /The alias "big" has no jobs/],
   ])('names the cause for %j', async (options, cause) => {
     expect(await demo.open(options).testDatasource()).toEqual({
       status: 'error',

@@ -6,13 +6,14 @@ import {
   type DataSourceInstanceSettings,
   type ScopedVars,
 } from '@grafana/data';
+import { UserError } from '../model/problems';
 import { migrateQuery, SCHEMA_VERSION } from '../model/query';
-import { createEngine } from '../series/engine';
-import { ANNOTATION, answerQuery, type Connection } from './answerQuery';
+import { createEngine, type Engine } from '../series/engine';
+import { ANNOTATION, answerQuery } from './answerQuery';
 import { testSource } from './config/testSource';
 import { AnnotationEditor, type Consultable } from './editor/editors';
 import type { Consult } from './kinds/queryKind';
-import { readOptions, type SavedOptions, type SavedQuery } from './options';
+import { missingSource, readOptions, type SavedOptions, type SavedQuery } from './options';
 import { streamAnswers } from './streamAnswers';
 import { adHocKeys, adHocValues } from './suggestions';
 import { interpolateQuery } from './variables/interpolateQuery';
@@ -20,7 +21,7 @@ import { VariableSupport } from './variables/variableSupport';
 
 export class DataSource extends DataSourceApi<SavedQuery, SavedOptions> implements Consultable {
   readonly prometheusUid: string;
-  private connection?: Promise<Connection>;
+  private engine?: Promise<Engine>;
   /** Ad hoc filters take their choices from these where Grafana names no queries. */
   private latestQueries: SavedQuery[] = [];
 
@@ -45,13 +46,13 @@ export class DataSource extends DataSourceApi<SavedQuery, SavedOptions> implemen
       this.latestQueries = visible;
     }
     return streamAnswers(visible, (saved, monitor) =>
-      answerQuery(saved, { uid: this.uid, connect: () => this.connect(), request, monitor })
+      answerQuery(saved, { uid: this.uid, jsonData: this.instance.jsonData, open: () => this.open(), request, monitor })
     );
   }
 
   consultant(scopedVars: ScopedVars = {}): Consult {
     return async (question, query, signal) =>
-      question((await this.connect()).engine, interpolateQuery(query, scopedVars), { signal });
+      question(await this.open(), interpolateQuery(query, scopedVars), { signal });
   }
 
   /** For opening a panel's queries in Explore, which has no variables. */
@@ -68,13 +69,13 @@ export class DataSource extends DataSourceApi<SavedQuery, SavedOptions> implemen
   }
 
   testDatasource() {
-    return testSource(this.consultant(), this.instance.jsonData);
+    return testSource(() => openEngine(this.instance, true), this.instance.jsonData);
   }
 
-  /** Connects on first use and keeps the connection, with its caches. A failed attempt is not kept. */
-  private connect(): Promise<Connection> {
-    return (this.connection ??= connect(this.instance).catch((error) => {
-      this.connection = undefined;
+  /** Opens the source on first use and keeps it, with its caches. A failed attempt is not kept. */
+  private open(): Promise<Engine> {
+    return (this.engine ??= openEngine(this.instance).catch((error) => {
+      this.engine = undefined;
       throw error;
     }));
   }
@@ -84,9 +85,13 @@ export class DataSource extends DataSourceApi<SavedQuery, SavedOptions> implemen
   }
 }
 
-async function connect(instance: DataSourceInstanceSettings<SavedOptions>): Promise<Connection> {
+async function openEngine(instance: DataSourceInstanceSettings<SavedOptions>, afresh = false): Promise<Engine> {
   const options = readOptions(instance.jsonData);
+  const missing = missingSource(options);
+  if (missing) {
+    throw new UserError(missing);
+  }
   // Grafana loads a plugin to list its editors too, which needs no readers.
   const { openSource } = await import(/* webpackChunkName: "sources" */ './source/openSource');
-  return { engine: createEngine(await openSource(instance, options), options), options };
+  return createEngine(await openSource(instance, options, afresh), options);
 }

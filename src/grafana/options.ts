@@ -2,7 +2,6 @@
 import type { DataSourceJsonData } from '@grafana/data';
 import type { DataQuery } from '@grafana/schema';
 import * as z from 'zod';
-import { UserError } from '../model/problems';
 import type { Query } from '../model/query';
 import { settingsShape } from '../model/settings';
 import { validate } from '../model/validate';
@@ -49,6 +48,8 @@ export type SavedOptions = DataSourceJsonData &
   Partial<Omit<Options, SettingKey> & Record<SettingKey, unknown>> & {
     /** Input that is not valid yet. It is kept for its author, while the last valid setting stays in force. */
     drafts?: Partial<Record<SettingKey, unknown>>;
+    /** Text that was pasted and not yet added, by the label of its box. */
+    pasted?: Record<string, string>;
   };
 
 export interface SecureOptions {
@@ -58,16 +59,18 @@ export interface SecureOptions {
 export function readOptions(jsonData: object): Options {
   // A key left blank in a provisioning file arrives as null.
   const given = Object.fromEntries(Object.entries(jsonData).filter(([, value]) => value !== null));
-  const options = validate(optionsSchema, given, "The data source's configuration");
+  return validate(optionsSchema, given, "The data source's configuration");
+}
+
+/** What the settings lack to reach any results, as a sentence. Descheduler scores need none of it. */
+export function missingSource(options: Options): string | undefined {
   if (isBucket(options.source) && options.bucket === '') {
-    throw new UserError("The data source has no bucket. Name one in the data source's settings.");
+    return "The data source has no bucket. Name one in the data source's settings.";
   }
   if (options.source === 'gcs' && options.authenticationType === 'jwt' && options.clientEmail === '') {
-    throw new UserError(
-      'The data source has no service account key. Paste one in its settings, and press "Use this key".'
-    );
+    return 'The data source has no service account key. Paste one in its settings, and press "Use this key".';
   }
-  return options;
+  return undefined;
 }
 
 /** A query as a dashboard holds it: perhaps written by hand or by another release, so read it with `migrateQuery`. */

@@ -64,6 +64,11 @@ export const CHOICES = [
 ] as const;
 export type Choice = (typeof CHOICES)[number];
 
+export const LAYOUTS = ['full', 'brief', 'summary'] as const;
+export type Layout = (typeof LAYOUTS)[number];
+
+export const MARKS = ['all', 'failures', 'versions'] as const;
+
 export const OVERLAYS = ['levels', 'slo'] as const;
 
 const querySchema = z.object({
@@ -84,13 +89,19 @@ const querySchema = z.object({
   runGrouping: runGroupingSchema.prefault({}),
   /** Drawn over a trend. */
   overlays: z.array(z.enum(OVERLAYS)).default([]),
+  /** Of a panel: every column; the few that fit a laptop's screen; or one number or line. */
+  layout: z.enum(LAYOUTS).default('full'),
+  /** Which runs an annotation marks. */
+  marks: z.enum(MARKS).default('all'),
   detection: z.object(detectionShape).default({}),
   comparison: comparisonSchema.prefault({}),
   descheduler: deschedulerOptionsSchema.prefault({}),
-  /** What a variable lists; `key` is the label or run key whose values are wanted. */
+  /** What a variable lists; `key` is the label or run key whose values are wanted, or `*` for whole series. */
   choices: z.object({ of: z.enum(CHOICES).default('jobs'), key: z.string().default('') }).prefault({}),
 });
 export type Query = z.output<typeof querySchema>;
+/** A query with its defaults left out. */
+export type QueryInput = z.input<typeof querySchema>;
 
 /** The one way from anything saved, by any release, to a current query. Absent fields take their defaults. */
 export function migrateQuery(saved: unknown): Query {

@@ -25,7 +25,7 @@ export function trendsPageQuery(series: SeriesRef, { datasourceUid, from, to }: 
     // The dashboard opens on one component and resource, which would hide any other series.
     'var-component': ALL,
     'var-resource': ALL,
-    'var-series': formatFilterText(labels),
+    'var-series': formatFilterText(labels) || ALL,
     from,
     to,
   };

@@ -12,15 +12,21 @@ test.each<[object, string]>([
   [{ filters: [{ label: 'job', operator: '!=', values: ['a.b', 'c'] }] }, '{label_job!~"a\\\\.b|c"}'],
   [{ filters: [{ label: 'Verb', values: ['"} or up{a="'] }] }, '{Verb="\\"} or up{a=\\""}'],
   [{ filters: [{ label: '', values: ['unfinished'] }] }, 'regression_ratio[15m]'],
-  [{ detection: { minSize: 0.1 } }, ')) >= 0.1'],
+  [{ kind: 'changes', detection: { minSize: 0.1 } }, ')) >= 0.1'],
   [{ kind: 'slo', jobs: ['gce'] }, 'perftrends_slo_breach_ratio{perf_job="gce"}'],
 ])('the rule for %j holds %s', (query, part) => {
   expect(alertFor(query, { aliases: [{ name: 'aws', jobs: ['ci-aws'] }] }).expr).toContain(part);
 });
 
+test("a trend's threshold counts only while its field is shown", () => {
+  const detection = { minSize: 0.1 };
+  expect(alertFor({ detection }).expr).toBe(alertFor({}).expr);
+  expect(alertFor({ detection, overlays: ['levels'] }).expr).toBe(`${alertFor({}).expr} >= 0.1`);
+});
+
 test('the text to copy is the shipped rule with the narrower expression', () => {
-  const { ruleText, expr } = alertFor({ jobs: ["it's: #1\n"] });
-  expect(parse(ruleText)).toEqual([{ ...prometheusRule(regressionRule()), expr }]);
+  const { ruleFile, expr } = alertFor({ jobs: ["it's: #1\n"] });
+  expect(parse(ruleFile).groups[0].rules).toEqual([{ ...prometheusRule(regressionRule()), expr }]);
 });
 
 test("the link fills in Grafana's form with the expression and the data source", () => {

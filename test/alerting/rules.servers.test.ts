@@ -27,8 +27,7 @@ test("the stack's Prometheus and Alertmanager configs are valid", () => {
 
 test("the editor's rule is valid whatever the query holds", () => {
   const filters = [{ label: '9 "lives"', operator: '!=', values: ['a"b\\', "c'\n{{"] }];
-  const { ruleText } = alertForQuery(migrateQuery({ jobs: ['é', '$job'], metrics: ['*(x'], filters }));
-  const file = `groups:\n- name: own\n  rules:\n${ruleText.replace(/^(?=.)/gm, '  ')}`;
+  const { ruleFile: file } = alertForQuery(migrateQuery({ jobs: ['é', '$job'], metrics: ['*(x'], filters }));
   expect(run('promtool', ['check', 'rules', join(tempDir({ 'own.yml': file }), 'own.yml')])).toContain('1 rules found');
 });
 

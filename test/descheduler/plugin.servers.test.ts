@@ -113,11 +113,18 @@ test('an empty panel carries its cause', async () => {
   expect(noticesOf(await ask('noWorkers', {}))).toEqual([expect.stringMatching(/^No node has the worker role/)]);
 });
 
-test.each([
-  ['', /^No Prometheus is configured/],
-  ['deleted', /"deleted" was not found/],
-])('the setting "%s" gives an error that says what to do', async (prometheusUid, message) => {
-  await expect(framesOf(demo.open({ prometheusUid }), { kind: 'descheduler' })).rejects.toThrow(message);
+test('a Prometheus that has gone is an error, and none at all is said once, with what to do', async () => {
+  const query = { kind: 'descheduler' };
+  await expect(framesOf(demo.open({ prometheusUid: 'deleted' }), query)).rejects.toThrow('"deleted" was not found');
+  expect(noticesOf(await framesOf(demo.open(), query))).toEqual(['No Prometheus.']);
+  const [summary] = await framesOf(demo.open(), { ...query, layout: 'summary' });
+  expect(rowsOf(summary)).toEqual([{ Note: expect.stringMatching(/^No Prometheus is configured.*Choose one/) }]);
+});
+
+test.each([{ bucket: '' }, { bucket: 'mistyped' }])('live scores need no results: %j', async (options) => {
+  const range = rangeOf(server.timeOf('rules24', 10), server.timeOf('rules24', 20));
+  const noResults = demo.open({ ...options, prometheusUid: 'metrics' });
+  expect(await framesOf(noResults, { kind: 'descheduler' }, { range })).toHaveLength(4);
 });
 
 test("Prometheus' failure is named, and is not remembered", async () => {

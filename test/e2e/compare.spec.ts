@@ -1,14 +1,22 @@
 import { expect } from '@playwright/test';
 import { DEMO_JOBS } from '../../dev/demo/demoJobs';
 import { demoRuns } from '../../dev/demo/demoRuns';
-import { choose, panel, tableRows } from './dashboardParts';
-import { COMPARE } from './demoFacts';
-import { test } from './fixtures';
+import { chart, choose, expectTablesToFit, legend, panel, tableRows } from './dashboardParts';
+import { COMPARE, test } from './fixtures';
 
-test('Compare opens on the last ten runs against the ten before, the worst first', async ({ page, open }) => {
-  await open(COMPARE);
-  await expect(tableRows(panel(page, 'The last ten runs')).first()).toContainText(/worse.*kube-proxy +memory.*10\+10/);
-  await expect(tableRows(panel(page, 'Jobs: aws-demo against gce-demo')).first()).toContainText('worse');
+test('Compare opens on what got worse, however short the range, and a row leads to both sides', async ({
+  page,
+  open,
+}) => {
+  await open(`${COMPARE}?from=now-6h&to=now`);
+  const worse = tableRows(panel(page, 'The last ten runs')).filter({ hasText: 'worse' });
+  await expect(worse).toHaveText([/LIST pods \(cluster\).*9\+10/, /kube-proxy memory.*10\+10/, /etcd memory/]);
+  await expect(panel(page, 'Versions:')).toContainText('Both sides are the same runs');
+  const jobs = tableRows(panel(page, 'Jobs: aws-demo against gce-demo'));
+  await expect(jobs.first()).toContainText(/worse.*kube-proxy/);
+  await expectTablesToFit(page);
+  await jobs.first().getByRole('link').click();
+  await expect(legend(chart(page))).toContainText(['aws-demo', 'gce-demo']);
 });
 
 test('picking versions compares their runs', async ({ page, open }) => {
@@ -20,7 +28,8 @@ test('picking versions compares their runs', async ({ page, open }) => {
 
 test('one run of each of two commits is too few, not "same"', async ({ page, open }) => {
   const [base, next] = demoRuns(DEMO_JOBS[0], Date.now()).map(({ commit }) => commit.slice(0, 8));
-  await open(`${COMPARE}?var-base_commit=${base}&var-new_commit=${next}`);
+  await page.setViewportSize({ width: 1280, height: 1600 });
+  await open(`${COMPARE}?var-metric=SchedulingThroughput_load&var-base_commit=${base}&var-new_commit=${next}`);
   await page.getByText('Commits (fill in').click();
   await expect(tableRows(panel(page, `${next} against ${base}`)).first()).toContainText(/too few runs.*1\+1/);
 });

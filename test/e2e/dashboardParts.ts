@@ -1,5 +1,5 @@
 /** The parts of a dashboard, found as a user finds them. */
-import type { Locator, Page } from '@playwright/test';
+import { expect, type Locator, type Page } from '@playwright/test';
 
 export function panel(page: Page, title: string | RegExp): Locator {
   return page.locator('[data-viz-panel-key]').filter({ has: page.getByRole('heading', { name: title }) });
@@ -16,6 +16,40 @@ export function legend(within: Locator): Locator {
 
 export function tableRows(within: Locator): Locator {
   return within.getByRole('row').filter({ has: within.page().getByRole('gridcell') });
+}
+
+/** The line of words at the top of a dashboard. */
+export function summaryLine(page: Page): Locator {
+  return page.locator('[data-viz-panel-key="panel-1"]');
+}
+
+/** No column is off the screen, and no number has lost a digit. */
+export async function expectTablesToFit(page: Page): Promise<void> {
+  const tooWide = await page.locator('[role=grid], [role=gridcell]').evaluateAll((parts) =>
+    parts.flatMap((part) => {
+      const text = document.createRange();
+      text.selectNodeContents(part);
+      const isNumber = part.role === 'gridcell' && /^-?\d/.test(part.textContent ?? '');
+      const width = isNumber ? text.getBoundingClientRect().width : part.role === 'grid' ? part.scrollWidth : 0;
+      return width > part.clientWidth + 1 ? part.textContent?.slice(0, 80) : [];
+    })
+  );
+  expect(tooWide).toEqual([]);
+}
+
+/** Clicks the point that lies at this share of the first chart's width, until its tooltip shows `link`. */
+export async function clickPoint(page: Page, across: number, link: Locator): Promise<void> {
+  const plot = chart(page).locator('.u-over');
+  const time = page.getByText(/^\d{4}-\d\d-\d\d \d\d:\d\d:\d\d$/);
+  await expect(async () => {
+    const { width, height } = (await plot.boundingBox())!;
+    for (let y = 0; y < height && !(await time.isVisible()); y += 15) {
+      await plot.hover({ position: { x: width * across, y } });
+    }
+    await page.mouse.down();
+    await page.mouse.up();
+    await expect(link).toBeVisible({ timeout: 2000 });
+  }).toPass({ timeout: 45_000 });
 }
 
 export function editor(page: Page): Locator {

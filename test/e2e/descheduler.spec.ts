@@ -1,6 +1,6 @@
 import { expect, type Locator } from '@playwright/test';
 import { startDemoPrometheus } from '../../dev/demo/cluster/prometheus';
-import { choose, legend, panel, tableRows } from './dashboardParts';
+import { choose, expectTablesToFit, legend, panel, summaryLine, tableRows } from './dashboardParts';
 import { test as base } from './fixtures';
 
 const DESCHEDULER = '/d/perftrends-descheduler?var-job=gce-demo&from=now-2h&to=now';
@@ -15,7 +15,7 @@ const test = base.extend<{ prometheusUrl: string }>({
   },
 });
 
-test.use({ viewport: { width: 1600, height: 2150 } });
+test.use({ viewport: { width: 1280, height: 2300 } });
 
 /** The time in the tooltip of the live line's last point, found by moving down the chart's right edge. */
 async function newestLivePoint(within: Locator): Promise<number> {
@@ -58,13 +58,23 @@ test('the tables say why the hot node is over, and what a larger penalty would c
   await expect(why.first()).toContainText(new RegExp(`${HOT_NODE}.*over.*CPU use`));
   await expect(tableRows(panel(page, 'Verdict flips now')).filter({ hasText: HOT_NODE })).toContainText('over → ');
   await expect(legend(panel(page, 'Trend and score, run by run'))).toContainText(['kube-proxy CPU', 'Mean score']);
+  await expectTablesToFit(page);
 
   await choose(page, 'Node group', 'control-plane-us-east1-b');
   await expect(why).toHaveText([/control-plane-us-east1-b-7kq2.*not handled/]);
 });
 
-test('without a Prometheus, the panels say so and the trend is still drawn', async ({ page, open }) => {
+test('without a Prometheus, one line says so and the trend is still drawn', async ({ page, open }) => {
   await open(DESCHEDULER);
-  await expect(panel(page, '5. Priority')).toContainText('No Prometheus is configured');
+  await expect(summaryLine(page)).toContainText('No Prometheus is configured');
+  await expect(page.getByText('No Prometheus is configured')).toHaveCount(1);
+  await expect(page.getByTestId('data-testid Panel status error')).toHaveCount(0);
   await expect(legend(panel(page, 'Trend and live score'))).toHaveText([/kube-proxy CPU/]);
+});
+
+test('with no results, and over two days, the scores are still drawn', async ({ page, open, prometheusUrl }) => {
+  await open('/d/perftrends-descheduler?from=now-2d&to=now', { jsonData: {}, prometheusUrl });
+  await expect(summaryLine(page)).toContainText('8 nodes');
+  await expect(legend(panel(page, '5. Priority'))).toHaveCount(3);
+  await expect(page.getByTestId('data-testid Panel status error')).toHaveCount(0);
 });

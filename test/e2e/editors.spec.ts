@@ -1,7 +1,8 @@
 import { expect, type Locator, type Page } from '@playwright/test';
+import { execFileSync } from 'node:child_process';
+import { tempDir } from '../../dev/support/tempDir';
 import { chart, choose, editor, legend, panel, tableRows } from './dashboardParts';
-import { KUBE_PROXY_SERIES, TRENDS } from './demoFacts';
-import { test } from './fixtures';
+import { KUBE_PROXY_SERIES, TRENDS, test } from './fixtures';
 
 const KINDS = ['Changes', 'Comparison', 'SLOs', 'Runs', 'Names', 'Trend'];
 
@@ -32,6 +33,30 @@ test('a new panel asks for two picks, and then draws', async ({ page, open }) =>
   await choose(editor(page), 'Show', 'SLOs');
   await editor(page).getByRole('radio', { name: 'Table' }).click();
   await expect(tableRows(added)).toHaveText([/met.*pod_startup/]);
+});
+
+test('a first stat and unit are picked from a cached answer too, and hide no second metric', async ({ page, open }) => {
+  await open(TRENDS);
+  await expect(legend(chart(page))).toHaveText(KUBE_PROXY_SERIES);
+  await page.getByRole('button', { name: 'New panel' }).click();
+  await choose(editor(page), 'Job', 'aws-demo');
+  await choose(editor(page), 'Metric', 'ResourceUsageSummary_load');
+  await expect(editor(page).getByRole('combobox', { name: 'Label', exact: true })).toHaveValue('Resource');
+  await expect(editor(page).getByText('p99', { exact: true })).toBeVisible();
+  await choose(editor(page), 'Metric', 'SchedulingThroughput_load');
+  await expect(legend(panel(page, 'New panel')).filter({ hasText: 'SchedulingThroughput' })).not.toHaveCount(0);
+});
+
+test('"Alert on this" gives a file that promtool accepts, with the ad hoc filters', async ({ page, open }) => {
+  await open(`${TRENDS}?var-filters=container|=|kube-proxy`);
+  await editChart(page);
+  await editor(page).getByRole('button', { name: 'Alert on this' }).click();
+  const file = await editor(page).getByLabel('Alert rule').innerText();
+  expect(file).toContain('container="kube-proxy"');
+  const cwd = tempDir({ 'rule.yml': file });
+  expect(execFileSync('promtool', ['check', 'rules', 'rule.yml'], { cwd, encoding: 'utf8' })).toContain(
+    '1 rules found'
+  );
 });
 
 test('the keyboard alone makes a chart', async ({ page, open }) => {

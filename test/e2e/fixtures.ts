@@ -2,11 +2,26 @@ import { test as base, expect } from '@playwright/test';
 import { serveDemo, type ServedDemo } from '../../dev/preview/serveDemo';
 import { startPreview, type Preview, type PreviewOptions } from '../../dev/preview/startPreview';
 
+export const OVERVIEW = '/d/perftrends-overview';
+export const TRENDS = '/d/perftrends-trends';
+export const COMPARE = '/d/perftrends-compare';
+
+/** The legend that Trends opens with on the demo. */
+export const KUBE_PROXY_SERIES = [
+  'aws-demo · control-plane',
+  'aws-demo · nodes',
+  'gce-demo · control-plane-us-east1-b',
+  'gce-demo · nodes-us-east1-b',
+];
+
 /** Starts a preview, of the demo's index unless told otherwise, and goes to `path` in it. */
 type Open = (path: string, options?: PreviewOptions) => Promise<void>;
 
 /** Every test also fails if its page throws, or requests anything from another origin. */
-export const test = base.extend<{ open: Open }, { demo: ServedDemo }>({
+export const test = base.extend<
+  { open: Open; atEnd(...stops: Array<() => Promise<unknown>>): void },
+  { demo: ServedDemo }
+>({
   demo: [
     async ({}, use) => {
       const demo = await serveDemo();
@@ -15,6 +30,13 @@ export const test = base.extend<{ open: Open }, { demo: ServedDemo }>({
     },
     { scope: 'worker' },
   ],
+
+  /** Stops programs even when the test fails. */
+  async atEnd({}, use) {
+    const stops: Array<() => Promise<unknown>> = [];
+    await use((...more) => void stops.push(...more));
+    await Promise.all(stops.map((stop) => stop()));
+  },
 
   async open({ page, demo }, use) {
     const previews: Preview[] = [];

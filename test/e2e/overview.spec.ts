@@ -2,32 +2,45 @@ import { expect } from '@playwright/test';
 import { DEMO_JOBS } from '../../dev/demo/demoJobs';
 import { demoRuns } from '../../dev/demo/demoRuns';
 import { RECENT_REGRESSION_AGE } from '../../dev/demo/plot';
-import { chart, choose, legend, panel, tableRows } from './dashboardParts';
-import { OVERVIEW } from './demoFacts';
-import { test } from './fixtures';
+import { chart, choose, expectTablesToFit, legend, panel, tableRows } from './dashboardParts';
+import { OVERVIEW, test } from './fixtures';
 
 test('the landing page shows the breach, the changes and the failed runs, but not the spike', async ({
   page,
   open,
 }) => {
+  await page.setViewportSize({ width: 1280, height: 1800 });
   await open('/');
   await expect(panel(page, 'SLOs breached')).toHaveText(/\D1$/);
-  await expect(panel(page, 'Regressions in')).toHaveText(/\D7$/);
+  await expect(panel(page, 'Open regressions')).toHaveText(/\D7$/);
   await expect(panel(page, 'Failed runs')).toHaveText(/\D4$/);
-  await expect(tableRows(panel(page, 'SLOs, least')).first()).toContainText(/breached.*gce-demo.*LIST pods/);
+  await expect(tableRows(panel(page, 'SLOs, least')).first()).toContainText(/breached.*LIST pods.*gce-demo/);
   await expect(tableRows(panel(page, 'Recent runs')).nth(1)).toContainText('failed with results');
   const changes = tableRows(panel(page, 'What changed'));
   await expect(changes.filter({ hasText: 'improvement' })).toHaveText([/SchedulingThroughput/, /SchedulingThroughput/]);
   await expect(changes.filter({ hasText: 'PodStartupLatency' })).toHaveCount(0);
+  await expectTablesToFit(page);
+});
+
+test('a range with no runs shows no green 0', async ({ page, open }) => {
+  await open(`${OVERVIEW}?from=now-2y&to=now-1y`);
+  for (const title of ['SLOs breached', 'Open regressions', 'Failed runs']) {
+    await expect(panel(page, title)).toHaveText(/Not judged$/);
+  }
 });
 
 test('a regression leads to its trend, and from there to the commits that hold its cause', async ({ page, open }) => {
   const [good, bad] = demoRuns(DEMO_JOBS[1], Date.now()).slice(-RECENT_REGRESSION_AGE - 2);
-  await open(OVERVIEW);
-  const regression = tableRows(panel(page, 'What changed')).filter({ hasText: 'kube-proxy' });
-  await regression.getByRole('link', { name: 'ResourceUsageSummary_load' }).click();
+  await open(
+    `${OVERVIEW}?from=now-24h&to=now&var-filters=node_group|!=__gfp__|a__gfc__ b|c&var-filters=run.cloud|=|aws`
+  );
+  await panel(page, 'What changed').getByRole('link', { name: 'kube-proxy memory' }).click();
 
   await expect(legend(chart(page))).toHaveText([/kube-proxy.*nodes/]);
+  expect(new URL(page.url()).searchParams.getAll('var-filters')).toEqual([
+    'node_group|!=__gfp__|a__gfc__ b|c',
+    'run.cloud|=|aws',
+  ]);
   const range = `https://github.com/kubernetes/kubernetes/compare/${good.commit}...${bad.commit}`;
   const change = tableRows(panel(page, 'Changes in these series'));
   await expect(change.getByRole('link', { name: '…' })).toHaveAttribute('href', range);
@@ -35,11 +48,16 @@ test('a regression leads to its trend, and from there to the commits that hold i
   await expect(page.getByRole('link', { name: 'Commit range' })).toHaveAttribute('href', range);
 });
 
-test("a link to another component's trend wins over the dashboard's own first choice", async ({ page, open }) => {
-  await open(`${OVERVIEW}?var-job=gce-demo`);
-  const regression = tableRows(panel(page, 'What changed')).filter({ hasText: 'kube-apiserver' });
-  await regression.getByRole('link', { name: 'ResourceUsageSummary_load' }).click();
-  await expect(legend(chart(page))).toHaveText([/kube-apiserver/]);
+test("a drift's link opens on the same size, and its series gives way to another metric", async ({ page, open }) => {
+  await open(`${OVERVIEW}?var-job=gce-demo&from=now-7d&to=now`);
+  const drift = tableRows(panel(page, 'What changed')).filter({ hasText: 'etcd' });
+  const size = await drift.getByRole('gridcell').nth(1).innerText();
+  await drift.getByRole('link', { name: 'etcd memory' }).click();
+  await expect(legend(chart(page))).toHaveText([/etcd/]);
+  await expect(tableRows(panel(page, 'Changes in these series'))).toContainText([size]);
+
+  await choose(page, 'Metric', 'PodStartupLatency');
+  await expect(legend(chart(page))).toContainText(['pod_startup']);
 });
 
 test('links between dashboards keep the job and the time range', async ({ page, open }) => {

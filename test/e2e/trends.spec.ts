@@ -1,7 +1,6 @@
 import { expect } from '@playwright/test';
-import { chart, choose, legend, panel, tableRows } from './dashboardParts';
-import { KUBE_PROXY_SERIES, TRENDS } from './demoFacts';
-import { test } from './fixtures';
+import { chart, choose, clickPoint, legend, panel, summaryLine, tableRows } from './dashboardParts';
+import { KUBE_PROXY_SERIES, TRENDS, test } from './fixtures';
 
 test('Trends opens on kube-proxy memory, as unbroken on AWS as on GCE', async ({ page, open }) => {
   await open(TRENDS);
@@ -51,24 +50,31 @@ test('an ad hoc filter offers labels and values from the data, and narrows the c
 test('a point names its run, and links to it', async ({ page, open, demo }) => {
   await open(`${TRENDS}?var-job=aws-demo&var-node_group=nodes&from=now-6h&to=now`);
   await expect(legend(chart(page))).toHaveCount(1);
-  const plot = chart(page).locator('.u-over');
-  await expect(async () => {
-    const { width, height } = (await plot.boundingBox())!;
-    // The newest run started 55 minutes ago, and the axis starts at zero.
-    for (let y = 0; y < height / 3 && !(await page.getByText('commit', { exact: true }).isVisible()); y += 8) {
-      await plot.hover({ position: { x: width * (1 - 57 / 360), y } });
-    }
-    await page.mouse.down();
-    await page.mouse.up();
-    await expect(page.getByRole('link', { name: /^Run \d{19}: success/ })).toHaveAttribute(
-      'href',
-      new RegExp(`^${demo.tree.url}/ci-demo-aws-scale/\\d{19}/$`),
-      { timeout: 2000 }
-    );
-  }).toPass({ timeout: 45_000 });
+  const link = page.getByRole('link', { name: /^Run \d{19}: success, commit \w{10}/ });
+  // The newest run started 55 minutes ago.
+  await clickPoint(page, 1 - 57 / 360, link);
+  await expect(link).toHaveAttribute('href', new RegExp(`^${demo.tree.url}/ci-demo-aws-scale/\\d{19}/$`));
+});
+
+test('node groups follow the component, and failures and versions are marked apart', async ({ page, open }) => {
+  await open(`${TRENDS}?var-job=aws-demo&var-component=etcd`);
+  await expect(legend(chart(page))).toHaveText([/etcd/]);
+  await page.getByRole('combobox', { name: 'Node group' }).click();
+  await expect(page.getByRole('option', { name: /control-plane|nodes/ })).toHaveText(['control-plane']);
+  await page.keyboard.press('Escape');
+
+  const colours = async () =>
+    new Set(
+      await chart(page)
+        .getByRole('img', { name: 'Annotation' })
+        .evaluateAll((marks) => marks.map(({ style }) => style.borderBottomColor))
+    ).size;
+  await page.getByText('Failed runs', { exact: true }).click();
+  await page.getByText('New versions', { exact: true }).click();
+  await expect.poll(colours).toBe(2);
 });
 
 test('an empty chart says why it is empty', async ({ page, open }) => {
   await open(`${TRENDS}?var-series=compnent=etcd`);
-  await expect(chart(page)).toContainText(/compnent.*component/);
+  await expect(summaryLine(page)).toContainText(/compnent.*component/);
 });

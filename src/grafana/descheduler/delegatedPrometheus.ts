@@ -20,7 +20,8 @@ import type { ReadContext } from '../../results/results';
 /** With room for this many points, Grafana keeps the step that it is given. */
 const PROMETHEUS_POINT_LIMIT = 11_000;
 
-export const NO_PROMETHEUS = "No Prometheus is configured. Choose one in this data source's settings.";
+export const NO_PROMETHEUS =
+  "No Prometheus is configured, so there are no live scores. Choose one in this data source's settings.";
 
 let requestCount = 0;
 
@@ -58,9 +59,6 @@ export async function delegatedPrometheus(uid: string, { signal, warn }: ReadCon
 }
 
 async function findSource(uid: string): Promise<DataSourceApi> {
-  if (uid === '') {
-    throw new UserError(NO_PROMETHEUS);
-  }
   try {
     return await getDataSourceSrv().get(uid);
   } catch {

@@ -9,14 +9,14 @@ export const VERDICT_COLOURS: Record<NodeVerdict, string> = { under: 'blue', app
 
 const STYLES: Record<LiveColumn['holds'], Partial<FieldSpec<number>>> = {
   name: { config: { custom: { minWidth: 230 } } },
-  text: { config: { custom: { minWidth: 140 } } },
+  text: { config: { custom: { minWidth: 130 } } },
   verdict: { config: coloured(VERDICT_COLOURS) },
   value: { type: FieldType.number, config: { unit: 'none', decimals: 3 } },
   count: { type: FieldType.number, config: { unit: 'none' } },
 };
 
 /** Wide enough for its heading and no wider, so that all of a node's stages fit on one line. */
-const widthFor = (title: string, least: number) => Math.max(least, 22 + 7.5 * title.length);
+const widthFor = (title: string, least: number) => Math.max(least, 18 + 7.2 * title.length);
 
 export function liveTableFrame({ columns }: LiveTable): DataFrame {
   return tableFrame(
@@ -25,7 +25,7 @@ export function liveTableFrame({ columns }: LiveTable): DataFrame {
     columns.map(({ title, holds, cells }) => ({
       name: title,
       value: (row) => cells[row],
-      width: holds === 'name' || holds === 'text' ? undefined : widthFor(title, holds === 'verdict' ? 105 : 70),
+      width: holds === 'name' || holds === 'text' ? undefined : widthFor(title, holds === 'verdict' ? 100 : 60),
       ...STYLES[holds],
     }))
   );

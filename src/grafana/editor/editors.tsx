@@ -2,12 +2,12 @@
 import type { PanelData, ScopedVars } from '@grafana/data';
 import { LoadingPlaceholder, Stack } from '@grafana/ui';
 import React, { lazy, Suspense, useMemo, type ComponentType } from 'react';
-import { migrateQuery } from '../../model/query';
+import { MARKS, migrateQuery } from '../../model/query';
 import type { ConfigProps } from '../config/setting';
 import type { Consult, EditorProps } from '../kinds/queryKind';
 import { kindNamed, QUERY_KINDS } from '../kinds/queryKinds';
 import type { SavedQuery } from '../options';
-import { EditorBoundary } from './fields';
+import { EditorBoundary, Row, SelectField } from './fields';
 import { KindField, QueryHeader } from './queryHeader';
 
 /** What the editors need of the data source. */
@@ -34,7 +34,15 @@ export function AnnotationEditor(host: HostProps) {
 }
 
 function AnnotationHeader(props: EditorProps) {
-  return <KindField {...props} kinds={QUERY_KINDS.filter(({ annotate }) => annotate)} />;
+  const { query, onChange } = props;
+  return (
+    <Row>
+      <KindField {...props} kinds={QUERY_KINDS.filter(({ annotate }) => annotate)} />
+      {query.kind === 'runs' && (
+        <SelectField label="Marks" options={MARKS} value={query.marks} onChange={(marks) => onChange({ marks })} />
+      )}
+    </Row>
+  );
 }
 
 export function VariableEditor(host: HostProps) {
@@ -61,6 +69,7 @@ function KindEditor({ datasource, query: saved, data, onChange, onRunQuery, Head
   const props: EditorProps = {
     query,
     consult,
+    adHocFilters: data?.request?.filters,
     options: { prometheusUid: datasource.prometheusUid },
     onChange(patch) {
       onChange({ ...saved, ...query, ...patch });

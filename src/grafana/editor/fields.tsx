@@ -15,6 +15,7 @@ import {
   type ComboboxOption,
 } from '@grafana/ui';
 import React, { useId, useState, type ReactElement, type ReactNode } from 'react';
+import { afterClick } from './afterClick';
 
 /** Fields side by side, which wrap in a narrow pane. */
 export function Row({ children }: { children: ReactNode }) {
@@ -118,7 +119,7 @@ export function TextField({ value, placeholder, check, onChange, ...field }: Tex
           value={draft ?? value}
           placeholder={placeholder}
           onChange={(event) => setDraft(event.currentTarget.value)}
-          onBlur={commit}
+          onBlur={() => afterClick(commit)}
           onKeyDown={(event) => event.key === 'Enter' && commit()}
         />
       )}

@@ -7,7 +7,7 @@ import type { SeriesId } from '../../model/series';
 const READABLE_SERIES = 20;
 const PREFERRED_STATS = ['p99', 'p95', 'p90', 'p50', 'avg', 'max'];
 
-type FirstLook = Pick<Query, 'stats' | 'filters' | 'groupBy'>;
+export type FirstLook = Pick<Query, 'stats' | 'filters' | 'groupBy'>;
 
 /** Settings that make a readable chart of a metric: one stat, one unit, and series folded if there are many. */
 export function firstLook(all: SeriesId[]): FirstLook {

@@ -9,20 +9,23 @@ interface Props {
   /** The button's text. */
   action: string;
   rows?: number;
-  /** What it throws is shown, and the text stays in the box. */
+  /** Where the text waits until it is submitted. By default it is kept nowhere, as a secret needs. */
+  kept?: [text: string, keep: (text: string) => void];
+  /** What it throws is shown, and the text stays in the box. It must empty `kept` itself. */
   onSubmit(text: string): void | Promise<void>;
 }
 
-/** Takes text that is turned into settings, and is not kept itself. */
-export function PasteBox({ label, description, placeholder, action, rows = 2, onSubmit }: Props) {
+/** Takes text that is turned into settings. */
+export function PasteBox({ label, description, placeholder, action, rows = 2, kept, onSubmit }: Props) {
   const id = useId();
-  const [text, setText] = useState('');
+  const [ownText, setOwnText] = useState('');
+  const [text, setText] = kept ?? [ownText, setOwnText];
   const [problem, setProblem] = useState<string>();
 
   async function submit() {
     try {
       await onSubmit(text);
-      setText('');
+      setOwnText('');
       setProblem(undefined);
     } catch (error) {
       setProblem(messageOf(error));

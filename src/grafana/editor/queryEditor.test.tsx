@@ -1,7 +1,7 @@
 import { act, render, screen, waitFor, within } from '@testing-library/react';
 import userEvent from '@testing-library/user-event';
 import React, { useState, type ComponentType } from 'react';
-import { framesOf, KUBE_PROXY, legendsOf, startDemo, USAGE, type Demo } from '../../../test/jest/demoSource';
+import { framesOf, KUBE_PROXY, LATENCY, legendsOf, startDemo, USAGE, type Demo } from '../../../test/jest/demoSource';
 import { choose, fillIn, press } from '../../../test/jest/editing';
 import { provideVariables } from '../../../test/jest/grafanaServices';
 import type { DataSource } from '../dataSource';
@@ -57,6 +57,14 @@ test("what was preselected for one metric does not empty the next one's chart", 
   await waitFor(() => expect(query()).toMatchObject({ filters: [], stats: [expect.any(String)] }), PATIENT);
 });
 
+test('what was preselected for one metric does not hide a second one', async () => {
+  const { query } = edit({ jobs: ['aws-demo'] });
+  await choose('Metric', USAGE);
+  await waitFor(() => expect(query()).toMatchObject({ filters: [{ label: 'Resource' }] }), PATIENT);
+  await choose('Metric', 'SchedulingThroughput_load');
+  expect(query()).toMatchObject({ metrics: [USAGE, 'SchedulingThroughput_load'], filters: [] });
+});
+
 test('a filter is built from the data, takes typed values too, and can be removed', async () => {
   const { query } = edit({ ...KUBE_PROXY, filters: [] });
   await press('Add label filter');
@@ -71,7 +79,7 @@ test('a filter is built from the data, takes typed values too, and can be remove
 
 test('the keyboard alone chooses a job', async () => {
   const { query } = edit({ kind: 'runs' });
-  await userEvent.keyboard('{Tab}{Tab}{Tab}gce-demo');
+  await userEvent.keyboard('{Tab}{Tab}{Tab}{Tab}gce-demo');
   await screen.findByRole('option', { name: 'gce-demo' }, PATIENT);
   await userEvent.keyboard('{ArrowDown}{Enter}');
   expect(query()).toMatchObject({ jobs: ['gce-demo'] });
@@ -128,12 +136,26 @@ test('"Alert on this" shows the rule with variables filled in, and links to a ne
   provideVariables({ job: 'aws-demo' });
   edit({ ...KUBE_PROXY, jobs: ['$job'] });
   await press('Alert on this');
-  expect(await screen.findByLabelText('Alert rule')).toHaveTextContent(
+  expect(await screen.findByLabelText('Alert rule', {}, PATIENT)).toHaveTextContent(
     /perftrends_regression_ratio\{perf_job="aws-demo".*kube-proxy/
   );
   expect(screen.getByRole('link', { name: 'Create in Grafana' }).getAttribute('href')).toMatch(
     /^\/alerting\/new.*aws-demo/
   );
+});
+
+test.each([
+  [
+    { metrics: [LATENCY], stats: ['Count'] },
+    /^This rule cannot fire unless serve is told which way is worse for Count/,
+  ],
+  [{ metrics: [LATENCY], stats: ['p99', 'Count'] }, /^\d+ series cannot fire/],
+  [{ metrics: [LATENCY], nodeGroups: ['nodes'] }, /^It selects no series/],
+  [{ metrics: [USAGE], kind: 'slo' }, /^It selects no series.*No SLO covers/],
+])('"Alert on this" says why a rule for %j would be quiet', async (query, reason) => {
+  edit({ jobs: ['aws-demo'], ...query });
+  await press('Alert on this');
+  expect(await screen.findByText(reason, {}, PATIENT)).toBeVisible();
 });
 
 test('choices that cannot be loaded say why', async () => {

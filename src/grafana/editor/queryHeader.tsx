@@ -10,12 +10,18 @@ import { AlertRule } from './alertRule';
 import { Row, RowAction, SelectField } from './fields';
 import { PasteBox } from './pasteBox';
 
+const LAYOUT_OPTIONS = [
+  { value: 'full', label: 'Full', description: 'Everything, in fields of its own' },
+  { value: 'brief', label: 'Brief', description: 'The few columns that fit a small screen' },
+  { value: 'summary', label: 'Summary', description: 'One number, or one line' },
+] as const;
+
 type Tool = 'link' | 'alert';
 
 /** The kind of query, and tools that unfold under it. */
 export function QueryHeader(props: EditorProps) {
   const [open, setOpen] = useState<Tool>();
-  const { alertable } = kindNamed(props.query.kind);
+  const { alertable, layouts } = kindNamed(props.query.kind);
   const toggle = (tool: Tool, icon: IconName, label: string) => (
     <Button
       icon={icon}
@@ -31,6 +37,14 @@ export function QueryHeader(props: EditorProps) {
     <>
       <Row>
         <KindField {...props} kinds={QUERY_KINDS} />
+        {layouts && (
+          <SelectField
+            label="Layout"
+            options={LAYOUT_OPTIONS.filter(({ value }) => value === 'full' || layouts.includes(value))}
+            value={props.query.layout}
+            onChange={(layout) => props.onChange({ layout })}
+          />
+        )}
         <RowAction>
           {toggle('link', 'link', 'From perf-dash link')}
           {alertable && toggle('alert', 'bell', 'Alert on this')}
@@ -49,7 +63,10 @@ export function KindField({ kinds, query, onChange }: EditorProps & { kinds: Que
       width={24}
       options={kinds.map(({ kind, label, description }) => ({ value: kind, label, description }))}
       value={query.kind}
-      onChange={(kind) => onChange({ ...kinds.find((each) => each.kind === kind)?.onChosen?.(query), kind })}
+      onChange={(kind) => {
+        const { layouts, onChosen } = kindNamed(kind);
+        onChange({ layout: layouts?.includes('brief') ? 'brief' : 'full', ...onChosen?.(query), kind });
+      }}
     />
   );
 }

@@ -1,13 +1,25 @@
-import React from 'react';
+import React, { type PropsWithChildren } from 'react';
 import type { EditorProps } from '../kinds/queryKind';
 import { ChoicesField, useChoices } from './choiceFields';
 import { Row } from './fields';
 import { FilterRows } from './filterRows';
 import { JobField } from './queryFields';
+import { RunOptions } from './runOptions';
 
 interface Props extends EditorProps {
   /** Takes over from saving the metrics, for kinds that cannot do without one. */
   onMetrics?(metrics: string[]): void;
+}
+
+/** The editor of a kind that selects series and runs. `children` stand between the two. */
+export function SeriesEditor({ children, ...props }: PropsWithChildren<Props>) {
+  return (
+    <>
+      <SelectionRows {...props} />
+      {children}
+      <RunOptions {...props} />
+    </>
+  );
 }
 
 /** Which series a query is about. */

@@ -2,7 +2,7 @@ import { useEffect, useRef, useState } from 'react';
 import { trend } from '../../answers/trend';
 import { migrateQuery } from '../../model/query';
 import type { EditorProps } from '../kinds/queryKind';
-import { firstLook } from './firstLook';
+import { firstLook, type FirstLook } from './firstLook';
 
 /** More runs take longer to read; with fewer, a run or two without results leave nothing to look at. */
 const SAMPLED_RUNS = 5;
@@ -13,34 +13,40 @@ const SAMPLED_RUNS = 5;
  */
 export function useFirstLook({ consult, query, onChange }: EditorProps): (metrics: string[]) => void {
   const [suggested, setSuggested] = useState<string>();
-  const latest = useRef({ query, onChange });
+  const [found, setFound] = useState<{ metric: string; look: FirstLook }>();
+  const settled = useRef(found);
+
+  // A cached answer can come before the query that asked for it has been saved and handed back.
   useEffect(() => {
-    latest.current = { query, onChange };
+    if (found && found !== settled.current && query.metrics.join() === found.metric) {
+      settled.current = found;
+      if (narrowing(query) === narrowing(BLANK)) {
+        onChange(found.look);
+      }
+    }
   });
 
   return async (metrics) => {
     const { jobs } = query;
-    // What was suggested for one metric must not empty the chart of the next.
     const untouched = [narrowing(BLANK), suggested].includes(narrowing(query));
+    // What was suggested for one metric must not hide another.
+    onChange({ metrics, ...(untouched && BLANK) });
     if (metrics.length !== 1 || !untouched || jobs.length === 0) {
-      onChange({ metrics });
       return;
     }
-    onChange({ metrics, ...BLANK });
     const sample = migrateQuery({ jobs, metrics, runs: { last: SAMPLED_RUNS } });
     // The panel's own query reports any failure.
     const answer = await consult(trend, sample).catch(() => undefined);
-    const now = latest.current.query;
-    if (answer && narrowing(now) === narrowing(BLANK) && now.metrics.join() === metrics.join()) {
+    if (answer) {
       const look = firstLook(answer.series);
       setSuggested(narrowing(look));
-      latest.current.onChange(look);
+      setFound({ metric: metrics[0], look });
     }
   };
 }
 
 const BLANK = firstLook([]);
 
-function narrowing({ stats, filters, groupBy }: typeof BLANK): string {
+function narrowing({ stats, filters, groupBy }: FirstLook): string {
   return JSON.stringify([stats, filters, groupBy]);
 }

@@ -3,6 +3,7 @@ import { groups } from 'd3-array';
 import { noteOn, standingOf, type ChangeRow } from '../../answers/changes';
 import type { RunRow } from '../../answers/runs';
 import { formatDelta } from '../../model/formatNumbers';
+import type { Query } from '../../model/query';
 import { describeSeries } from '../../series/series';
 import { formatQuantity, tableFrame } from './tableFrame';
 
@@ -68,7 +69,7 @@ function describe(change: ChangeRow): string {
 }
 
 /** Marks failed runs, and runs that tested a new version. */
-export function runAnnotations(rows: RunRow[]): DataFrame {
+export function runAnnotations(rows: RunRow[], marks: Query['marks']): DataFrame {
   return annotationFrame(
     rows.flatMap(({ job, run, outcome, versionChange }) => {
       const mark = (title: string, line: string, tag: string): Annotation => ({
@@ -80,8 +81,12 @@ export function runAnnotations(rows: RunRow[]): DataFrame {
       });
       const { from, to } = versionChange ?? {};
       return [
-        ...(run.result === 'failure' ? [mark('Failed run', `Run ${run.id} ${outcome}.`, 'failed')] : []),
-        ...(versionChange ? [mark('Version change', `Run ${run.id} went from ${from} to ${to}.`, 'version')] : []),
+        ...(run.result === 'failure' && marks !== 'versions'
+          ? [mark('Failed run', `Run ${run.id} ${outcome}.`, 'failed')]
+          : []),
+        ...(versionChange && marks !== 'failures'
+          ? [mark('Version change', `Run ${run.id} went from ${from} to ${to}.`, 'version')]
+          : []),
       ];
     })
   );

@@ -49,21 +49,33 @@ test('a result file cannot plant a script in a link or an annotation', () => {
   expect(text).not.toMatch(/<img|javascript/);
 });
 
-test('a column of mixed units shows each number in its own', () => {
+test('a column of mixed units shows each number in its own', async () => {
   const rows = [
     { unit: 'bytes', value: 2 ** 21 },
     { unit: 'ms', value: 1500 },
     { unit: 'pods/s', value: 12.5 },
   ];
-  const [{ fields }] = sheetFrames('', { rows, columns: [quantityColumn('Value', ({ value }) => value)] }, {}, []);
+  const [{ fields }] = await sheetFrames(
+    '',
+    { rows, columns: [quantityColumn('Value', ({ value }) => value)] },
+    { query: {} },
+    []
+  );
   expect(fields[0].values).toEqual(['2 MiB', '1.50 s', '12.5 pods/s']);
 });
 
-test('a proposed rule is shown ready to paste, beside what it would merge', () => {
+test('a proposed rule is shown ready to paste, beside what it would merge', async () => {
   const rule = { name: 'rack', label: 'Host', pattern: '^rack\\d+$', replacement: 'rack*' };
   const merges = [{ canonical: 'rack*', values: ['rack1', 'rack2'] }];
   const [row] = rowsOf(
-    sheetFrames('', namesSheet({ rows: [], proposals: [{ metric: 'Usage', label: 'Host', rule, merges }] }), {}, [])[0]
+    (
+      await sheetFrames(
+        '',
+        namesSheet({ rows: [], proposals: [{ metric: 'Usage', label: 'Host', rule, merges }] }),
+        { query: {} },
+        []
+      )
+    )[0]
   );
   expect([row.Series, row['Raw names'], JSON.parse(row['Proposed rule'])]).toEqual([
     'Host=rack*',

@@ -2,9 +2,12 @@
 import { FieldType, MappingType, type DataFrame, type FieldConfig } from '@grafana/data';
 import type { Column, Sheet } from '../../answers/kind';
 import type { Warning } from '../../model/problems';
+import type { Query } from '../../model/query';
+import type { PanelContext } from '../kinds/queryKind';
 import { withNotices } from './notices';
-import { quantityField, tableFrame, type FieldSpec } from './tableFrame';
-import { trendLink, type LinkContext } from './trendLink';
+import { lineFrame } from './summaries';
+import { quantityField, tableFrame, type FieldSpec, type RowLink } from './tableFrame';
+import { trendLink } from './trendLink';
 
 const number = (unit: string, decimals: number | undefined, width: number) => ({
   type: FieldType.number,
@@ -21,22 +24,40 @@ const STYLES: Record<NonNullable<Column<unknown>['type']>, Partial<FieldSpec<unk
 };
 
 /** `whyEmpty` is said where there are no rows. */
-export function sheetFrames<Row>(
+export async function sheetFrames<Row>(
   name: string,
   { rows, columns, caveat }: Sheet<Row>,
-  panel: LinkContext,
+  { panel, query }: { panel: PanelContext; query: Query },
   warnings: Warning[],
   whyEmpty?: string
-): DataFrame[] {
-  const fields = columns.filter(({ only }) => only !== 'terminal').map((column) => fieldOf(column, rows, panel));
+): Promise<DataFrame[]> {
+  const remarks = [...(caveat ? [{ message: caveat }] : []), ...warnings];
+  if (rows.length === 0 && query.layout === 'brief') {
+    return emptyFrames(query, remarks, whyEmpty);
+  }
+  const shown = columns.filter(({ only }) => only !== 'terminal');
+  const targetOf = shown.find(({ chart }) => chart)?.chart;
+  const toChart = targetOf && (await trendLink(panel, query, rows, targetOf));
   return withNotices(
-    [tableFrame(name, rows, fields)],
-    [...(caveat ? [{ message: caveat }] : []), ...warnings],
+    [
+      tableFrame(
+        name,
+        rows,
+        shown.map((column) => fieldOf(column, rows, toChart))
+      ),
+    ],
+    remarks,
     whyEmpty
   );
 }
 
-function fieldOf<Row>(column: Column<Row>, rows: Row[], panel: LinkContext): FieldSpec<Row> {
+/** Grafana's empty table says only "No data", so the brief layout puts the reason in a row. */
+export function emptyFrames({ layout }: Query, warnings: Array<Pick<Warning, 'message'>>, why?: string): DataFrame[] {
+  const reason = why ?? warnings.at(0)?.message ?? 'Nothing is selected.';
+  return withNotices(layout === 'brief' ? [lineFrame(reason, why === undefined)] : [], warnings, why);
+}
+
+function fieldOf<Row>(column: Column<Row>, rows: Row[], toChart?: RowLink<Row>): FieldSpec<Row> {
   const { title, type, value, unit, link, chart, colours, width, minWidth, optional } = column;
   const style = unit ? quantityField(rows, (row) => Number(value(row) ?? NaN), unit) : type && STYLES[type];
   return {
@@ -45,7 +66,7 @@ function fieldOf<Row>(column: Column<Row>, rows: Row[], panel: LinkContext): Fie
     config: colours ? coloured(colours) : minWidth ? { custom: { minWidth, inspect: !chart } } : undefined,
     ...style,
     width: width ?? style?.width,
-    links: chart ? [trendLink(panel, chart)] : link && [link],
+    links: chart && toChart ? [toChart] : link && [link],
     optional,
   };
 }

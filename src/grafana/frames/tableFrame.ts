@@ -7,6 +7,7 @@ import {
   type Field,
   type FieldConfig,
 } from '@grafana/data';
+import { max } from 'd3-array';
 import { grafanaUnit } from '../../model/units';
 
 /** A link that differs from row to row. */
@@ -85,9 +86,17 @@ export function quantityField<Row>(
   unitOf: (row: Row) => string
 ): Partial<FieldSpec<Row>> {
   const [unit = '', ...others] = new Set(rows.map(unitOf));
+  const text = (row: Row) => formatQuantity(value(row), unitOf(row));
+  // A number that is clipped on its left reads as another.
+  const width = widthOf(rows.map(text), 80);
   return others.length === 0
-    ? { type: FieldType.number, config: { unit: grafanaUnit(unit) }, width: 110 }
-    : { value: (row) => formatQuantity(value(row), unitOf(row)), config: { custom: { align: 'right' } }, width: 110 };
+    ? { type: FieldType.number, config: { unit: grafanaUnit(unit) }, width }
+    : { value: text, config: { custom: { align: 'right' } }, width };
+}
+
+/** In pixels, for the longest of these. */
+export function widthOf(texts: Array<string | undefined>, least: number): number {
+  return Math.max(least, 20 + 8 * (max(texts, (text) => text?.length) ?? 0));
 }
 
 export function formatQuantity(value: number | undefined, unit: string): string | undefined {

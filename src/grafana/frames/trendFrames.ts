@@ -1,5 +1,6 @@
 /** Trends in the data plane's `timeseries-multi` form: a frame for each line, with one number field in each. */
 import { DataFrameType, FieldType, type DataFrame, type Field, type FieldConfig } from '@grafana/data';
+import { max } from 'd3-array';
 import type { Labels } from '../../model/labels';
 import type { Point } from '../../series/points';
 import type { TrendSeries } from '../../answers/trend';
@@ -20,6 +21,9 @@ const LEVEL = {
 };
 const LIMIT = { ...GUIDE, lineStyle: { fill: 'dash', dash: [10, 6] } };
 
+/** A limit this many times above every point is not drawn. More draws more limits, and presses the lines flatter. */
+const LIMIT_REACH = 3;
+
 const RUN_FACTS: Array<FieldSpec<Point>> = [
   { name: 'run', value: ({ run }) => run.id },
   { name: 'commit', value: ({ run }) => shortCommit(run) ?? 'unknown' },
@@ -39,11 +43,13 @@ export interface TrendStyle {
   legend: string;
   /** Labels that every default legend shows. */
   alwaysNamed: string[];
+  /** Where a point leads when its run has no page. */
+  ownChart?(series: TrendSeries): string;
   /** The ends of SLO lines. */
   range: [from: number, to: number];
 }
 
-export function trendFrames(all: TrendSeries[], { legend, alwaysNamed, range }: TrendStyle): DataFrame[] {
+export function trendFrames(all: TrendSeries[], { legend, alwaysNamed, ownChart, range }: TrendStyle): DataFrame[] {
   const labels = all.map(fieldLabels);
   const names = legends(labels, legend, alwaysNamed);
   const hasCompanions = all.some(({ points }) => points.some(({ low, level }) => (low ?? level ?? null) !== null));
@@ -51,7 +57,13 @@ export function trendFrames(all: TrendSeries[], { legend, alwaysNamed, range }: 
     // The panel would give a band or a level a colour of its own.
     const color = { mode: 'fixed', fixedColor: lineColour(index) };
     const config = { unit: grafanaUnit(series.unit), displayNameFromDS: names[index], ...(hasCompanions && { color }) };
-    return { points: series.points, times: strictlyAscending(series.points), labels: labels[index], config };
+    return {
+      points: series.points,
+      times: strictlyAscending(series.points),
+      labels: labels[index],
+      config,
+      chart: ownChart?.(series),
+    };
   });
   return [...lines.map(valueFrame), ...lines.flatMap(companionFrames), ...limitFrames(all, range)];
 }
@@ -61,6 +73,7 @@ interface Line {
   times: number[];
   labels: Labels;
   config: FieldConfig;
+  chart?: string;
 }
 
 /** Runs that started at the same moment are set a millisecond apart. */
@@ -69,13 +82,17 @@ function strictlyAscending(points: Point[]): number[] {
   return points.map(({ time }) => (previous = Math.max(time, previous + 1)));
 }
 
-function valueFrame({ points, times, labels, config }: Line): DataFrame {
+/** Grafana's tooltip shows no text field, so what a point says of its run is in the title of a link. */
+function valueFrame({ points, times, labels, config, chart }: Line): DataFrame {
   const grouped = points.some(({ group }) => group !== undefined);
   const repeated = points.some(({ count }) => count > 1);
   const facts = grouped ? GROUP_FACTS : repeated ? [...RUN_FACTS, COUNT] : RUN_FACTS;
-  const links = points.some(RUN_LINK.url) ? [grouped ? GROUP_LINK : RUN_LINK] : [];
+  const runLink = grouped ? GROUP_LINK : RUN_LINK;
+  const links = points.some(runLink.url) ? [runLink] : [];
+  const fallback = chart ? [{ title: `${runLink.title}. Show this series alone`, url: chart }] : [];
+  const shown = links.length > 0 ? links.map(dataLink) : fallback;
   const values = points.map(({ value }) => value);
-  return seriesFrame(times, { name: 'value', labels, values, config: { ...config, links: links.map(dataLink) } }, [
+  return seriesFrame(times, { name: 'value', labels, values, config: { ...config, links: shown } }, [
     ...facts.map((fact) => columnField(points, fact)),
     ...links.map((link) => linkField(points, link)),
   ]);
@@ -100,19 +117,24 @@ function companionFrames({ points, times, labels, config }: Line): DataFrame[] {
 /** A line for each limit, however many series it covers. */
 function limitFrames(all: TrendSeries[], range: TrendStyle['range']): DataFrame[] {
   const limits = all.flatMap(({ slo, unit }) => (slo ? [{ name: slo.name, limit: slo.limit, unit }] : []));
-  return [...new Map(limits.map((each) => [JSON.stringify(each), each])).values()].map(({ name, limit, unit }) =>
-    seriesFrame(range, {
+  return [...new Map(limits.map((each) => [JSON.stringify(each), each])).values()].map(({ name, limit, unit }) => {
+    const highest = max(
+      all.filter((series) => series.unit === unit),
+      ({ points }) => max(points, ({ value }) => value)
+    );
+    const isFar = limit > LIMIT_REACH * (highest ?? Infinity);
+    return seriesFrame(range, {
       name: 'limit',
       labels: { slo: name, limit: `${limit} ${unit}`.trim() },
       values: [limit, limit],
       config: {
         unit: grafanaUnit(unit),
-        displayNameFromDS: `SLO: ${name}`,
+        displayNameFromDS: `SLO: ${name}${isFar ? ' (far above, not drawn)' : ''}`,
         color: { mode: 'fixed', fixedColor: 'red' },
-        custom: LIMIT,
+        custom: isFar ? { ...LIMIT, hideFrom: { legend: false, tooltip: true, viz: true } } : LIMIT,
       },
-    })
-  );
+    });
+  });
 }
 
 function seriesFrame(times: number[], value: Omit<Field, 'type'>, facts: Field[] = []): DataFrame {

@@ -1,6 +1,10 @@
 import React from 'react';
-import type { Choice } from '../../model/query';
-import { choicesSheet, listChoices } from '../../answers/choices';
+import { choicesSheet, listChoices, type ChoicesAnswer } from '../../answers/choices';
+import { trend } from '../../answers/trend';
+import { formatFilterText } from '../../model/filterText';
+import { compareText, NODE_GROUP } from '../../model/labels';
+import type { Choice, Query } from '../../model/query';
+import type { Engine, QueryScope } from '../../series/engine';
 import { ChoiceField } from '../editor/choiceFields';
 import { JobField } from '../editor/queryFields';
 import { Row, SelectField } from '../editor/fields';
@@ -20,6 +24,8 @@ const LISTS: Array<{ value: Choice; label: string }> = [
   { value: 'runValues', label: 'Run values' },
 ];
 
+const WHOLE_SERIES = { value: '*', label: 'All, as filter text' };
+
 export const choices: QueryKind = {
   kind: 'choices',
   label: 'List',
@@ -28,15 +34,24 @@ export const choices: QueryKind = {
   missing: (query) => (query.choices.of === 'jobs' ? undefined : missingJob(query)),
   async run(panel, query) {
     const { engine, scope } = panel;
-    let answer = await listChoices(engine, query, scope);
+    const list =
+      query.choices.of === 'labelValues' && query.choices.key === WHOLE_SERIES.value ? listSeries : listChoices;
+    let answer = await list(engine, query, scope);
     if (answer.choices.length === 0) {
       // An emptied variable would widen every panel to "all", and lose the user's choice.
       const recent = { ...query, runs: { ...query.runs, last: runsToSample(query.choices.of) } };
-      answer = await listChoices(engine, recent, { signal: scope.signal });
+      answer = await list(engine, recent, { signal: scope.signal });
     }
-    return sheetFrames('Choices', choicesSheet(answer.choices, 'text'), panel, answer.warnings);
+    return sheetFrames('Choices', choicesSheet(answer.choices, 'text'), { panel, query }, answer.warnings);
   },
 };
+
+/** Each series as filter text. The node group is left to a variable of its own. */
+async function listSeries(engine: Engine, query: Query, scope: QueryScope): Promise<ChoicesAnswer> {
+  const { series, warnings } = await trend(engine, query, scope);
+  const texts = series.map(({ labels: { [NODE_GROUP]: _, ...labels } }) => formatFilterText(labels));
+  return { choices: [...new Set(texts)].filter(Boolean).sort(compareText), warnings };
+}
 
 function ChoicesEditor(props: EditorProps) {
   const { consult, query, onChange } = props;
@@ -55,6 +70,7 @@ function ChoicesEditor(props: EditorProps) {
           <ChoiceField
             label={of === 'labelValues' ? 'Of label' : 'Of run key'}
             source={{ consult, query, of: of === 'labelValues' ? 'labels' : 'runKeys' }}
+            also={of === 'labelValues' ? [WHOLE_SERIES] : []}
             value={key}
             onChange={(chosen) => onChange({ choices: { of, key: chosen } })}
           />

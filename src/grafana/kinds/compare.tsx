@@ -1,12 +1,10 @@
 import { Checkbox } from '@grafana/ui';
 import React from 'react';
-import { compareRuns, comparisonSheet, worstFirst } from '../../answers/compare';
 import { FoldFields } from '../editor/queryFields';
 import { Row, RowAction } from '../editor/fields';
-import { RunOptions } from '../editor/runOptions';
-import { SelectionRows } from '../editor/selectionRows';
+import { SeriesEditor } from '../editor/selectionRows';
 import { SideRows } from '../editor/sideRows';
-import { sheetFrames } from '../frames/sheetFrame';
+import { comparisonFrames } from './comparisonFrames';
 import { missingJob, type EditorProps, type QueryKind } from './queryKind';
 
 const RUNS_A_SIDE = 10;
@@ -16,6 +14,7 @@ export const compare: QueryKind = {
   label: 'Comparison',
   description: 'One group of runs against another',
   Editor: CompareEditor,
+  layouts: ['brief'],
   // Two sides that select the same runs compare nothing.
   onChosen({ comparison }) {
     const { base, new: next } = comparison;
@@ -30,18 +29,13 @@ export const compare: QueryKind = {
     const { base, new: next } = query.comparison;
     return base.jobs.length > 0 && next.jobs.length > 0 ? undefined : missingJob(query);
   },
-  async run(panel, query) {
-    const answer = await compareRuns(panel.engine, query, panel.scope);
-    const sheet = comparisonSheet({ ...answer, rows: worstFirst(answer.rows) });
-    return sheetFrames('Comparison', sheet, panel, answer.warnings, 'The two sides have no series in common.');
-  },
+  run: comparisonFrames,
 };
 
 function CompareEditor(props: EditorProps) {
   const { comparison } = props.query;
   return (
-    <>
-      <SelectionRows {...props} />
+    <SeriesEditor {...props}>
       <Row>
         <FoldFields {...props} />
         <RowAction>
@@ -54,7 +48,6 @@ function CompareEditor(props: EditorProps) {
       </Row>
       <SideRows {...props} name="base" />
       <SideRows {...props} name="new" />
-      <RunOptions {...props} />
-    </>
+    </SeriesEditor>
   );
 }

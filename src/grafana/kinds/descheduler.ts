@@ -6,13 +6,16 @@ import { liveRuns } from '../../descheduler/queries/runs';
 import type { LiveSource } from '../../descheduler/queries/scope';
 import { liveSeries } from '../../descheduler/queries/series';
 import { liveTable } from '../../descheduler/queries/table';
+import { createNamer } from '../../names/namer';
 import { createContext } from '../../series/engine';
+import { counted } from '../../answers/columns';
 import { listRuns } from '../../answers/runs';
-import { delegatedPrometheus } from '../descheduler/delegatedPrometheus';
+import { delegatedPrometheus, NO_PROMETHEUS } from '../descheduler/delegatedPrometheus';
 import { DeschedulerEditor } from '../descheduler/deschedulerEditor';
 import { liveFrames, perRunFrames } from '../descheduler/liveFrames';
 import { liveTableFrame } from '../descheduler/liveTableFrame';
 import { withNotice, withNotices } from '../frames/notices';
+import { lineFrame } from '../frames/summaries';
 import { missingJob, type PanelContext, type QueryKind } from './queryKind';
 
 interface Drawing extends Remarks {
@@ -25,35 +28,51 @@ export const descheduler: QueryKind = {
   description: 'Live scores and verdicts from Prometheus',
   Editor: DeschedulerEditor,
   missing: (query) => (query.descheduler.view === 'runs' ? missingJob(query) : undefined),
-  async run(panel, query) {
-    const context = createContext(panel.scope);
-    const source = {
-      prometheus: await delegatedPrometheus(panel.options.prometheusUid, context),
-      namer: panel.engine.namer,
-    };
-    const { frames, warnings, notes } = await draw(source, panel, query);
-    return [...new Set(notes)].reduce(
-      (noted, text) => withNotice(noted, { severity: 'info', text }),
-      withNotices(frames, [...warnings, ...context.warnings()])
-    );
-  },
+  layouts: ['summary'],
+  runLive: (panel, query) =>
+    query.descheduler.view === 'runs' && panel.options.prometheusUid !== ''
+      ? undefined
+      : framesOf(panel, query, (source) => draw(source, panel, query)),
+  run: (panel, query) => framesOf(panel, query, (source) => drawRuns(source, panel, query)),
 };
 
-async function draw(source: LiveSource, panel: PanelContext, query: Query): Promise<Drawing> {
+type LivePanel = Omit<PanelContext, 'engine'>;
+
+async function framesOf({ options, scope }: LivePanel, query: Query, paint: (source: LiveSource) => Promise<Drawing>) {
+  if (options.prometheusUid === '') {
+    return query.layout === 'summary'
+      ? [lineFrame(NO_PROMETHEUS, true)]
+      : withNotice([], { severity: 'info', text: 'No Prometheus.' });
+  }
+  const context = createContext(scope);
+  const prometheus = await delegatedPrometheus(options.prometheusUid, context);
+  const { frames, warnings, notes } = await paint({ prometheus, namer: createNamer(options.namingRules) });
+  return [...new Set(notes)].reduce(
+    (noted, text) => withNotice(noted, { severity: 'info', text }),
+    withNotices(frames, [...warnings, ...context.warnings()])
+  );
+}
+
+async function draw(source: LiveSource, panel: LivePanel, query: Query): Promise<Drawing> {
   const { range, maxDataPoints } = panel.request;
   const span = { from: range.from.valueOf(), to: range.to.valueOf(), maxPoints: maxDataPoints };
-  switch (query.descheduler.view) {
-    case 'runs':
-      return drawRuns(source, panel, query);
-    case 'table': {
-      const table = await liveTable(source, query, span.to);
-      return { ...table, frames: [liveTableFrame(table)] };
-    }
-    default: {
-      const answer = await liveSeries(source, query, span);
-      return { ...answer, frames: liveFrames(answer, query) };
-    }
+  if (query.layout === 'summary') {
+    const { columns, warnings, notes } = await liveTable(
+      source,
+      { ...query, descheduler: { ...query.descheduler, by: 'all' } },
+      span.to
+    );
+    const healthy = [`${counted(Number(columns[0].cells[0] ?? 0), 'node')} at the end of this range.`, ...notes].join(
+      ' '
+    );
+    return { frames: [lineFrame(warnings.at(0)?.message ?? healthy, warnings.length > 0)], warnings: [], notes: [] };
   }
+  if (query.descheduler.view === 'table') {
+    const table = await liveTable(source, query, span.to);
+    return { ...table, frames: [liveTableFrame(table)] };
+  }
+  const answer = await liveSeries(source, query, span);
+  return { ...answer, frames: liveFrames(answer, query) };
 }
 
 async function drawRuns(source: LiveSource, { engine, scope }: PanelContext, query: Query): Promise<Drawing> {

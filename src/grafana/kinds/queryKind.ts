@@ -1,6 +1,6 @@
-import type { DataFrame, DataQueryRequest } from '@grafana/data';
+import type { AdHocVariableFilter, DataFrame, DataQueryRequest } from '@grafana/data';
 import type { ComponentType } from 'react';
-import type { Query } from '../../model/query';
+import type { Layout, Query } from '../../model/query';
 import type { QueryScope, Engine } from '../../series/engine';
 import type { Options, SavedQuery } from '../options';
 
@@ -27,6 +27,8 @@ export interface EditorProps {
   /** Saves these fields, and runs the query. */
   onChange(patch: Partial<Query>): void;
   consult: Consult;
+  /** The dashboard's, as the panel last ran with them. */
+  adHocFilters?: AdHocVariableFilter[];
   options: Pick<Options, 'prometheusUid'>;
 }
 
@@ -40,6 +42,8 @@ export interface QueryKind {
   Editor: ComponentType<EditorProps>;
   /** What to fill in when the user switches to this kind. */
   onChosen?(query: Query): Partial<Query>;
+  /** Those that it has beside `full`. A new query gets `brief` where there is one. */
+  layouts?: Layout[];
   /** Offers "Alert on this". */
   alertable?: boolean;
   /** What the user has yet to choose, as a sentence. While there is something, the panel shows it and nothing runs. */
@@ -49,6 +53,8 @@ export interface QueryKind {
    * The message of whatever it throws becomes this query's error.
    */
   run(panel: PanelContext, query: Query): Promise<DataFrame[]>;
+  /** Answers in place of `run` where it can do so without the results, which may be out of reach. */
+  runLive?(panel: Omit<PanelContext, 'engine'>, query: Query): Promise<DataFrame[]> | undefined;
   /** Answers in place of `run` for an annotation query, with `time`, `title`, `text` and `tags` fields. */
   annotate?(panel: PanelContext, query: Query): Promise<DataFrame[]>;
 }

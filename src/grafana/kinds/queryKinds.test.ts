@@ -105,7 +105,7 @@ describe('changes', () => {
     );
     const defaults = trends.templating.list.map(({ name, current }) => [name, current?.value ?? '']);
     provideVariables({ ...Object.fromEntries(defaults), ...link });
-    const query = { ...trends.panels[0].targets?.[0], overlays: [] };
+    const query = { ...trends.panels[1].targets?.[0], overlays: [] };
     const [line, ...others] = await framesOf(source, query, { range: rangeOf(Number(link.from), Number(link.to)) });
     expect([link.datasource, others]).toEqual(['demo', []]);
     expect(rowsOf(line).map(({ run }) => run)).toEqual(

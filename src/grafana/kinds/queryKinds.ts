@@ -1,9 +1,10 @@
 import { UserError } from '../../model/problems';
+import { changes } from './changes';
 import { choices } from './choices';
 import { compare } from './compare';
 import { descheduler } from './descheduler';
 import type { QueryKind } from './queryKind';
-import { changes, names, runs, slo } from './tables';
+import { names, runs, slo } from './tables';
 import { trend } from './trend';
 
 /** In the order that the editor offers them. */

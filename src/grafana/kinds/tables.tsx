@@ -1,51 +1,60 @@
 /** The kinds whose panel is their sheet, and whose editor is a few shared rows. */
 import React from 'react';
-import { changesSheet, findChanges } from '../../answers/changes';
+import { counted } from '../../answers/columns';
 import { explainNames, namesSheet } from '../../answers/names';
 import { listRuns, runsSheet } from '../../answers/runs';
 import { checkSlos, sloSheet } from '../../answers/slo';
+import type { SloRow } from '../../series/slos';
 import { Row } from '../editor/fields';
-import { DetectionFields, FoldFields, JobField } from '../editor/queryFields';
-import { RunOptions } from '../editor/runOptions';
+import { JobField } from '../editor/queryFields';
 import { RunSelectionRows } from '../editor/runSelectionRows';
-import { SelectionRows } from '../editor/selectionRows';
-import { changeAnnotations, runAnnotations } from '../frames/annotations';
+import { SeriesEditor } from '../editor/selectionRows';
+import { runAnnotations } from '../frames/annotations';
+import { briefSheet, firstOfEach, seriesInBrief, titleOf } from '../frames/brief';
 import { sheetFrames } from '../frames/sheetFrame';
+import { tallyFrames } from '../frames/summaries';
 import { missingJob, missingJobOrMetric, type EditorProps, type QueryKind } from './queryKind';
-
-export const changes: QueryKind = {
-  kind: 'changes',
-  label: 'Changes',
-  description: 'Lasting shifts, the worst first',
-  Editor: (props) => (
-    <SeriesEditor {...props}>
-      <Row>
-        <FoldFields {...props} />
-        <DetectionFields {...props} />
-      </Row>
-    </SeriesEditor>
-  ),
-  alertable: true,
-  missing: missingJob,
-  async run(panel, query) {
-    const answer = await findChanges(panel.engine, query, panel.scope);
-    const { judged } = answer.counts;
-    const whyEmpty = judged > 0 ? `No lasting change was found in ${judged} series.` : undefined;
-    return sheetFrames('Changes', changesSheet(answer), panel, answer.warnings, whyEmpty);
-  },
-  annotate: async ({ engine, scope }, query) => [changeAnnotations((await findChanges(engine, query, scope)).changes)],
-};
 
 export const slo: QueryKind = {
   kind: 'slo',
   label: 'SLOs',
   description: 'Headroom and breaches',
   Editor: SeriesEditor,
+  layouts: ['brief', 'summary'],
   alertable: true,
   missing: missingJob,
   async run(panel, query) {
     const answer = await checkSlos(panel.engine, query, panel.scope);
-    return sheetFrames('SLOs', sloSheet(answer), panel, answer.warnings);
+    // ClusterLoader2 reports some measurements under two metrics.
+    const distinct = firstOfEach(answer.rows, ({ job, labels, stat, value, breaches }) => [
+      job,
+      labels,
+      stat,
+      value,
+      breaches,
+    ]);
+    if (query.layout === 'summary') {
+      const current = distinct.filter(({ runsSince }) => runsSince === 0);
+      const count = current.filter(({ status }) => status === 'breached').length;
+      return tallyFrames({ ...answer, count, among: [current.length, 'series with an SLO'], alarm: 'red' });
+    }
+    const full = sloSheet(answer);
+    const latest = { title: 'Open the latest run', field: 'runLink', url: ({ run }: SloRow) => run.link };
+    const brief = () =>
+      briefSheet({ ...full, rows: distinct }, [
+        { title: 'Status', width: 105 },
+        'Headroom',
+        ...seriesInBrief(full.rows),
+        { title: 'Latest', link: latest },
+        'Limit',
+        {
+          title: 'Breaches',
+          type: undefined,
+          value: ({ breaches, runs }) => `${breaches} of ${counted(runs, 'run')}`,
+          width: 130,
+        },
+      ]);
+    return sheetFrames('SLOs', query.layout === 'brief' ? brief() : full, { panel, query }, answer.warnings);
   },
 };
 
@@ -54,12 +63,28 @@ export const runs: QueryKind = {
   label: 'Runs',
   description: 'Results and versions of runs',
   Editor: RunsEditor,
+  layouts: ['summary'],
   missing: missingJob,
   async run(panel, query) {
     const answer = await listRuns(panel.engine, query, panel.scope);
-    return sheetFrames('Runs', runsSheet(answer.runs.toReversed()), panel, answer.warnings);
+    if (query.layout === 'summary') {
+      const results = answer.runs
+        .map(({ run }) => run.result)
+        .filter((result) => result !== 'running' && result !== 'unknown');
+      const count = results.filter((result) => result !== 'success').length;
+      return tallyFrames({
+        ...answer,
+        count,
+        among: [results.length, 'runs with a recorded outcome'],
+        alarm: 'orange',
+        unjudged: [],
+      });
+    }
+    return sheetFrames('Runs', runsSheet(answer.runs.toReversed()), { panel, query }, answer.warnings);
   },
-  annotate: async ({ engine, scope }, query) => [runAnnotations((await listRuns(engine, query, scope)).runs)],
+  annotate: async ({ engine, scope }, query) => [
+    runAnnotations((await listRuns(engine, query, scope)).runs, query.marks),
+  ],
 };
 
 export const names: QueryKind = {
@@ -67,22 +92,20 @@ export const names: QueryKind = {
   label: 'Names',
   description: 'The raw names in each series, and proposed rules',
   Editor: (props) => <SeriesEditor {...props} onMetrics={(metrics) => props.onChange({ metrics })} />,
+  layouts: ['brief'],
   missing: missingJobOrMetric,
   async run(panel, query) {
     const answer = await explainNames(panel.engine, query, panel.scope);
-    return sheetFrames('Names', namesSheet(answer), panel, answer.warnings);
+    const full = namesSheet(answer);
+    const brief = () =>
+      briefSheet(full, [
+        { title: 'Series', value: ({ labels }) => titleOf({ labels }) },
+        ...seriesInBrief(full.rows).slice(1),
+        ...['Metric', 'Rules', 'Proposed rule', 'Members', 'Raw names'],
+      ]);
+    return sheetFrames('Names', query.layout === 'brief' ? brief() : full, { panel, query }, answer.warnings);
   },
 };
-
-function SeriesEditor({ children, ...props }: React.PropsWithChildren<React.ComponentProps<typeof SelectionRows>>) {
-  return (
-    <>
-      <SelectionRows {...props} />
-      {children}
-      <RunOptions {...props} />
-    </>
-  );
-}
 
 function RunsEditor(props: EditorProps) {
   const { query, onChange } = props;

@@ -1,31 +1,55 @@
 import type { DataFrame } from '@grafana/data';
 import type { Query } from '../../model/query';
+import { listRuns } from '../../answers/runs';
 import { trend as findTrend, type TrendAnswer } from '../../answers/trend';
+import { TRENDS_PAGE } from '../../series/trendsPage';
 import { TrendEditor } from '../editor/trendEditor';
 import { withNotices } from '../frames/notices';
 import { trendFrames } from '../frames/trendFrames';
+import { chartQuery } from '../frames/trendLink';
+import { trendSummary } from '../frames/trendSummary';
 import type { SavedQuery } from '../options';
 import { missingJobOrMetric, type PanelContext, type QueryKind } from './queryKind';
 
 /** More lines than this freeze a panel, and nobody could read them. */
 const MAX_DRAWN = 500;
+/** Where the range has no run, a link offers this many of the newest. More cost reads. */
+const RUNS_OFFERED = 50;
 
 export const trend: QueryKind = {
   kind: 'trend',
   label: 'Trend',
   description: 'A metric from run to run',
   Editor: TrendEditor,
+  layouts: ['summary'],
   alertable: true,
   missing: missingJobOrMetric,
   async run(panel, query) {
+    if (query.layout === 'summary') {
+      return [await summarise(panel, query)];
+    }
     const onPartial = (partial: TrendAnswer) => panel.show(draw(panel, query, partial));
     return draw(panel, query, await findTrend(panel.engine, query, { ...panel.scope, onPartial }));
   },
 };
 
-function draw({ request }: PanelContext, { legend }: Query, { series, warnings }: TrendAnswer): DataFrame[] {
+async function summarise({ engine, scope, request: { range } }: PanelContext, query: Query): Promise<DataFrame> {
+  const answer = await findTrend(engine, { ...query, overlays: [] }, scope);
+  const hasNoRuns = answer.series.length === 0 && answer.warnings.some(({ code }) => code === 'no-runs');
+  const newest = { ...query, runs: { ...query.runs, last: RUNS_OFFERED } };
+  const { runs } = hasNoRuns ? await listRuns(engine, newest, { signal: scope.signal }) : { runs: [] };
+  return trendSummary(
+    answer,
+    [range.from.valueOf(), range.to.valueOf()],
+    runs.map(({ run }) => run.start)
+  );
+}
+
+function draw(panel: PanelContext, query: Query, { series, warnings }: TrendAnswer): DataFrame[] {
+  const { request } = panel;
   const frames = trendFrames(series.slice(0, MAX_DRAWN), {
-    legend,
+    legend: query.legend,
+    ownChart: (each) => `${TRENDS_PAGE}?${chartQuery(panel, query, each)}`,
     alwaysNamed: labelsTellingApart(request.targets),
     range: [request.range.from.valueOf(), request.range.to.valueOf()],
   });

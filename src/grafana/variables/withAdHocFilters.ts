@@ -29,3 +29,13 @@ function toFilter({ key, operator: sign, value, values }: AdHocVariableFilter): 
   }
   return { label: key, operator, values: (oneOf && values) || [value] };
 }
+
+/** A filter as the value of an ad hoc variable in a dashboard's address. */
+export function adHocFilterText({ label, operator, values }: Filter): string {
+  const isPattern = operator.endsWith('~');
+  const several = isPattern ? [operator, values.map((value) => `(?:${value})`).join('|')] : [`${operator}|`, ...values];
+  const parts = [label, ...(values.length > 1 ? several : [operator, ...values])];
+  return parts
+    .map((part) => part.replaceAll('|', '__gfp__').replaceAll(',', '__gfc__').replaceAll('#', '__gfh__'))
+    .join('|');
+}

@@ -1,13 +1,18 @@
 import { sceneGraph } from '@grafana/scenes';
 import { Button } from '@grafana/ui';
 import React from 'react';
+import { boot } from '../boot';
 import type { LoadedDashboard } from './loadDashboard';
 
 export function DashboardLinks({ dashboard, scene }: LoadedDashboard) {
   return (dashboard.links ?? []).map(({ title, url = '', keepTime, includeVars }) => {
-    const kept = [keepTime && '${__url_time_range}', includeVars && '${__all_variables}'].filter(Boolean);
-    const address = [url, kept.join('&')].join(url.includes('?') ? '&' : '?');
-    const follow = () => location.assign(sceneGraph.interpolate(scene, address));
+    function follow() {
+      // A range that the preview chose for one dashboard is not the user's to keep.
+      const { from } = sceneGraph.getTimeRange(scene).state;
+      const isChosen = ![boot.range?.from, boot.chartRange?.from].includes(from);
+      const kept = [keepTime && isChosen && '${__url_time_range}', includeVars && '${__all_variables}'].filter(Boolean);
+      location.assign(sceneGraph.interpolate(scene, [url, kept.join('&')].join(url.includes('?') ? '&' : '?')));
+    }
     return (
       <Button key={title} role="link" variant="secondary" size="sm" icon="apps" onClick={follow}>
         {title}

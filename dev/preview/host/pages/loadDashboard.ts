@@ -38,7 +38,7 @@ export async function loadDashboard(uid: string): Promise<LoadedDashboard> {
   return { dashboard, scene };
 }
 
-function toScene({ time, refresh, templating, annotations, panels }: Dashboard): EmbeddedScene {
+function toScene({ uid, time, refresh, templating, annotations, panels }: Dashboard): EmbeddedScene {
   const layers = (annotations?.list ?? []).map(
     (query) =>
       new dataLayers.AnnotationsDataLayer({
@@ -49,7 +49,7 @@ function toScene({ time, refresh, templating, annotations, panels }: Dashboard):
       })
   );
   return new EmbeddedScene({
-    $timeRange: new SceneTimeRange(boot.range ?? time),
+    $timeRange: new SceneTimeRange((uid === 'perftrends-trends' ? boot.chartRange : undefined) ?? boot.range ?? time),
     $variables: new SceneVariableSet({ variables: (templating?.list ?? []).map(toVariable) }),
     $data: new SceneDataLayerSet({ layers }),
     controls: [

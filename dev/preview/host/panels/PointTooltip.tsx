@@ -27,7 +27,7 @@ interface Props {
 
 const NEAREST_SERIES = 0;
 
-/** Shows the point under the cursor with the text fields of its row; a click pins it and shows its links. */
+/** Shows the point under the cursor and, as in Grafana, no text field of its row. A click pins it and shows its links. */
 export function PointTooltip({ config, aligned, frames, onZoom }: Props) {
   function render(series: number, index: number, isPinned: boolean) {
     const time = aligned.fields[0].values[index];
@@ -35,12 +35,8 @@ export function PointTooltip({ config, aligned, frames, onZoom }: Props) {
     const frame = frames[frameIndex];
     const field = frame.fields[fieldIndex];
     const row = frame.fields.find(({ type }) => type === FieldType.time)?.values.indexOf(time) ?? -1;
-    const items = frame.fields
-      .filter((each) => each === field || (each.type === FieldType.string && !each.config.custom?.hideFrom?.tooltip))
-      .map((each) => ({
-        label: each === field ? getFieldDisplayName(each, frame, frames) : each.name,
-        value: formattedValueToString(each.display?.(each.values[row]) ?? { text: '' }),
-      }));
+    const value = formattedValueToString(field.display?.(field.values[row]) ?? { text: '' });
+    const items = [{ label: getFieldDisplayName(field, frame, frames), value }];
     return (
       row >= 0 && (
         <VizTooltipWrapper>

@@ -5,11 +5,17 @@ import { NoData } from './NoData';
 
 type Options = Partial<Pick<ComponentProps<typeof BigValue>, 'colorMode' | 'textMode' | 'justifyMode' | 'text'>> & {
   reduceOptions?: ReduceDataOptions;
+  wideLayout?: boolean;
 };
 
 export function StatPanel(props: PanelProps<Options>) {
   const { data, options, fieldConfig, replaceVariables, width, height } = props;
-  const { reduceOptions = { calcs: ['lastNotNull'] }, textMode = BigValueTextMode.Auto, ...style } = options;
+  const {
+    reduceOptions = { calcs: ['lastNotNull'] },
+    textMode = BigValueTextMode.Auto,
+    wideLayout,
+    ...style
+  } = options;
   const theme = useTheme2();
   if (data.series.length === 0) {
     return <NoData {...props} />;
@@ -25,6 +31,7 @@ export function StatPanel(props: PanelProps<Options>) {
           {...style}
           textMode={isAlone ? BigValueTextMode.Value : textMode}
           graphMode={BigValueGraphMode.None}
+          disableWideLayout={wideLayout === false}
           value={display}
           width={width / values.length}
           height={height}

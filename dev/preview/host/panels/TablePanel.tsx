@@ -7,6 +7,7 @@ import { NoData } from './NoData';
 
 interface Options {
   cellHeight?: TableCellHeight;
+  showHeader?: boolean;
   sortBy?: TableSortByFieldState[];
 }
 
@@ -16,5 +17,14 @@ export function TablePanel(props: PanelProps<Options>) {
   if (!frame?.length) {
     return <NoData {...props} />;
   }
-  return <TableNG {...options} data={frame} width={width} height={height} structureRev={data.structureRev} />;
+  return (
+    <TableNG
+      {...options}
+      noHeader={options.showHeader === false}
+      data={frame}
+      width={width}
+      height={height}
+      structureRev={data.structureRev}
+    />
+  );
 }

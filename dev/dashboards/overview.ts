@@ -1,0 +1,58 @@
+import type { QueryInput } from '../../src/model/query';
+import { AD_HOC, choice, dashboard, JOBS, linkTo, NOT_ALL_NODES, SEVERAL, table, tally, WITH_THE_RANGE } from './parts';
+
+const jobs = ['$job'];
+const changes: QueryInput = {
+  kind: 'changes',
+  jobs,
+  stats: ['$stat'],
+  filters: [NOT_ALL_NODES],
+};
+
+export const overview = dashboard('Overview', {
+  description: 'What broke, what is over its limit, and how the latest runs ended.',
+  links: [
+    linkTo('Trends', ['job', 'filters']),
+    linkTo('Compare', ['job', 'filters']),
+    linkTo('Descheduler', [], false),
+  ],
+  variables: [
+    JOBS,
+    choice('stat', 'Stat', 'stats', { jobs, runs: { last: 20 } }, { ...SEVERAL, ...WITH_THE_RANGE }),
+    AD_HOC,
+  ],
+  panels: [
+    tally({ title: 'Open regressions' }, 8, changes),
+    tally({ title: 'SLOs breached now' }, 8, { kind: 'slo', jobs }),
+    tally({ title: 'Failed runs', description: 'Among the last ten of each job.' }, 8, {
+      kind: 'runs',
+      jobs,
+      runs: { last: 10 },
+    }),
+    table(
+      {
+        title: 'What changed, worst first',
+        description:
+          'Lasting shifts, each at the stat that moved most. The all-nodes averages are left out, since they repeat their parts.',
+      },
+      [24, 10],
+      changes
+    ),
+    table(
+      {
+        title: 'SLOs, least headroom first',
+        description: 'The latest run of each job against the limits. Breaches are counted over the time range.',
+      },
+      [24, 8],
+      { kind: 'slo', jobs }
+    ),
+    table(
+      {
+        title: 'Recent runs',
+        description: 'The last twenty of each job. A run that failed with results stays in every trend.',
+      },
+      [24, 9],
+      { kind: 'runs', jobs, runs: { last: 20 } }
+    ),
+  ],
+});

@@ -1,0 +1,50 @@
+/** The summary layout: a number for a tile, or one line of words. */
+import { FieldType, type DataFrame } from '@grafana/data';
+import type { Unjudged } from '../../incidents/track';
+import type { Warning } from '../../model/problems';
+import { withNotices } from './notices';
+import { tableFrame, type FieldSpec } from './tableFrame';
+
+interface Tally {
+  /** How many things are wrong. */
+  count: number;
+  /** How many were looked at, and what they are called. */
+  among: [amount: number, noun: string];
+  alarm: 'red' | 'orange';
+  unjudged: Unjudged[];
+  warnings: Warning[];
+}
+
+/** Green means that all the selected jobs were judged, and are fine. The field's name says among what, or why not. */
+export function tallyFrames({ count, among: [amount, noun], alarm, unjudged, warnings }: Tally): DataFrame[] {
+  const jobs = unjudged.filter(({ metric }) => metric === '');
+  const isBlind = count === 0 && (amount === 0 || jobs.length > 0);
+  const lacks = [
+    ...(jobs.length > 1 ? [`${jobs.length} jobs not judged`] : jobs.map(({ job, reason }) => `${job}: ${reason}`)),
+    ...(unjudged.length > jobs.length ? [`${unjudged.length - jobs.length} not judged`] : []),
+  ];
+  const caption = [...(amount > 0 ? [`of ${amount} ${noun}`] : []), ...lacks].join('; ');
+  const config = {
+    unit: 'none',
+    decimals: 0,
+    noValue: amount > 0 ? 'Partly judged' : 'Not judged',
+    displayNameFromDS: caption || `no ${noun}`,
+    color: { mode: 'fixed', fixedColor: count > 0 ? alarm : isBlind ? 'text' : 'green' },
+  };
+  const frame = tableFrame(
+    'Summary',
+    [count],
+    [{ name: 'Count', type: FieldType.number, value: () => (isBlind ? null : count), config }]
+  );
+  return withNotices(
+    [frame],
+    [...jobs.map(({ job, reason }) => ({ message: `${job} was not judged: ${reason}.` })), ...warnings]
+  );
+}
+
+/** A table of one row, for a panel with no header. */
+export function lineFrame(text: string, isWarning: boolean, more: Array<FieldSpec<null>> = []): DataFrame {
+  const color = { mode: 'fixed', fixedColor: isWarning ? 'orange' : 'text' };
+  const config = { color, custom: { cellOptions: { type: 'color-text' } } };
+  return tableFrame('Summary', [null], [{ name: 'Note', value: () => text, config }, ...more]);
+}

@@ -1,0 +1,94 @@
+import type { DataFrame } from '@grafana/data';
+import { sort } from 'd3-array';
+import React from 'react';
+import { changesSheet, findChanges, standingOf, type ChangeRow, type ChangesAnswer } from '../../answers/changes';
+import type { Sheet } from '../../answers/kind';
+import type { Change } from '../../incidents/change';
+import type { Query } from '../../model/query';
+import { Row } from '../editor/fields';
+import { DetectionFields, FoldFields } from '../editor/queryFields';
+import { SeriesEditor } from '../editor/selectionRows';
+import { changeAnnotations } from '../frames/annotations';
+import { briefSheet, firstOfEach, seriesInBrief, sizeOf } from '../frames/brief';
+import { sheetFrames } from '../frames/sheetFrame';
+import { tallyFrames } from '../frames/summaries';
+import { missingJob, type PanelContext, type QueryKind } from './queryKind';
+
+export const changes: QueryKind = {
+  kind: 'changes',
+  label: 'Changes',
+  description: 'Lasting shifts, the worst first',
+  Editor: (props) => (
+    <SeriesEditor {...props}>
+      <Row>
+        <FoldFields {...props} />
+        <DetectionFields {...props} />
+      </Row>
+    </SeriesEditor>
+  ),
+  layouts: ['brief', 'summary'],
+  alertable: true,
+  missing: missingJob,
+  run: async (panel, query) => changeFrames(panel, query, await findChanges(panel.engine, query, panel.scope)),
+  annotate: async ({ engine, scope }, query) => [changeAnnotations((await findChanges(engine, query, scope)).changes)],
+};
+
+export async function changeFrames(panel: PanelContext, query: Query, answer: ChangesAnswer): Promise<DataFrame[]> {
+  const { judged } = answer.counts;
+  const folded = oneForEach(answer.changes);
+  if (query.layout === 'summary') {
+    const count = folded.filter((row) => standingOf(row) === 'regression').length;
+    return tallyFrames({ ...answer, count, among: [judged, 'series'], alarm: 'red' });
+  }
+  const sheet = query.layout === 'brief' ? inBrief({ ...changesSheet(answer), rows: folded }) : changesSheet(answer);
+  const whyEmpty = judged > 0 ? `No lasting change was found in ${judged} series.` : undefined;
+  return sheetFrames('Changes', sheet, { panel, query }, answer.warnings, whyEmpty);
+}
+
+const STANDINGS = ['regression', 'change', 'improvement'];
+
+/** A row for each measurement, at the stat that moved most, the worst first. Two metrics may hold the same numbers. */
+export function oneForEach<Row extends Change>(changes: Row[]): Row[] {
+  const worstFirst = sort(
+    changes,
+    (row) => (row.status === 'open' ? STANDINGS.indexOf(row.verdict) : STANDINGS.length),
+    ({ before, after }) => -sizeOf(before, after)
+  );
+  const measurementOf = (row: Row) => JSON.stringify([row.job, row.metric, row.labels, standingOf(row)]);
+  const statOf = new Map(
+    firstOfEach(worstFirst, (row) => [measurementOf(row)]).map((row) => [measurementOf(row), row.stat])
+  );
+  const leading = worstFirst.filter((row) => row.stat === statOf.get(measurementOf(row)));
+  return firstOfEach(leading, ({ job, labels, stat, before, after, firstRun }) => [
+    job,
+    labels,
+    stat,
+    before,
+    after,
+    firstRun.id,
+  ]);
+}
+
+function inBrief(sheet: Sheet<ChangeRow>): Sheet<ChangeRow> {
+  const firstRun = {
+    title: 'Open the first shifted run',
+    field: 'firstRunLink',
+    url: (row: ChangeRow) => row.firstRun.link,
+  };
+  return briefSheet(sheet, [
+    { title: 'Verdict', width: 105 },
+    'Change',
+    ...seriesInBrief(sheet.rows),
+    'Before',
+    'After',
+    { title: 'Since', link: firstRun },
+    { title: 'Commits', value: commitsOf, width: 145 },
+    { title: 'Reason', value: ({ reason }) => reason, minWidth: 120, optional: true },
+  ]);
+}
+
+function commitsOf({ suspects: { good, bad, sameCommit } }: ChangeRow): string | undefined {
+  return sameCommit
+    ? 'same commit'
+    : good.commit && bad.commit && `${good.commit.slice(0, 7)}…${bad.commit.slice(0, 7)}`;
+}

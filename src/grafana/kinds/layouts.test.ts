@@ -1,0 +1,148 @@
+/** The brief and summary layouts, of which the shipped dashboards are made. */
+import { builds, perfData, wobble } from '../../../dev/support/builds';
+import { writeFiles } from '../../../dev/support/tempDir';
+import {
+  DAY,
+  framesOf,
+  KUBE_PROXY,
+  LATENCY,
+  legendsOf,
+  NOW,
+  rangeOf,
+  rowsOf,
+  startDemo,
+  type Demo,
+} from '../../../test/jest/demoSource';
+import type { DataSource } from '../dataSource';
+import { stretchesOf } from '../frames/stretches';
+
+const ALWAYS = { range: rangeOf(0, NOW + 1000 * DAY) };
+const startup = (Perc99: number) => perfData([{ Metric: 'pod_startup' }, { Perc99 }]);
+const STARTUP = 'PodStartupLatency_PodStartupLatency_load';
+
+let demo: Demo;
+let source: DataSource;
+
+beforeAll(async () => {
+  demo = await startDemo();
+  source = demo.open();
+  const jobs: Record<string, (day: number) => object> = {
+    fine: (day) => ({ [STARTUP]: startup(3000 * wobble(day)) }),
+    'no-slo': (day) => ({ Timer_load: startup(3000 * wobble(day)) }),
+    barren: (day) => (day < 17 ? { [STARTUP]: startup(3000 * wobble(day)) } : {}),
+    gone: (day) => ({ [STARTUP]: day < 19 ? startup(9000) : perfData([{ Metric: 'other' }, { Perc99: 1 }]) }),
+    twins: () => ({ [STARTUP]: startup(9000), [`Stateless${STARTUP}`]: startup(9000) }),
+  };
+  for (const [job, artifactsOf] of Object.entries(jobs)) {
+    writeFiles(
+      `${demo.root}/logs`,
+      builds(20, (day) => ({ job, artifacts: artifactsOf(day) }))
+    );
+  }
+});
+afterAll(() => demo.close());
+
+const table = async (query: object, more = {}) =>
+  rowsOf((await framesOf(source, { layout: 'brief', ...query }, more))[0]);
+
+async function tile(kind: string, jobs: string[], more: object = ALWAYS) {
+  const [{ fields }] = await framesOf(source, { kind, jobs, layout: 'summary' }, more);
+  const [{ values, config }] = fields;
+  return `${config.color.fixedColor} ${values[0] ?? config.noValue}, ${config.displayNameFromDS}`;
+}
+
+describe('a tile', () => {
+  test.each([
+    ['changes', ['fine'], 'green 0, of 1 series'],
+    ['slo', ['fine'], 'green 0, of 1 series with an SLO'],
+    ['slo', ['no-slo'], 'text Not judged, no series with an SLO'],
+    ['changes', ['barren'], 'text Partly judged, of 1 series; barren: its last 3 runs left no results'],
+    ['changes', ['fine', 'barren'], 'text Partly judged, of 2 series; barren: its last 3 runs left no results'],
+    ['slo', ['barren'], expect.stringMatching(/^text .*its last 3 runs left no results/)],
+    ['slo', ['gone'], 'text Not judged, 1 not judged'],
+    ['slo', ['twins'], 'red 1, of 1 series with an SLO'],
+  ])('of %s in %j reads "%s"', async (kind, jobs, expected) => {
+    expect(await tile(kind, jobs)).toEqual(expected);
+  });
+
+  test.each(['changes', 'slo', 'runs'])('of %s is no green 0 for a range with no runs', async (kind) => {
+    expect(await tile(kind, ['aws-demo'], { range: rangeOf(0, DAY) })).toMatch(/^text Not judged/);
+  });
+});
+
+test('a measurement is one row, whichever of its stats moved', async () => {
+  const rows = await table({ ...KUBE_PROXY, kind: 'changes', stats: [] });
+  expect(rows).toMatchObject([
+    { Verdict: 'regression', Series: expect.stringMatching(/^kube-proxy memory \(nodes\) p\d+ · Res/) },
+  ]);
+});
+
+test.each([1, 7, 30, 2000])(
+  "from a range of %d days, each row's link opens a chart that shows that row",
+  async (days) => {
+    const rows = await table(
+      { kind: 'changes', jobs: ['gce-demo'], stats: ['p99'] },
+      { range: rangeOf(NOW - days * DAY, NOW) }
+    );
+    expect(rows.length).toBeGreaterThan(1);
+    for (const { trendLink, Series, Change, Since } of rows) {
+      const link = new URLSearchParams(trendLink);
+      const [from, to] = ['from', 'to'].map((end) => Number(link.get(end)));
+      const again = await table({ kind: 'changes', jobs: ['gce-demo'], stats: ['p99'] }, { range: rangeOf(from, to) });
+      expect(again).toContainEqual(expect.objectContaining({ Series, Change, Since }));
+      expect([from < Since, to - from < 32 * DAY]).toEqual([true, true]);
+    }
+  }
+);
+
+describe('a comparison', () => {
+  const compare = (base: object, next: object) =>
+    table({
+      kind: 'compare',
+      jobs: ['gce-demo'],
+      metrics: [LATENCY],
+      stats: ['p99'],
+      comparison: { base, new: next, correct: true },
+    });
+
+  test('does not call a step among the newest runs the same', async () => {
+    const [first, second] = await compare({ last: 10, skip: 10 }, { last: 10 });
+    expect(first).toMatchObject({ Finding: 'worse in part', Delta: expect.closeTo(0.85, 1) });
+    expect(second.Finding).toBe('same');
+  });
+
+  test('of runs with themselves is refused', async () => {
+    expect(await compare({ last: 10 }, { last: 10 })).toEqual([
+      { Note: expect.stringMatching(/^Both sides are the same/) },
+    ]);
+  });
+
+  test('links to a chart of both sides', async () => {
+    const [row] = await compare({ last: 10, jobs: ['aws-demo'], to: '2026-06-20' }, { last: 10 });
+    const link = new URLSearchParams(row.trendLink);
+    expect(link.getAll('var-job')).toEqual(['gce-demo', 'aws-demo']);
+    expect(Number(link.get('from'))).toBeLessThan(Date.parse('2026-06-18'));
+  });
+});
+
+test('a limit far above the lines is named, and not drawn', async () => {
+  const query = { jobs: ['aws-demo'], metrics: [LATENCY], stats: ['p99'], overlays: ['slo'] };
+  const frames = await framesOf(source, { ...query, filters: [{ label: 'Scope', values: ['namespace'] }] });
+  expect(legendsOf(frames).at(-1)).toMatch(/^SLO: .*not drawn/);
+  expect(frames.at(-1).fields[1].config.custom.hideFrom.viz).toBe(true);
+});
+
+test.each([
+  [
+    [1, 2, 3, 5000, 5001],
+    [
+      [1, 3],
+      [5000, 5001],
+    ],
+  ],
+  [[1, 2, 3, 9, 10], [[1, 10]]],
+  [[7], [[7, 7]]],
+  [[], []],
+])('the times %j are the stretches %j', (times, stretches) => {
+  expect(stretchesOf(times)).toEqual(stretches);
+});
