@@ -10,8 +10,15 @@ export function keyIn(object: unknown, key: string): string | undefined {
   if (!isObject(object)) {
     return undefined;
   }
-  const wanted = key.toLowerCase();
-  return Object.hasOwn(object, key) ? key : Object.keys(object).find((own) => own.toLowerCase() === wanted);
+  if (Object.hasOwn(object, key)) {
+    return key;
+  }
+  for (const own in object) {
+    if (own.length === key.length && own.toLowerCase() === key.toLowerCase()) {
+      return own;
+    }
+  }
+  return undefined;
 }
 
 export function field(object: unknown, key: string): unknown {
@@ -45,7 +52,11 @@ export function flatten(json: unknown): Record<string, string> {
 
 /** Trimmed; empty for anything but text, a number or a boolean. */
 export function textOf(value: unknown): string {
-  return ['string', 'number', 'boolean'].includes(typeof value) ? String(value).trim() : '';
+  return typeof value === 'string'
+    ? value.trim()
+    : typeof value === 'number' || typeof value === 'boolean'
+      ? String(value)
+      : '';
 }
 
 const DECIMAL = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;

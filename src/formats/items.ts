@@ -1,8 +1,8 @@
-import { labelValue, normalLabels, type Labels } from '../model/labels';
+import { labelsFrom, normalLabels, type Labels } from '../model/labels';
 import { LIMITS } from '../model/limits';
 import { UserError } from '../model/problems';
-import type { Quantity, Table, ValueColumn } from '../model/table';
-import { entriesOf, excerpt, numberOf, textOf } from './fields';
+import type { LabelColumn, Quantity, Table, ValueColumn } from '../model/table';
+import { entriesOf, excerpt, isObject, numberOf, textOf } from './fields';
 import type { ReportProblem } from './format';
 import { statName } from './statName';
 
@@ -19,8 +19,11 @@ export interface Item {
 
 /** A producer's labels, without the empty ones and scheduler_perf's padding. */
 export function labelsOf(json: unknown): Labels {
-  const entries = entriesOf(json).map(([name, value]) => [name, textOf(value)] as const);
-  return normalLabels(entries.filter(([name, value]) => value !== 'not applicable' && name !== '__name__'));
+  const given = isObject(json) ? json : {};
+  return labelsFrom(Object.keys(given), (name) => {
+    const value = textOf(given[name]);
+    return value === 'not applicable' || name === '__name__' ? '' : value;
+  });
 }
 
 /** Reads an object of stats, such as `{"Perc50": 1, "Perc99": 2}`. */
@@ -72,36 +75,60 @@ export function checkCells(cells: number): void {
 export function tablesOf(items: Item[]): Table[] {
   const samples: Item[][] = [];
   const repeats = new Map<string, number>();
-  for (const item of items.filter(({ measures }) => measures.length > 0)) {
-    const labels = normalLabels(Object.entries(item.labels));
-    const key = JSON.stringify(labels);
-    const repeat = repeats.get(key) ?? 0;
-    repeats.set(key, repeat + 1);
-    (samples[repeat] ??= []).push({ labels, measures: item.measures });
+  for (const item of items) {
+    if (item.measures.length > 0) {
+      const labels = isNormal(item.labels) ? item.labels : normalLabels(Object.entries(item.labels));
+      const key = JSON.stringify(labels);
+      const repeat = repeats.get(key) ?? 0;
+      repeats.set(key, repeat + 1);
+      (samples[repeat] ??= []).push(labels === item.labels ? item : { ...item, labels });
+    }
   }
   let cells = 0;
   return samples.map((rows) => tableOf(rows, () => checkCells((cells += rows.length))));
 }
 
+function isNormal(labels: Labels): boolean {
+  let previous = '';
+  for (const name in labels) {
+    if (name < previous || labels[name] === '') {
+      return false;
+    }
+    previous = name;
+  }
+  return true;
+}
+
 function tableOf(rows: Item[], beforeColumn: () => void): Table {
-  const labelNames = [...new Set(rows.flatMap(({ labels }) => Object.keys(labels)))];
-  labelNames.forEach(beforeColumn);
+  const rowCount = rows.length;
+  const labels = new Map<string, LabelColumn>();
   const columns = new Map<string, ValueColumn>();
-  rows.forEach(({ measures }, row) => {
-    for (const { value, stat, unit, better } of measures) {
-      const key = `${stat}\0${unit}\0${better}`;
-      let column = columns.get(key);
+  function columnOf({ stat, unit, better }: Quantity): ValueColumn {
+    const key = `${stat}\0${unit}\0${better}`;
+    if (!columns.has(key)) {
+      beforeColumn();
+      const values = new Float64Array(rowCount).fill(NaN);
+      columns.set(key, better ? { stat, unit, better, labels: {}, values } : { stat, unit, labels: {}, values });
+    }
+    return columns.get(key)!;
+  }
+  // Most rows have the measures of the row before, in the same order, which spares them the search.
+  const recent: Array<ValueColumn | undefined> = [];
+  rows.forEach(({ labels: own, measures }, row) => {
+    for (const name of Object.keys(own)) {
+      let column = labels.get(name);
       if (!column) {
         beforeColumn();
-        column = { stat, unit, ...(better && { better }), labels: {}, values: new Float64Array(rows.length).fill(NaN) };
-        columns.set(key, column);
+        labels.set(name, (column = { name, values: new Array<string>(rowCount).fill('') }));
       }
-      column.values[row] = value;
+      column.values[row] = own[name];
+    }
+    for (let index = 0; index < measures.length; index++) {
+      const measure = measures[index];
+      const last = recent[index];
+      const isSame = last?.stat === measure.stat && last.unit === measure.unit && last.better === measure.better;
+      (isSame ? last : (recent[index] = columnOf(measure))).values[row] = measure.value;
     }
   });
-  return {
-    rowCount: rows.length,
-    labels: labelNames.map((name) => ({ name, values: rows.map(({ labels }) => labelValue(labels, name)) })),
-    columns: [...columns.values()],
-  };
+  return { rowCount, labels: [...labels.values()], columns: [...columns.values()] };
 }

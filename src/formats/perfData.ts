@@ -1,11 +1,13 @@
 /** PerfData, the common shape of ClusterLoader2, scheduler_perf and the network, DNS and etcd benchmarks. */
+import { labelsFrom } from '../model/labels';
 import { UserError } from '../model/problems';
+import type { Quantity } from '../model/table';
 import { excerpt, field, isList, isObject, keyIn, numberOf, textOf } from './fields';
 import type { JsonFormat, ReportProblem } from './format';
-import { blanked, isAllZero, labelsOf, measuresOf, tablesOf, type Item, type Measure } from './items';
+import { blanked, isAllZero, labelsOf, reportedNumber, tablesOf, type Item, type Measure } from './items';
 import { isPhase, withoutUnmeasuredPhases } from './podPhases';
 import { directionOf, isDuration, unitName } from './quantity';
-import { isSummaryStat } from './statName';
+import { isSummaryStat, statName } from './statName';
 
 /** Measurements that API latency files store among their labels. */
 const COUNTS: Array<Omit<Measure, 'value'>> = [
@@ -26,7 +28,8 @@ export const perfData: JsonFormat = (json, report) => {
 };
 
 export function perfDataItems(dataItems: unknown[], report: ReportProblem): Item[] {
-  const items = dataItems.map((dataItem) => itemOf(dataItem, report));
+  const meaningOf = meanings();
+  const items = dataItems.map((dataItem) => itemOf(dataItem, meaningOf, report));
   const isPodPhase = ({ labels }: Item) => isPhase(textOf(field(labels, 'Metric')));
   // A phase shorter than a second reads as zeros, which are an answer once any pod has started.
   const somePodStarted = items.some((item) => isPodPhase(item) && !isAllZero(item.measures));
@@ -35,23 +38,44 @@ export function perfDataItems(dataItems: unknown[], report: ReportProblem): Item
   );
 }
 
-function itemOf(dataItem: unknown, report: ReportProblem): Item {
+/** What the number under a key of `data` means. */
+type MeaningOf = (subject: string, unit: string, key: string) => Quantity;
+
+/** Items mostly have the subject and unit of the one before, and working a meaning out takes a dozen patterns. */
+function meanings(): MeaningOf {
+  let last = { subject: '', unit: '', byKey: new Map<string, Quantity>() };
+  return (subject, unit, key) => {
+    last = last.subject === subject && last.unit === unit ? last : { subject, unit, byKey: new Map() };
+    let meaning = last.byKey.get(key);
+    if (!meaning) {
+      // The first scheduler_perf gave its throughput the unit `s`.
+      const [stat, name] = [statName(key), subject === 'SchedulingThroughput' ? 'pods/s' : unitName(unit)];
+      last.byKey.set(key, (meaning = { stat, unit: name, better: directionOf(name, `${subject} ${stat}`) }));
+    }
+    return meaning;
+  };
+}
+
+function itemOf(dataItem: unknown, meaningOf: MeaningOf, report: ReportProblem): Item {
   const data = field(dataItem, 'data');
   if (data !== null && !isObject(data)) {
     report(`An item has no "data": ${excerpt(dataItem)}.`);
   }
   const labels = labelsOf(field(dataItem, 'labels'));
   const subject = textOf(field(labels, 'Metric'));
-  // The first scheduler_perf gave its throughput the unit `s`.
-  const unit = subject === 'SchedulingThroughput' ? 'pods/s' : unitName(textOf(field(dataItem, 'unit')));
-  const measures = measuresOf(data, { unit }, report);
-  measures.forEach((measure) => (measure.better = directionOf(unit, `${subject} ${measure.stat}`)));
+  const givenUnit = textOf(field(dataItem, 'unit'));
+  const numbers = isObject(data) ? data : {};
+  const measures = Object.keys(numbers).map((key): Measure => {
+    const { stat, unit, better } = meaningOf(subject, givenUnit, key);
+    return { stat, unit, better, value: reportedNumber(numbers[key], key, report) };
+  });
   return { labels, measures };
 }
 
-function withoutEmptyLatency({ labels, measures }: Item): Item {
-  const isLatency = measures.every(({ stat, unit }) => isSummaryStat(stat) && isDuration(unit));
-  return { labels, measures: isLatency && isAllZero(measures) ? blanked(measures) : measures };
+function withoutEmptyLatency(item: Item): Item {
+  const { labels, measures } = item;
+  const isEmpty = isAllZero(measures) && measures.every(({ stat, unit }) => isSummaryStat(stat) && isDuration(unit));
+  return isEmpty ? { labels, measures: blanked(measures) } : item;
 }
 
 /** Only an API call's: elsewhere a label named `count` is a parameter, and tells items apart. */
@@ -59,14 +83,14 @@ function withCounts(item: Item): Item {
   if (!keyIn(item.labels, 'Verb')) {
     return item;
   }
-  const labels = new Map(Object.entries(item.labels));
-  const measures = [...item.measures];
+  const { labels, measures } = item;
+  const names = Object.keys(labels);
   for (const { stat, unit, better } of COUNTS) {
-    const key = keyIn(item.labels, stat);
+    const key = keyIn(labels, stat);
     if (key !== undefined) {
-      measures.push({ stat, unit, better, value: numberOf(labels.get(key)) });
-      labels.delete(key);
+      measures.push({ stat, unit, better, value: numberOf(labels[key]) });
+      names.splice(names.indexOf(key), 1);
     }
   }
-  return { labels: Object.fromEntries(labels), measures };
+  return { labels: labelsFrom(names, (name) => labels[name]), measures };
 }

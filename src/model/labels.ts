@@ -19,8 +19,31 @@ export function compareText(a: string, b: string): number {
 
 /** Labels in name order and without empty values, so that equal label sets serialise equally. */
 export function normalLabels(entries: Iterable<readonly [string, string]>): Labels {
-  const present = [...new Map(entries)].filter(([, value]) => value !== '');
-  return Object.fromEntries(present.sort(([a], [b]) => compareText(a, b)));
+  const values = new Map(entries);
+  return labelsFrom([...values.keys()], (name) => values.get(name) ?? '');
+}
+
+/** The same, from distinct names, which it may sort in place. It runs for every item of every artifact. */
+export function labelsFrom(names: string[], valueOf: (name: string) => string): Labels {
+  const labels: Record<string, string> = {};
+  for (const name of isAscending(names) ? names : names.sort()) {
+    const value = valueOf(name);
+    if (value !== '' && name === '__proto__') {
+      Object.defineProperty(labels, name, { value, enumerable: true, writable: true, configurable: true });
+    } else if (value !== '') {
+      labels[name] = value;
+    }
+  }
+  return labels;
+}
+
+function isAscending(names: string[]): boolean {
+  for (let index = 1; index < names.length; index++) {
+    if (names[index - 1] > names[index]) {
+      return false;
+    }
+  }
+  return true;
 }
 
 /** Labels as people read them: `Resource=pods, Verb=LIST`. */
