@@ -17,7 +17,11 @@ const BUNDLED = [
 
 rmSync('lib', { recursive: true, force: true });
 await build({
-  entryPoints: { perftrends: 'src/cli/main.ts', index: 'src/index.ts' },
+  entryPoints: {
+    perftrends: 'src/cli/main.ts',
+    index: 'src/index.ts',
+    indexThread: 'src/indexer/indexThread.ts',
+  },
   outdir: 'lib',
   outExtension: { '.js': '.mjs' },
   bundle: true,

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { text } from '../model/filter';
 import { settingsShape } from '../model/settings';
 import { watchSchema } from '../model/watches';
+import { retentionSchema } from '../results/index/retention';
 
 const baseUrl = z
   .string()
@@ -27,6 +28,7 @@ export type AlertSettings = z.output<typeof alertsSchema>;
 export const configSchema = z.strictObject({
   ...settingsShape,
   // A section whose lines are all commented out arrives as null.
+  retention: z.preprocess((given) => given ?? {}, retentionSchema),
   alerts: z.preprocess((given) => given ?? {}, alertsSchema),
 });
 export type Config = z.output<typeof configSchema>;

@@ -1,54 +1,80 @@
 import type { Command } from 'commander';
-import { UserError } from '../model/problems';
+import { availableParallelism } from 'node:os';
+import { parseShard, type Shard } from '../indexer/chooseJobs';
 import type { IndexSummary } from '../indexer/writeIndex';
-import { readConfig } from '../node/readConfig';
+import { UserError } from '../model/problems';
+import { readConfig, taggedJobs } from '../node/readConfig';
 import { capYoungGeneration } from './capYoungGeneration';
-import { texts, withFormat, withSource, type FormatOptions, type SourceOptions } from './options';
+import { parsedBy, texts, withFormat, withSource, type FormatOptions, type SourceOptions } from './options';
 import { print, type Report } from './report';
 import { progressLine } from './terminal';
 
-interface IndexOptions extends SourceOptions, FormatOptions {
+/** Each thread holds an artifact and a heap of its own, and a pod sees every core of its node, whatever its limits. */
+const USUAL_THREADS = 2;
+
+/** What `index` and `serve` share. */
+export interface IndexingOptions extends SourceOptions {
   job?: string[];
-  verify?: boolean;
+  shard?: Shard;
+  onlyTagged?: boolean;
+  threads: number;
+}
+
+const threadCount = parsedBy((text) => {
+  if (!/^[1-9]\d?$/.test(text)) {
+    throw new Error('Give a whole number from 1 to 99.');
+  }
+  return Number(text);
+});
+
+export function withIndexing(command: Command): Command {
+  return withSource(command)
+    .option('--job <job>', 'only this job, where * is a wildcard; repeatable', texts)
+    .option('--only-tagged', 'only the jobs that --prow-config tags for perf-dash')
+    .option('--shard <i/n>', 'only part I of N parts of the jobs, counting from 0', parsedBy(parseShard))
+    .option('--threads <n>', 'index up to N jobs at once', threadCount, Math.min(USUAL_THREADS, availableParallelism()))
+    .hook('preAction', () => {
+      const { onlyTagged, prowConfig } = command.opts<IndexingOptions>();
+      if (onlyTagged && !prowConfig) {
+        command.error('error: --only-tagged needs --prow-config, a file or a folder');
+      }
+    });
 }
 
 export function addIndex(program: Command): void {
-  withFormat(withSource(program.command('index <source> <out>')))
+  withFormat(withIndexing(program.command('index <source> <out>')))
     .description('write or refresh an index in the directory OUT')
-    .option('--job <job>', 'only this job; repeatable', texts)
     .option('--verify', 'also check every file of the index and look at finished runs again; repair what differs')
-    .action(async (source: string, out: string, options: IndexOptions) => {
+    .action(async (source: string, out: string, options: IndexingOptions & FormatOptions & { verify?: boolean }) => {
       const { writeIndex } = await import('../indexer/writeIndex');
+      const { endpoint, job: jobs, shard, threads, verify } = options;
+      const tagged = options.onlyTagged ? await taggedJobs(options) : undefined;
       const progress = progressLine();
       const summary = await writeIndex(source, out, await readConfig(options), {
-        endpoint: options.endpoint,
-        jobs: options.job,
-        verify: options.verify,
+        ...{ endpoint, jobs, tagged, shard, threads, verify },
         onProgress({ job, ...state }) {
           capYoungGeneration();
           progress.show(`artifacts of ${job}`, state);
         },
       }).finally(progress.clear);
-      print(report(summary), options.format);
+      print(report(summary, options), options.format);
       if (summary.failures.length > 0) {
         throw new UserError(summary.failures.map(({ job, message }) => `${job} was not updated: ${message}`).join(' '));
       }
     });
 }
 
-function report({ jobs, failures, warnings }: IndexSummary): Report {
+function report({ jobs, failures, warnings }: IndexSummary, { shard, onlyTagged }: IndexingOptions): Report {
+  const nothing = shard ? 'This shard has no jobs.' : `The source has no ${onlyTagged ? 'tagged ' : ''}jobs.`;
+  const pruned = jobs.filter((job) => job.pruned > 0);
   return {
     json: { jobs, failures },
     header: ['job', 'runs', 'added', 'updated', 'artifacts read', 'segments rebuilt'],
-    rows: jobs.map(({ job, runs, added, updated, artifactsRead, rebuilt }) => [
-      job,
-      runs,
-      added,
-      updated,
-      artifactsRead,
-      rebuilt,
-    ]),
-    notes: jobs.length + failures.length === 0 ? ['The source has no jobs.'] : [],
+    rows: jobs.map((each) => [each.job, each.runs, each.added, each.updated, each.artifactsRead, each.rebuilt]),
+    notes: [
+      ...(jobs.length + failures.length === 0 ? [nothing] : []),
+      ...pruned.map(({ job, pruned: count }) => `Retention pruned ${count} of the runs of ${job}.`),
+    ],
     warnings,
   };
 }

@@ -5,11 +5,12 @@ import { messageOf, UsageError, UserError } from '../model/problems';
 import { addIndex } from './indexCommand';
 import { addKind } from './kindCommand';
 import { addNames } from './names';
+import { addPrune } from './prune';
 import { addRecord } from './record';
 import { addServe } from './serve';
 import { printable } from './terminal';
 
-const OTHER_COMMANDS = [addRecord, addIndex, addServe];
+const OTHER_COMMANDS = [addRecord, addIndex, addPrune, addServe];
 
 const FAILURE = 1;
 const WRONG_USAGE = 2;

@@ -1,6 +1,7 @@
 import { createHash, randomUUID } from 'node:crypto';
-import { mkdir, readdir, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
-import { dirname, join, relative, sep } from 'node:path';
+import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { mkdir, open, rename, rm, rmdir, writeFile } from 'node:fs/promises';
+import { basename, dirname, extname, join } from 'node:path';
 import { lock } from 'proper-lockfile';
 import { messageOf, UserError } from '../model/problems';
 import { DIGEST_LENGTH } from '../results/index/format';
@@ -14,7 +15,7 @@ const LOCK = { realpath: false, stale: 5_000, retries: { retries: 100, factor: 1
 export class IndexFolder {
   readonly storage: Storage;
 
-  constructor(private readonly root: string) {
+  constructor(readonly root: string) {
     this.storage = directoryStorage(root);
   }
 
@@ -54,28 +55,57 @@ export class IndexFolder {
     }
   }
 
+  /** Nothing where there is no file. */
+  read(path: string): Uint8Array | undefined {
+    return unlessMissing(() => readFileSync(join(this.root, path)));
+  }
+
   /** Changes whenever the file's content does; nothing where there is no file. */
-  async revisionOf(path: string): Promise<string | undefined> {
-    const bytes = await readFile(join(this.root, path)).catch(ifMissing(undefined));
+  revisionOf(path: string): string | undefined {
+    const bytes = this.read(path);
     return bytes && digestOf(bytes);
   }
 
   /** The paths of all files below a folder. */
-  async filesIn(folder: string): Promise<string[]> {
-    const entries = await readdir(join(this.root, folder), { recursive: true, withFileTypes: true }).catch(
-      ifMissing([])
+  filesIn(folder: string): string[] {
+    const entries = unlessMissing(() => readdirSync(join(this.root, folder), { withFileTypes: true })) ?? [];
+    return entries.flatMap((entry) =>
+      entry.isDirectory() ? this.filesIn(`${folder}/${entry.name}`) : `${folder}/${entry.name}`
     );
-    return entries
-      .filter((entry) => entry.isFile())
-      .map((entry) => relative(this.root, join(entry.parentPath, entry.name)).split(sep).join('/'));
   }
 
-  async removeIfOlder(path: string, ageMs: number): Promise<void> {
+  /** NaN where there is no file. */
+  sizeOf(path: string): number {
+    return unlessMissing(() => statSync(join(this.root, path)).size) ?? NaN;
+  }
+
+  ageOf(path: string): number {
+    return Date.now() - (unlessMissing(() => statSync(join(this.root, path)).mtimeMs) ?? NaN);
+  }
+
+  /** Keeps a damaged file for whoever wants to look, under a name that nothing reads. */
+  async setAside(path: string): Promise<void> {
     const file = join(this.root, path);
-    const found = await stat(file).catch(ifMissing(undefined));
-    if (found && Date.now() - found.mtimeMs > ageMs) {
-      await rm(file, { force: true });
-    }
+    await this.writing(() => rename(file, `${file}.damaged`));
+  }
+
+  /** `successors` took these files' place. Their names reach the disk first, or a power cut could lose both. */
+  async remove(paths: string[], successors: Iterable<string> = []): Promise<void> {
+    await this.writing(async () => {
+      // Windows cannot open a folder.
+      const isNeeded = paths.length > 0 && process.platform !== 'win32';
+      for (const folder of isNeeded ? new Set(Array.from(successors, (path) => dirname(path))) : []) {
+        const handle = await open(join(this.root, folder));
+        await handle.sync().finally(() => handle.close());
+      }
+      for (const path of paths) {
+        await rm(join(this.root, path), { force: true });
+        // Format 1 has a folder for each run.
+        if (path.includes('/run=')) {
+          await rmdir(dirname(join(this.root, path))).catch(() => undefined);
+        }
+      }
+    });
   }
 
   private async writing<T>(action: () => Promise<T>): Promise<T> {
@@ -92,15 +122,23 @@ export class IndexFolder {
 /** The disk is full or refuses; other jobs would fare no better. */
 export class IndexWriteError extends UserError {}
 
-function digestOf(bytes: Uint8Array): string {
+export function digestOf(bytes: Uint8Array): string {
   return createHash('sha256').update(bytes).digest('hex').slice(0, DIGEST_LENGTH);
 }
 
-function ifMissing<T>(fallback: T): (error: NodeJS.ErrnoException) => T {
-  return (error) => {
-    if (error.code !== 'ENOENT') {
-      throw error;
+/** The digest that a data file is named after. */
+export function digestIn(path: string): string {
+  return basename(path, extname(path));
+}
+
+function unlessMissing<T>(look: () => T): T | undefined {
+  try {
+    return look();
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException;
+    if (code !== 'ENOENT' && code !== 'ENOTDIR') {
+      throw new UserError(`Cannot read the index (${messageOf(error)}).`);
     }
-    return fallback;
-  };
+    return undefined;
+  }
 }

@@ -1,95 +1,145 @@
 import { UserError, type Warning } from '../model/problems';
-import { FORMAT_VERSION, jobPaths, type JobManifest, type JobPaths, type Segment } from '../results/index/format';
+import { HOUR_MS } from '../model/units';
+import {
+  FORMAT_VERSION,
+  jobPaths,
+  type JobManifest,
+  type JobPaths,
+  type Pruned,
+  type Segment,
+} from '../results/index/format';
 import { readSegment } from '../results/index/indexFiles';
-import type { IndexFolder } from './indexFolder';
-import { filesOf, type StoredJob } from './storedJob';
+import { digestOf, type IndexFolder } from './indexFolder';
+import { archiveOf, emptySegment, filesOf, isArchive, saveSealed, SEGMENT_RUNS } from './segments';
+import type { StoredJob } from './storedJob';
 
-/** More makes a chart download runs that it does not show; fewer makes it ask for more files. */
-export const SEGMENT_RUNS = 128;
-/** An unused file this young may be another indexer's unfinished work. Longer is safer, and holds more disk. */
-const UNUSED_GRACE_MS = 6 * 3_600_000;
+/** An unused file this young may be another indexer's work, or a reader's. Longer is safer, and holds more disk. */
+const UNUSED_GRACE_MS = 6 * HOUR_MS;
+
+const OWN_FILE = /\/[0-9a-f]{16}\.(json|parquet)$|\.tmp$/;
 
 /** Another indexer published this job meanwhile, so this one's view of it is out of date. */
-export class Overtaken extends UserError {}
+export class Overtaken extends UserError {
+  constructor(job: string) {
+    super(`Another indexer keeps updating ${job}. Give each job to one indexer.`);
+  }
+}
 
 /** Replaces one job's manifest: last, atomically, and only if nobody else has since it was read. */
 export class JobPublisher {
+  /** Of the manifest's file; nothing while there is none. */
+  revision: string | undefined;
   private readonly paths: JobPaths;
-  private manifest: JobManifest;
-  private revision: string | undefined;
+  private readonly sealed: Array<JobManifest['sealed'][number] | undefined>;
+  private head: Segment;
+  /** Since the manifest was last replaced: files that it is to name, and files that go when it has. */
+  private readonly named = new Set<string>();
+  private readonly superseded = new Set<string>();
 
+  /**
+   * Raw rows that have moved go at once: SQL over the folder would count them twice, and readers know to ask again.
+   * Rollups and segments stay for a while, for readers that hold an older manifest, unless `freesSpace`.
+   */
   constructor(
     private readonly folder: IndexFolder,
-    job: string,
+    private readonly job: string,
     private readonly stored: StoredJob,
-    naming: string
+    private readonly freesSpace = false
   ) {
-    this.paths = jobPaths(job);
-    this.revision = stored.revision;
-    this.manifest = stored.manifest ?? { version: FORMAT_VERSION, job, sealed: [], head: empty(naming), warnings: [] };
-    if (this.manifest.job !== job) {
-      throw new UserError(`This file system cannot tell the jobs "${job}" and "${this.manifest.job}" apart.`);
+    const { manifest, revision } = stored;
+    if (manifest.job !== job) {
+      throw new UserError(`This file system cannot tell the jobs "${job}" and "${manifest.job}" apart.`);
     }
+    this.paths = jobPaths(job);
+    this.revision = revision;
+    this.sealed = [...manifest.sealed];
+    this.head = manifest.head;
   }
 
   /** Segments are numbered through the sealed ones and on to the head. */
   get headIndex(): number {
-    return this.manifest.sealed.length;
+    return this.sealed.length;
   }
 
   get headRuns(): number {
-    return this.manifest.head.runs.length;
+    return this.head.runs.length;
   }
 
   async segment(index: number): Promise<Segment> {
-    const { job, sealed, head } = this.manifest;
-    return index === this.headIndex ? head : readSegment(this.folder.storage, job, sealed[index].digest);
+    const sealed = this.sealed[index];
+    return sealed ? readSegment(this.folder.storage, this.job, sealed.digest) : this.head;
   }
 
-  async publish(index: number, segment: Segment, warnings: Warning[]): Promise<void> {
-    filesOf(segment, this.paths).forEach((file) => this.stored.unused.delete(file));
-    if (index === this.headIndex && segment.runs.length < SEGMENT_RUNS) {
-      return this.replace({ ...this.manifest, head: segment, warnings });
-    }
-    const digest = await this.folder.save(this.paths.segment, Buffer.from(JSON.stringify(segment)));
-    this.stored.unused.delete(this.paths.segment(digest));
-    const starts = segment.runs.map(({ start }) => start);
-    const sealed = this.manifest.sealed.toSpliced(index, 1, {
-      digest,
-      from: Math.min(...starts),
-      to: Math.max(...starts),
-    });
-    const head = index === this.headIndex ? empty(segment.naming) : this.manifest.head;
-    return this.replace({ ...this.manifest, sealed, head, warnings });
-  }
-
-  /**
-   * Records which runs could not be indexed, and removes files that were already unused when this pass began. What
-   * this pass replaced stays until the next, for readers that hold the manifest from before it.
-   */
-  async finish(warnings: Warning[]): Promise<void> {
-    const messages = (list: Warning[]) => JSON.stringify(list.map(({ message }) => message).sort());
-    if (messages(warnings) !== messages(this.manifest.warnings)) {
-      await this.replace({ ...this.manifest, warnings });
-    }
-    for (const file of this.stored.unused) {
-      await this.folder.removeIfOlder(file, UNUSED_GRACE_MS);
+  /** Puts a segment in the place of `old`, for the next `publish`. */
+  async stage(index: number, old: Segment, segment: Segment): Promise<void> {
+    const { paths, superseded, named } = this;
+    const formerFile = this.sealed[index] ? [paths.segment(this.sealed[index].digest)] : [];
+    const former = this.freesSpace ? [...filesOf(old, paths), ...formerFile] : archiveOf(old, paths);
+    former.forEach((file) => superseded.add(file));
+    filesOf(segment, paths).forEach((file) => named.add(file));
+    const isHead = index === this.headIndex;
+    if (isHead && segment.runs.length < SEGMENT_RUNS) {
+      this.head = segment;
+    } else if (segment.runs.length === 0) {
+      this.sealed[index] = undefined;
+    } else {
+      const sealed = (this.sealed[index] = await saveSealed(this.folder, paths, segment));
+      named.add(paths.segment(sealed.digest));
+      this.head = isHead ? emptySegment(segment) : this.head;
     }
   }
 
-  private async replace(manifest: JobManifest): Promise<void> {
-    const path = this.paths.manifest;
-    await this.folder.locked(path, async () => {
-      if ((await this.folder.revisionOf(path)) !== this.revision) {
-        throw new Overtaken(`Another indexer keeps updating ${manifest.job}. Give each job to one indexer.`);
+  async publish(warnings: Warning[], pruned: Pruned): Promise<void> {
+    const { job, head, named, folder, paths, stored } = this;
+    const sealed = this.sealed.filter((each) => each !== undefined);
+    const manifest: JobManifest = { version: FORMAT_VERSION, job, sealed, head, warnings, pruned };
+    const bytes = Buffer.from(JSON.stringify(manifest));
+    const dropped = await this.unshared([...this.superseded].filter((file) => !named.has(file)));
+    await this.unlessOvertaken(async () => {
+      // Another indexer takes what no manifest names for rubbish.
+      if ([...named].some((file) => Number.isNaN(folder.sizeOf(file)))) {
+        throw new Overtaken(job);
       }
-      await this.folder.replace(path, JSON.stringify(manifest));
-      this.revision = await this.folder.revisionOf(path);
+      const damaged = stored.unreadable.includes(paths.manifest) && folder.read(paths.manifest);
+      if (damaged && this.revision === stored.revision) {
+        await folder.replace(`${paths.manifest}.damaged`, damaged);
+      }
+      await folder.replace(paths.manifest, bytes);
+      this.revision = digestOf(bytes);
+      await folder.remove(dropped, [...named, paths.manifest]);
     });
-    this.manifest = manifest;
+    named.forEach((file) => stored.unused.delete(file));
+    named.clear();
+    this.superseded.clear();
   }
-}
 
-function empty(naming: string): Segment {
-  return { naming, runs: [], warnings: [], metrics: [] };
+  /** Removes files that were already unused when this pass began. Call it once all that they held is in the manifest. */
+  async sweep(): Promise<void> {
+    const { folder, stored, paths } = this;
+    const due = [...stored.unused].filter(
+      (file) => OWN_FILE.test(file) && (isArchive(file) || folder.ageOf(file) >= UNUSED_GRACE_MS)
+    );
+    if (due.length > 0 && this.revision !== undefined) {
+      const kept = folder.filesIn(paths.folder).filter((file) => !stored.unused.has(file));
+      await this.unlessOvertaken(() => folder.remove(due, kept));
+    }
+  }
+
+  /** A rollup does not name its runs, so two segments with the same numbers have one file. */
+  private async unshared(files: string[]): Promise<string[]> {
+    const left = new Set(files);
+    for (let index = 0; index <= this.headIndex && files.some((file) => !isArchive(file)); index++) {
+      filesOf(await this.segment(index), this.paths).forEach((file) => left.delete(file));
+    }
+    return [...left];
+  }
+
+  private unlessOvertaken(action: () => Promise<void>): Promise<void> {
+    return this.folder.locked(this.paths.manifest, async () => {
+      if (this.folder.revisionOf(this.paths.manifest) !== this.revision) {
+        throw new Overtaken(this.job);
+      }
+      await action();
+    });
+  }
 }

@@ -1,27 +1,50 @@
 /**
- * A column as the body of one PLAIN page. hyparquet-writer's own encoders take each value by itself, which was
- * the largest cost of indexing after parsing; here numbers are copied in runs.
+ * A column as compressed Parquet pages. hyparquet-writer's own encoders take each value by itself, which was the
+ * largest cost of indexing after parsing; here numbers are copied in runs.
  */
 import { ByteWriter } from 'hyparquet-writer';
+import { constants, crc32, deflateRawSync, gzipSync } from 'node:zlib';
 
 export type ColumnValues = string[] | Int32Array | Float64Array;
 
+export interface Page {
+  encoding: 'PLAIN' | 'RLE_DICTIONARY' | 'BYTE_STREAM_SPLIT';
+  count: number;
+  /** Before compression. */
+  size: number;
+  gzipped: Uint8Array;
+}
+
+export interface EncodedColumn {
+  dictionary?: Page;
+  data: Page;
+  hasNulls?: boolean;
+}
+
+/** Higher levels save about a tenth of the text, for three times the CPU. */
+const LEVEL = 1;
+/** A column with more distinct texts is mostly names that never repeat, which a dictionary would only lengthen. */
+const DICTIONARY_ENTRIES = 2048;
 const LENGTH_BYTES = 4;
 const MOST_BYTES_PER_CHARACTER = 3;
 
 /** Parquet is little-endian, as is every machine that Node's builds support but s390x. */
-export function pageBody(values: ColumnValues): Uint8Array {
+export function encodeColumn(values: ColumnValues): EncodedColumn {
   if (Array.isArray(values)) {
-    return textPage(values);
+    return withDictionary(values) ?? { data: pageOf('PLAIN', values.length, textBytes(values)) };
   }
-  return values instanceof Int32Array ? bytesOf(values) : nullablePage(values);
+  return values instanceof Int32Array ? { data: pageOf('PLAIN', values.length, bytesOf(values)) } : numbers(values);
 }
 
-function bytesOf({ buffer, byteOffset, byteLength }: Int32Array | Float64Array): Uint8Array {
+function pageOf(encoding: Page['encoding'], count: number, body: Uint8Array): Page {
+  return { encoding, count, size: body.length, gzipped: gzipSync(body, { level: LEVEL }) };
+}
+
+function bytesOf({ buffer, byteOffset, byteLength }: ArrayBufferView): Uint8Array {
   return new Uint8Array(buffer, byteOffset, byteLength);
 }
 
-function textPage(texts: string[]): Uint8Array {
+function textBytes(texts: string[]): Uint8Array {
   let room = 0;
   for (let row = 0; row < texts.length; row++) {
     room += LENGTH_BYTES + MOST_BYTES_PER_CHARACTER * texts[row].length;
@@ -35,21 +58,94 @@ function textPage(texts: string[]): Uint8Array {
   return page.subarray(0, end);
 }
 
-/** NaN becomes null: first come the lengths of the runs of numbers and of nulls, then the numbers. */
-function nullablePage(values: Float64Array): Uint8Array {
-  const levels = new ByteWriter(16);
-  const numbers: Uint8Array[] = [];
+function withDictionary(texts: string[]): EncodedColumn | undefined {
+  const entries = new Map<string, number>();
+  // One bit-packed run, which counts in groups of eight. At 16 bits each, that is a plain array.
+  const indices = new Uint16Array(Math.ceil(texts.length / 8) * 8);
+  for (let row = 0; row < texts.length; row++) {
+    let index = row > 0 && texts[row] === texts[row - 1] ? indices[row - 1] : entries.get(texts[row]);
+    if (index === undefined) {
+      if (entries.size === DICTIONARY_ENTRIES) {
+        return undefined;
+      }
+      entries.set(texts[row], (index = entries.size));
+    }
+    indices[row] = index;
+  }
+  const header = new ByteWriter(16);
+  header.appendUint8(16);
+  header.appendVarInt((indices.length / 8) * 2 + 1);
+  return {
+    dictionary: pageOf('PLAIN', entries.size, textBytes([...entries.keys()])),
+    data: pageOf('RLE_DICTIONARY', texts.length, Buffer.concat([header.getBytes(), bytesOf(indices)])),
+  };
+}
+
+/** NaN becomes null. The numbers' first bytes come together, then their second ones, and so on. */
+function numbers(values: Float64Array): EncodedColumn {
+  const { levels, present } = withoutNaN(values);
+  const count = present.length;
+  const words = new Uint32Array(present.buffer, present.byteOffset, 2 * count);
+  const split = new Uint8Array(8 * count);
+  for (let half = 0; half < 2; half++) {
+    for (let row = 0, at = 4 * half * count; row < count; row++, at++) {
+      const word = words[2 * row + half];
+      split[at] = word;
+      split[at + count] = word >>> 8;
+      split[at + 2 * count] = word >>> 16;
+      split[at + 3 * count] = word >>> 24;
+    }
+  }
+  const planes = Array.from({ length: 8 }, (_, plane) => split.subarray(plane * count, (plane + 1) * count));
+  const size = (levels?.length ?? 0) + split.length;
+  const gzipped = gzipAroundNoise(levels ? [levels, ...planes] : planes, size);
+  return { data: { encoding: 'BYTE_STREAM_SPLIT', count: values.length, size, gzipped }, hasNulls: Boolean(levels) };
+}
+
+/** `levels` are the lengths of the runs of numbers and of nulls, where there is a null. */
+function withoutNaN(values: Float64Array): { levels?: Uint8Array; present: Float64Array } {
+  if (!values.includes(NaN)) {
+    return { present: values };
+  }
+  const runs = new ByteWriter(64);
+  const present = new Float64Array(values.length);
+  let count = 0;
   for (let start = 0, end = 0; start < values.length; start = end) {
     const isNull = Number.isNaN(values[start]);
     while (end < values.length && Number.isNaN(values[end]) === isNull) {
-      end++;
+      present[count] = values[end++];
+      count += Number(!isNull);
     }
     // The lowest bit, left at 0, marks a run of one repeated level.
-    levels.appendVarInt((end - start) * 2);
-    levels.appendUint8(isNull ? 0 : 1);
-    if (!isNull) {
-      numbers.push(bytesOf(values.subarray(start, end)));
-    }
+    runs.appendVarInt((end - start) * 2);
+    runs.appendUint8(isNull ? 0 : 1);
   }
-  return Buffer.concat([bytesOf(Int32Array.of(levels.offset)), levels.getBytes(), ...numbers]);
+  const levels = Buffer.concat([bytesOf(Int32Array.of(runs.offset)), runs.getBytes()]);
+  return { levels, present: present.subarray(0, count) };
+}
+
+const GZIP_HEADER = Uint8Array.of(0x1f, 0x8b, 8, 0, 0, 0, 0, 0, 0, 0xff);
+const LAST_BLOCK = Uint8Array.of(3, 0);
+
+/**
+ * One gzip stream, in which parts that are noise are stored as they are. Six of a measured number's eight bytes are,
+ * and searching them for repeats would cost a fifth of a first index.
+ */
+function gzipAroundNoise(parts: Uint8Array[], size: number): Uint8Array {
+  const blocks = parts.map((part) =>
+    deflateRawSync(part, { level: isNoise(part) ? 0 : LEVEL, finishFlush: constants.Z_SYNC_FLUSH })
+  );
+  const checksum = parts.reduce((soFar, part) => (part.length > 0 ? crc32(part, soFar) : soFar), 0);
+  return Buffer.concat([GZIP_HEADER, ...blocks, LAST_BLOCK, bytesOf(Uint32Array.of(checksum, size))]);
+}
+
+/** Of 1,024 random bytes, about 251 are distinct. A wrong guess costs only space or time. */
+function isNoise(part: Uint8Array): boolean {
+  const seen = new Uint8Array(256);
+  let distinct = 0;
+  for (let at = Math.max(0, part.length - 1024); at < part.length; at++) {
+    distinct += 1 - seen[part[at]];
+    seen[part[at]] = 1;
+  }
+  return distinct > 230;
 }

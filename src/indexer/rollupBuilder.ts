@@ -1,104 +1,200 @@
-import { groups, sum } from 'd3-array';
+import { groups, range } from 'd3-array';
 import { compareText } from '../model/labels';
+import { LIMITS, MOST_HELD_SERIES } from '../model/limits';
 import { seriesKey, type SeriesId } from '../model/series';
 import type { Table } from '../model/table';
 import type { Namer } from '../names/namer';
-import { rollUp } from '../series/rollUp';
-import { catalogOf, FURTHER_FOLDS, presenceOf, ROLLUP_KEYS, type MetricEntry } from '../results/index/format';
+import { catalogOf, FURTHER_FOLDS, ROLLUP_KEYS, type MetricEntry } from '../results/index/format';
 import type { ParquetFile } from '../results/index/readParquet';
-import { writeParquet } from './writeParquet';
+import { fold } from '../series/fold';
+import { numbersAt, seriesOf } from '../series/rollUp';
+import { KnownRows } from './knownRows';
+import { meaningKey } from './rawPacker';
+import { RollupRows, VALUE_COLUMNS, type RollupKind } from './rollupRows';
 
-const VALUE_COLUMNS = { max: ['max'], folds: FURTHER_FOLDS } as const;
-type FileKind = keyof typeof VALUE_COLUMNS;
-const EVERY_FOLD = ['max', ...FURTHER_FOLDS] as const;
-const COUNT_AT = EVERY_FOLD.indexOf('count');
+/** With fewer runs, a series that only one has may just be new. */
+const RUNS_TO_TELL_STRAYS = 3;
 
-/** One series' rows of each file, end to end: run, sample, then the file's values. Flat, as there are millions. */
-interface SeriesRows extends Record<FileKind, number[]> {
-  id: SeriesId;
-}
+export type Rollups = Pick<MetricEntry, 'labels' | 'quantities' | 'series' | 'rollups'>;
 
-const rowLength = (kind: FileKind) => 2 + VALUE_COLUMNS[kind].length;
-
-/** Gathers the rollups of one metric over one segment. */
+/** Gathers the rollups of one metric over one segment. Runs are positions in that segment. */
 export class RollupBuilder {
-  private readonly bySeries = new Map<string, SeriesRows>();
+  /** For each run, how many of its series were left out to keep within the limits. */
+  readonly strays = new Map<number, number>();
+  private readonly rows = { max: new RollupRows('max'), folds: new RollupRows('folds') };
+  private series: Array<{ id: SeriesId; key: string }> = [];
+  private numbers = new Map<string, number>();
+  private readonly meanings = new Numbering<string>();
+  private names: KnownRows;
+  /** Runs that have rows, and of those the ones whose carried rows are out of date. */
+  private readonly runs = new Set<number>();
+  private readonly replaced = new Set<number>();
+  private carried = { max: 0, folds: 0 };
 
-  constructor(private readonly namer: Namer) {}
-
-  add(run: number, tables: Table[]): void {
-    for (const { id, sample, folds } of rollUp(tables, this.namer, EVERY_FOLD)) {
-      const rows = this.rowsOf(id);
-      rows.max.push(run, sample, folds[0]);
-      if (folds[COUNT_AT] > 1) {
-        rows.folds.push(run, sample, ...folds.slice(1));
-      }
-    }
+  constructor(private readonly namer: Namer) {
+    this.names = new KnownRows(namer);
   }
 
-  /** Takes over the rows of an earlier file, for the runs that `keep` allows. */
-  carry(entry: MetricEntry, kind: FileKind, file: ParquetFile, keep: (run: number) => boolean): void {
+  /** Takes over an earlier file's rows, before any `add`. `moved` gives each run's new position, or -1 to drop it. */
+  carry(entry: MetricEntry, kind: RollupKind, file: ParquetFile, moved: number[]): void {
     const catalog = catalogOf(entry);
-    const [series, ...rest] = [...ROLLUP_KEYS, ...VALUE_COLUMNS[kind]].map((name) => file.column(name));
+    const numbers: number[] = [];
+    const [series, runs, samples] = ROLLUP_KEYS.map((name) => file.column(name));
+    const values = VALUE_COLUMNS[kind].map((name) => file.column(name));
+    const rows = this.rows[kind];
     for (let row = 0; row < series.length; row++) {
-      if (keep(rest[0][row])) {
-        this.rowsOf(catalog[series[row]].id)[kind].push(...rest.map((column) => column[row]));
+      const run = moved[runs[row]];
+      if (run >= 0) {
+        this.runs.add(run);
+        rows.push((numbers[series[row]] ??= this.numberOf(catalog[series[row]].id)), run, samples[row]);
+        for (let column = 0; column < values.length; column++) {
+          rows.set(column, values[column][row]);
+        }
       }
     }
+    this.carried[kind] = rows.length;
+  }
+
+  /** Names and folds a run, in place of what was carried for it. It gives the numbers that `rollUp` gives. */
+  add(run: number, tables: Table[]): void {
+    if (this.runs.has(run)) {
+      this.replaced.add(run);
+    }
+    this.runs.add(run);
+    tables.forEach((table, sample) => {
+      this.membersIn(table).forEach((members, series) => this.push(series, run, sample, members));
+      if (this.series.length > MOST_HELD_SERIES) {
+        this.dropStrays(MOST_HELD_SERIES, Infinity);
+      }
+    });
   }
 
   /** `save` stores a file and gives its digest. */
-  async finish(
-    save: (bytes: Uint8Array) => Promise<string>
-  ): Promise<Pick<MetricEntry, 'labels' | 'quantities' | 'series' | 'rollups'>> {
-    const ordered = [...this.bySeries]
-      .sort(([a], [b]) => compareText(a, b))
-      .map(([, rows], index) => ({ ...rows, index }));
+  async finish(save: (bytes: Uint8Array) => Promise<string>): Promise<Rollups> {
+    if (this.series.length > LIMITS.series && this.runs.size >= RUNS_TO_TELL_STRAYS) {
+      this.dropStrays(LIMITS.series, 1);
+    } else if (this.replaced.size > 0) {
+      this.retain(() => true);
+    }
+    const presence = this.presence();
+    const order = range(this.series.length).sort((a, b) => compareText(this.series[a].key, this.series[b].key));
     const labels = new Numbering<SeriesId['labels']>();
     const quantities = new Numbering<MetricEntry['quantities'][number]>();
-    const series = ordered.map(({ id: { labels: own, stat, unit, better }, max }): MetricEntry['series'][number] => {
-      const runs = max.filter((_, position) => position % rowLength('max') === 0);
-      return [labels.numberOf(own), quantities.numberOf({ stat, unit, better }), presenceOf(runs).toString(16)];
+    const series = order.map((number): MetricEntry['series'][number] => {
+      const { labels: own, stat, unit, better } = this.series[number].id;
+      return [labels.numberOf(own), quantities.numberOf({ stat, unit, better }), presence.hexOf(number)];
     });
     const rollups: MetricEntry['rollups'] = [];
-    for (const [unit, members] of groups(ordered, ({ id }) => id.unit)) {
-      const hasFolds = members.some(({ folds }) => folds.length > 0);
-      const max = await save(encode(members, 'max'));
-      rollups.push({ unit, max, folds: hasFolds ? await save(encode(members, 'folds')) : undefined });
+    for (const [unit, places] of groups(order.keys(), (place) => this.series[order[place]].id.unit)) {
+      const numbers = new Int32Array(order.length).fill(-1);
+      places.forEach((place) => (numbers[order[place]] = place));
+      const [max, folds] = [this.rows.max.encode(numbers), this.rows.folds.encode(numbers)];
+      if (max) {
+        rollups.push({ unit, max: await save(max), folds: folds && (await save(folds)) });
+      }
     }
     return { labels: labels.values, quantities: quantities.values, series, rollups };
   }
 
-  private rowsOf(id: SeriesId): SeriesRows {
-    const key = seriesKey(id);
-    let rows = this.bySeries.get(key);
-    if (!rows) {
-      rows = { id, max: [], folds: [] };
-      this.bySeries.set(key, rows);
-    }
-    return rows;
-  }
-}
-
-function encode(members: Array<SeriesRows & { index: number }>, kind: FileKind): Uint8Array {
-  const length = rowLength(kind);
-  const rowCount = sum(members, (rows) => rows[kind].length) / length;
-  const columns = [
-    ...ROLLUP_KEYS.map((name) => ({ name, values: new Int32Array(rowCount) })),
-    ...VALUE_COLUMNS[kind].map((name) => ({ name, values: new Float64Array(rowCount) })),
-  ];
-  const [series, ...rest] = columns.map(({ values }) => values);
-  let row = 0;
-  for (const { index, [kind]: flat } of members) {
-    for (let start = 0; start < flat.length; start += length, row++) {
-      series[row] = index;
-      for (let column = 0; column < length; column++) {
-        rest[column][row] = flat[start + column];
+  /** For each series of a table, its members' numbers. Most series have one, which needs no array. */
+  private membersIn(table: Table): Map<number, number | number[]> {
+    const members = new Map<number, number | number[]>();
+    const meanings = table.columns.map((column) => this.meanings.numberOf(meaningKey(column)));
+    for (const { named, rows } of this.names.group(table)) {
+      for (let index = 0; index < meanings.length; index++) {
+        const column = table.columns[index];
+        const found = rows.length === 1 ? column.values[rows[0]] : numbersAt(column.values, rows);
+        if (typeof found === 'number' ? !Number.isNaN(found) : found.length > 0) {
+          const series = (named.series[meanings[index]] ??= this.numberOf(seriesOf(named.labels, column)));
+          const earlier = members.get(series);
+          members.set(series, earlier === undefined ? found : [earlier, found].flat());
+        }
       }
     }
+    return members;
   }
-  // Compressed inside the file, because many static hosts do not compress Parquet.
-  return writeParquet(columns, 'GZIP');
+
+  private push(series: number, run: number, sample: number, members: number | number[]): void {
+    const { max, folds } = this.rows;
+    max.push(series, run, sample);
+    max.set(0, typeof members === 'number' ? members : fold(members, 'max'));
+    if (typeof members !== 'number' && members.length > 1) {
+      folds.push(series, run, sample);
+      FURTHER_FOLDS.forEach((how, column) => folds.set(column, fold(members, how)));
+    }
+  }
+
+  private numberOf(id: SeriesId): number {
+    const key = seriesKey(id);
+    const number = this.numbers.get(key) ?? this.series.length;
+    // The later id wins, since a mended reader may know a direction that the carried one lacks.
+    this.series[number] = { id, key };
+    this.numbers.set(key, number);
+    return number;
+  }
+
+  /** Drops the series that the fewest runs have, and no more than `mostRuns`: first those of the run with the most. */
+  private dropStrays(limit: number, mostRuns: number): void {
+    this.retain(() => true);
+    const presence = this.presence();
+    const dropped = new Set<number>();
+    const candidates = groups(
+      this.series.keys(),
+      (number) => presence.counts[number],
+      (number) => presence.last[number]
+    );
+    const cohorts = candidates
+      .filter(([count]) => count <= mostRuns)
+      .sort(([a], [b]) => a - b)
+      .flatMap(([, byRun]) => byRun.sort(([, a], [, b]) => b.length - a.length));
+    for (const [run, numbers] of cohorts) {
+      if (this.series.length - dropped.size > limit) {
+        numbers.forEach((number) => dropped.add(number));
+        this.strays.set(run, numbers.length + (this.strays.get(run) ?? 0));
+      }
+    }
+    this.retain((series) => !dropped.has(series));
+  }
+
+  /** Keeps the current rows of some series, and forgets every series that is left without a row. */
+  private retain(keep: (series: number) => boolean): void {
+    const before = this.series;
+    const renumbered = new Int32Array(before.length).fill(-1);
+    [this.series, this.numbers] = [[], new Map()];
+    this.names = new KnownRows(this.namer);
+    for (const kind of ['max', 'folds'] as const) {
+      const rows = this.rows[kind];
+      let carried = 0;
+      rows.retain((row) => {
+        const [series, isCarried] = [rows.seriesAt(row), row < this.carried[kind]];
+        if (!keep(series) || (isCarried && this.replaced.has(rows.runAt(row)))) {
+          return -1;
+        }
+        carried += Number(isCarried);
+        return renumbered[series] >= 0 ? renumbered[series] : (renumbered[series] = this.numberOf(before[series].id));
+      });
+      this.carried[kind] = carried;
+    }
+    this.replaced.clear();
+  }
+
+  /** Which runs have each series. */
+  private presence() {
+    const { max } = this.rows;
+    const width = Math.ceil((Math.max(0, ...this.runs) + 1) / 8);
+    const bits = Buffer.alloc(this.series.length * width);
+    const [counts, last] = [new Int32Array(this.series.length), new Int32Array(this.series.length)];
+    for (let row = 0; row < max.length; row++) {
+      const series = max.seriesAt(row);
+      const run = max.runAt(row);
+      const at = (series + 1) * width - 1 - (run >> 3);
+      counts[series] += ~(bits[at] >> (run & 7)) & 1;
+      bits[at] |= 1 << (run & 7);
+      last[series] = run;
+    }
+    const hexOf = (series: number) => bits.toString('hex', series * width, (series + 1) * width).replace(/^0+/, '');
+    return { counts, last, hexOf };
+  }
 }
 
 /** Gives equal values one position in a list. */
@@ -107,7 +203,7 @@ class Numbering<T> {
   private readonly positions = new Map<string, number>();
 
   numberOf(value: T): number {
-    const key = JSON.stringify(value);
+    const key = typeof value === 'string' ? value : JSON.stringify(value);
     const position = this.positions.get(key) ?? this.values.push(value) - 1;
     this.positions.set(key, position);
     return position;

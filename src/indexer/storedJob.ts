@@ -1,129 +1,153 @@
-import { dirname } from 'node:path/posix';
-import { fingerprint } from '../model/fingerprint';
 import { warningsOfRun, type Warning } from '../model/problems';
 import type { Run } from '../model/run';
 import {
+  FORMAT_VERSION,
   jobManifestSchema,
   jobPaths,
+  rawPath,
   type JobManifest,
   type JobPaths,
-  type MetricEntry,
+  type Pruned,
   type Segment,
 } from '../results/index/format';
-import { readManifest, readSegment, readVerified } from '../results/index/indexFiles';
-import type { IndexFolder } from './indexFolder';
+import { DamagedFile, isMissing, parseIndexFile, readSegment } from '../results/index/indexFiles';
+import { digestOf, type IndexFolder } from './indexFolder';
+import { readRunsFile } from './runsFile';
+import { emptySegment, filesOf, laterOf, rollupPaths, saveSealed, SEGMENT_RUNS } from './segments';
 
-/** What the indexer needs to know of an indexed run, without keeping its segment in memory. */
+/** What the indexer needs to know of an indexed run, without keeping its segment's series in memory. */
 export interface StoredRun {
+  run: Run;
   /** Counted through the sealed segments and on to the head. */
   segment: number;
-  /** Of the run and its own warnings. */
-  fingerprint: string;
-  /** Metrics whose download failed, or whose raw file is gone. */
+  /** Its own. */
+  warnings: Warning[];
+  /** Metrics whose raw rows are there. */
+  archived: string[];
+  /** Metrics whose download failed, or whose files in the index are gone. */
   retry: string[];
-  files?: string[];
-  /** Final and without warnings: the source need not be asked about it. */
-  done: boolean;
+  /** Something was wrong with it or with one of its artifacts. */
+  flawed: boolean;
+}
+
+export interface StoredSegment extends Pick<Segment, 'version' | 'naming' | 'reader'> {
+  /** None of its files is gone. */
+  isWhole: boolean;
 }
 
 export interface StoredJob {
-  manifest?: JobManifest;
-  /** Of the manifest's file, from before it was read. */
+  /** As it should be: without the segments that cannot be read, and with those that were restored. */
+  manifest: JobManifest;
+  /** Of the manifest's file; nothing where there is none. */
   revision?: string;
+  /** The manifest or segments that are damaged or gone. */
+  unreadable: string[];
+  /** Runs that came back with a restored segment. */
+  restored: number;
   runs: Map<string, StoredRun>;
-  /** Segments whose rollups came from other naming rules, or are gone. */
-  stale: Set<number>;
-  /** Files that the manifest needs and that are missing or damaged. */
-  broken: Set<string>;
-  /** Files that the manifest does not need, and that hold nothing which it lacks. */
+  segments: StoredSegment[];
+  /** Every file in the job's folder. */
+  present: Set<string>;
+  /** Those that the manifest does not need. */
   unused: Set<string>;
 }
 
-export function runFingerprint(run: Run, warnings: Warning[]): string {
-  const { start, end, result, commit, repo, version, link, metadata, metrics, revision, final } = run;
-  const messages = warnings.map(({ message }) => message).sort();
-  return fingerprint([start, end, result, commit, repo, version, link, metadata, metrics, revision, final, messages]);
-}
-
-export function rollupPaths({ rollups }: MetricEntry, paths: JobPaths): string[] {
-  return rollups.flatMap(({ max, folds }) => (folds === undefined ? [max] : [max, folds])).map(paths.rollup);
-}
-
-export function rawPath(entry: MetricEntry, { runs }: Segment, position: number, paths: JobPaths): string | undefined {
-  const digest = entry.raw[position];
-  return digest ? paths.raw(entry.name, runs[position].id, digest) : undefined;
-}
-
-export function filesOf(segment: Segment, paths: JobPaths): string[] {
-  return segment.metrics.flatMap((entry) => [
-    ...rollupPaths(entry, paths),
-    ...segment.runs.flatMap((_, position) => rawPath(entry, segment, position, paths) ?? []),
-  ]);
-}
-
-/** Walks a job's segments, one at a time. With `verify` it reads every file, and takes no run as done. */
-export async function readStoredJob(
-  folder: IndexFolder,
-  job: string,
-  naming: string,
-  verify: boolean
-): Promise<StoredJob> {
+/** Walks a job's segments, one at a time. */
+export async function readStoredJob(folder: IndexFolder, job: string): Promise<StoredJob> {
   const paths = jobPaths(job);
-  const revision = await folder.revisionOf(paths.manifest);
-  const manifest = await readManifest(folder.storage, paths.manifest, jobManifestSchema);
-  const present = new Set(await folder.filesIn(paths.folder));
-  const stored: StoredJob = {
-    manifest,
-    revision,
-    runs: new Map(),
-    stale: new Set(),
-    broken: new Set(),
-    unused: new Set(present),
-  };
-  stored.unused.delete(paths.manifest);
-  const isSound = async (file: string) =>
-    present.has(file) && (!verify || readVerified(folder.storage, file).then(Boolean, () => false));
+  const bytes = folder.read(paths.manifest);
+  const present = new Set(folder.filesIn(paths.folder));
+  const unreadable: string[] = [];
+  async function ifSound<T>(path: string, read: () => T | Promise<T>): Promise<T | undefined> {
+    try {
+      return await read();
+    } catch (error) {
+      if (!(error instanceof DamagedFile) && !isMissing(error)) {
+        throw error;
+      }
+      unreadable.push(path);
+      return undefined;
+    }
+  }
 
-  const archived = new Set<string>();
-  async function note(segment: Segment, index: number): Promise<void> {
-    for (const file of filesOf(segment, paths)) {
-      stored.unused.delete(file);
-      archived.add(dirname(file));
-      if (!(await isSound(file))) {
-        stored.broken.add(file);
+  const blank: JobManifest = { version: FORMAT_VERSION, job, sealed: [], head: emptySegment(), warnings: [] };
+  const manifest =
+    (bytes && (await ifSound(paths.manifest, () => parseIndexFile(bytes, paths.manifest, jobManifestSchema)))) ?? blank;
+  const stored: StoredJob = {
+    manifest: { ...manifest, sealed: [] },
+    revision: bytes && digestOf(bytes),
+    unreadable,
+    restored: 0,
+    runs: new Map(),
+    segments: [],
+    present,
+    unused: new Set([...present].filter((path) => path !== paths.manifest)),
+  };
+  for (const sealed of manifest.sealed) {
+    const segment = await ifSound(paths.segment(sealed.digest), () => readSegment(folder.storage, job, sealed.digest));
+    if (segment) {
+      noteSealed(stored, sealed, segment);
+    }
+  }
+  await restoreSegments(folder, stored);
+  note(stored, stored.manifest.head);
+  return stored;
+}
+
+/** Takes back each segment of which only its runs file is left, unless the manifest has some of its runs. */
+async function restoreSegments(folder: IndexFolder, stored: StoredJob): Promise<void> {
+  const { manifest } = stored;
+  const paths = jobPaths(manifest.job);
+  const spare = [...stored.unused].filter(
+    (path) => /\/runs\/\w+\.parquet$/.test(path) && path !== paths.runsFile(manifest.head.runsFile ?? '')
+  );
+  for (const path of spare.sort((a, b) => folder.ageOf(a) - folder.ageOf(b))) {
+    const { segment, pruned } = await readRunsFile(folder, path);
+    const recorded: Pruned = (manifest.pruned = laterOf(pruned, manifest.pruned));
+    const isKnown = ({ id }: Run) => stored.runs.has(id) || manifest.head.runs.some((run) => run.id === id);
+    if (!segment.runs.some(isKnown) && segment.runs.some(({ start }) => start >= (recorded.before ?? -Infinity))) {
+      stored.restored += segment.runs.length;
+      if (manifest.head.runs.length === 0 && segment.runs.length < SEGMENT_RUNS) {
+        manifest.head = segment;
+      } else {
+        noteSealed(stored, await saveSealed(folder, paths, segment), segment);
       }
     }
-    const rollups = segment.metrics.flatMap((entry) => rollupPaths(entry, paths));
-    if (segment.naming !== naming || rollups.some((file) => stored.broken.has(file))) {
-      stored.stale.add(index);
-    }
-    segment.runs.forEach((run, position) => {
-      const about = (warnings: Warning[]) => warningsOfRun(warnings, run.id);
-      const needsRetry = (entry: MetricEntry) =>
-        about(entry.warnings).some(({ transient }) => transient) ||
-        stored.broken.has(rawPath(entry, segment, position, paths) ?? '');
-      const retry = segment.metrics.filter(needsRetry).map(({ name }) => name);
-      const clean = [segment, ...segment.metrics].every(({ warnings }) => about(warnings).length === 0);
-      const done = !verify && run.final === true && clean && retry.length === 0;
-      stored.runs.set(run.id, {
-        segment: index,
-        fingerprint: runFingerprint(run, about(segment.warnings)),
-        retry,
-        files: run.files,
-        done,
-      });
-    });
   }
+}
 
-  if (manifest) {
-    for (const [index, { digest }] of manifest.sealed.entries()) {
-      stored.unused.delete(paths.segment(digest));
-      await note(await readSegment(folder.storage, job, digest), index);
+function noteSealed(stored: StoredJob, sealed: JobManifest['sealed'][number], segment: Segment): void {
+  stored.manifest.sealed.push(sealed);
+  stored.unused.delete(jobPaths(stored.manifest.job).segment(sealed.digest));
+  note(stored, segment);
+}
+
+function note(stored: StoredJob, segment: Segment): void {
+  const { naming, reader, version, metrics } = segment;
+  const paths: JobPaths = jobPaths(stored.manifest.job);
+  const files = filesOf(segment, paths);
+  files.forEach((file) => stored.unused.delete(file));
+  const isWhole = files.every((file) => stored.present.has(file));
+  const isGone = (file: string | undefined) => file !== undefined && !stored.present.has(file);
+  segment.runs.forEach((run, position) => {
+    const own = warningsOfRun(segment.warnings, run.id);
+    const [archived, retry]: string[][] = [[], []];
+    let flawed = own.length > 0;
+    for (const entry of metrics) {
+      const warnings = warningsOfRun(entry.warnings, run.id);
+      const hasRaw = Boolean(entry.raw[position]);
+      const isLost =
+        !isWhole &&
+        (hasRaw ? isGone(rawPath(paths, segment, entry, position)) : rollupPaths(entry.rollups, paths).some(isGone));
+      if (isLost || warnings.some(({ transient }) => transient)) {
+        retry.push(entry.name);
+      }
+      if (hasRaw && !isLost) {
+        archived.push(entry.name);
+      }
+      flawed ||= warnings.length > 0;
     }
-    await note(manifest.head, manifest.sealed.length);
-  }
-  // A raw file of a run that the manifest does not know may be the last copy, as after a manifest was deleted.
-  const isLastCopy = (file: string) => /\/run=[^/]+\/\w+\.parquet$/.test(file) && !archived.has(dirname(file));
-  stored.unused = new Set([...stored.unused].filter((file) => !isLastCopy(file)));
-  return stored;
+    stored.runs.set(run.id, { run, segment: stored.segments.length, warnings: own, archived, retry, flawed });
+  });
+  stored.segments.push({ version, naming, reader, isWhole });
 }

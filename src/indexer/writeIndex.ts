@@ -1,121 +1,85 @@
 /** Writes and refreshes an index. A pass that dies at any point leaves the last published state, and some unused files. */
-import pRetry from 'p-retry';
-import * as z from 'zod';
-import { UserError, type Warning } from '../model/problems';
+import { groups, greatest } from 'd3-array';
+import { compareText } from '../model/labels';
+import type { Warning } from '../model/problems';
 import type { Settings } from '../model/settings';
-import { createEngine, type Engine } from '../series/engine';
-import { assertJobExists, resolveJobs } from '../series/jobs';
-import {
-  FORMAT_VERSION,
-  JOBS_FOLDER,
-  ROOT_MANIFEST,
-  rootManifestSchema,
-  safeName,
-  type RootManifest,
-} from '../results/index/format';
-import { NewerFormat, readManifest } from '../results/index/indexFiles';
-import { openSource } from '../node/openSource';
 import type { StorageOptions } from '../node/openStorage';
-import { IndexFolder, IndexWriteError } from './indexFolder';
-import { indexJob, type JobIndexing, type JobSummary } from './indexJob';
-import { Overtaken } from './jobPublisher';
+import { cutoffsOf, type Retention } from '../results/index/retention';
+import { chooseJobs, underAliases, type Failure, type JobChoice } from './chooseJobs';
+import { IndexWriteError } from './indexFolder';
+import type { JobCounts, JobIndexing, JobOutcome } from './indexJob';
+import { shareOut } from './lanes';
+import { openPass, type JobReport } from './passWork';
+import { indexedJobs, publishRoot } from './publishRoot';
 
-export interface IndexOptions extends StorageOptions, Pick<JobIndexing, 'signal' | 'verify' | 'onProgress'> {
-  /** Names or aliases; none means every job. */
-  jobs?: string[];
+/** How often a long pass shows readers its new jobs. More often rewrites the fleet's files more. */
+const PUBLISH_EVERY_MS = 5_000;
+
+export interface IndexOptions extends StorageOptions, JobChoice, Pick<JobIndexing, 'signal' | 'verify' | 'onProgress'> {
+  /** At most so many jobs are indexed at once, each on a thread of its own. */
+  threads?: number;
 }
 
 export interface IndexSummary {
-  jobs: Array<Omit<JobSummary, 'warnings'>>;
+  jobs: JobCounts[];
   /** Jobs that could not be brought up to date. They keep what they had. */
-  failures: Array<{ job: string; message: string }>;
+  failures: Failure[];
   warnings: Warning[];
 }
 
-/** Each artifact is read once, so only the small ones that had to be opened to learn their metric are worth keeping. */
-const CACHE_BYTES = 256 * 1024;
-
-/** Indexes a SOURCE into the directory `out`, under the settings' naming rules. */
+/** Indexes a SOURCE into the directory `out`, under the settings' naming rules. With no source, it keeps `out` in order. */
 export async function writeIndex(
-  source: string,
+  source: string | undefined,
   out: string,
-  settings: Settings,
+  settings: Settings & { retention?: Retention },
   options: IndexOptions = {}
 ): Promise<IndexSummary> {
-  const engine = createEngine(
-    await openSource(source, { endpoint: options.endpoint, readers: settings.readers, cacheBytes: CACHE_BYTES }),
-    settings
-  );
-  const folder = new IndexFolder(out);
-  const summary: IndexSummary = { jobs: [], failures: [], warnings: [] };
-  const jobs = await jobsToIndex(engine, folder, options);
-  await publishRoot(folder);
-  for (const job of jobs) {
-    try {
-      const attempt = () => indexJob(job, { ...options, source: engine.results, namer: engine.namer, folder });
-      const shouldRetry = ({ error }: { error: Error }) => error instanceof Overtaken;
-      const { warnings, ...counts } = await pRetry(attempt, {
-        retries: 20,
-        factor: 1,
-        minTimeout: 200,
-        randomize: true,
-        shouldRetry,
-      });
-      summary.jobs.push(counts);
-      summary.warnings.push(...warnings);
-      await publishRoot(folder);
-    } catch (error) {
-      if (!(error instanceof UserError) || error instanceof IndexWriteError) {
-        throw error;
-      }
-      summary.failures.push({ job, message: error.message });
-    }
-  }
-  return summary;
-}
+  const { endpoint, verify, signal, onProgress, shard, threads = 1 } = options;
+  const cutoffs = cutoffsOf(settings.retention);
+  const opened = { ...(await openPass({ source, out, settings, endpoint, verify, cutoffs })), signal, onProgress };
+  const { folder } = opened;
+  const { address } = opened.source ?? folder.storage;
+  const warnings: Warning[] = [];
+  const inSource = await opened.source?.jobs({ signal, warn: (warning) => warnings.push(warning) });
+  // Jobs that only the index still has are included: their rollups must follow the naming rules too.
+  const existing = [...(inSource ?? []), ...(await indexedJobs(folder))];
+  const choice = { ...options, jobs: options.jobs?.map((name) => opened.renamed?.get(name) ?? name) };
+  const { jobs, unknown } = chooseJobs(underAliases([...new Set(existing)], settings.aliases), choice, address);
 
-/** Jobs that only the index still has are included: their rollups must follow the naming rules too. */
-async function jobsToIndex(
-  engine: Engine,
-  folder: IndexFolder,
-  { jobs = [], signal }: IndexOptions
-): Promise<string[]> {
-  const context = { signal, warn: () => undefined };
-  const existing = [...new Set([...(await engine.results.jobs(context)), ...(await indexedJobs(folder))])].sort();
-  if (jobs.length === 0) {
-    return existing;
+  let publishedAt = 0;
+  async function publish(): Promise<void> {
+    publishedAt = performance.now();
+    await publishRoot(folder, shard?.count);
   }
-  const wanted = await resolveJobs(engine, jobs, context);
-  for (const job of wanted.filter(({ sources }) => !sources.some((name) => existing.includes(name)))) {
-    await assertJobExists(engine, job, context);
-  }
-  return existing.filter((name) => wanted.some(({ sources }) => sources.includes(name)));
-}
-
-async function indexedJobs({ storage }: IndexFolder): Promise<string[]> {
-  const jobs: string[] = [];
-  for (const name of (await storage.list(JOBS_FOLDER)).folders) {
-    const { files } = await storage.list(`${JOBS_FOLDER}/${name}`);
-    const path = `${JOBS_FOLDER}/${name}/manifest.json`;
-    if (files.some((file) => file.name === 'manifest.json')) {
-      // A folder has its job's name, unless that name was unsafe in a path.
-      const job =
-        safeName(name) === name ? name : (await readManifest(storage, path, z.object({ job: z.string() })))?.job;
-      jobs.push(job ?? name);
+  await publish();
+  const reports: JobReport[] = [];
+  await shareOut(jobs, opened, threads, async (report) => {
+    reports.push(report);
+    if (report.unwritable) {
+      throw new IndexWriteError(report.unwritable);
     }
-  }
-  return jobs.sort();
-}
-
-/** The root manifest only lists the job folders, so any indexer can make it again, whatever state it is in. */
-function publishRoot(folder: IndexFolder): Promise<void> {
-  return folder.locked(ROOT_MANIFEST, async () => {
-    const current = await readManifest(folder.storage, ROOT_MANIFEST, rootManifestSchema).catch((error: unknown) =>
-      error instanceof NewerFormat ? Promise.reject(error) : undefined
-    );
-    const root: RootManifest = { version: FORMAT_VERSION, jobs: await indexedJobs(folder) };
-    if (JSON.stringify(current) !== JSON.stringify(root)) {
-      await folder.replace(ROOT_MANIFEST, JSON.stringify(root));
-    }
+    await (performance.now() - publishedAt > PUBLISH_EVERY_MS && publish());
   });
+  await publish();
+
+  const outcomes = onePerJob(reports.flatMap((report) => report.outcomes));
+  warnings.push(...outcomes.flatMap((outcome) => outcome.warnings));
+  if (opened.source && outcomes.some(({ runs }) => runs > 0) && !outcomes.some((outcome) => outcome.inSource)) {
+    const message = `${address} has no run of any indexed job. Is it mounted, and is its address right? The index keeps what it had.`;
+    warnings.push({ message, transient: true, undelivered: true });
+  }
+  return {
+    jobs: outcomes.map(({ warnings: _, inSource: __, ...counts }) => counts),
+    failures: [...unknown, ...reports.flatMap((report) => report.failures).sort(byJob)],
+    warnings,
+  };
+}
+
+const byJob = (a: { job: string }, b: { job: string }) => compareText(a.job, b.job);
+
+/** A job with two aliases was looked at twice, and one look did the work. */
+function onePerJob(outcomes: JobOutcome[]): JobOutcome[] {
+  return groups(outcomes, ({ job }) => job)
+    .flatMap(([, looks]) => greatest(looks, ({ added, updated }) => added + updated) ?? [])
+    .sort(byJob);
 }

@@ -2,8 +2,8 @@ import { sum } from 'd3-array';
 import { ByteWriter } from 'hyparquet-writer';
 import { writePageHeader } from 'hyparquet-writer/src/datapage.js';
 import { writeMetadata } from 'hyparquet-writer/src/metadata.js';
-import { gzipSync } from 'node:zlib';
-import { pageBody, type ColumnValues } from './parquetPages';
+import { LAYOUT_KEY } from '../results/index/format';
+import { encodeColumn, type ColumnValues, type EncodedColumn, type Page } from './parquetPages';
 
 const MAGIC = new TextEncoder().encode('PAR1');
 /** A guess: too little costs one copy of the file. */
@@ -20,78 +20,70 @@ type Footer = Parameters<typeof writeMetadata>[1];
 type SchemaElement = Footer['schema'][number];
 type ColumnChunk = Footer['row_groups'][number]['columns'][number];
 
-type Codec = 'GZIP' | 'UNCOMPRESSED';
+type Encoded = ParquetColumn & EncodedColumn;
 
-interface Page {
-  column: ParquetColumn;
-  /** Before compression. */
-  size: number;
-  stored: Uint8Array;
-}
-
-/** One row group, with a page for each column and no statistics: readers take whole files. */
-export function writeParquet(
-  columns: ParquetColumn[],
-  codec: Codec,
-  metadata: Record<string, string> = {}
-): Uint8Array {
-  const pages = columns.map((column): Page => {
-    const body = pageBody(column.values);
-    return { column, size: body.length, stored: codec === 'GZIP' ? gzipSync(body, { level: 1 }) : body };
-  });
-  const writer = new ByteWriter(sum(pages, ({ stored }) => stored.length) + FOOTER_BYTES);
+/**
+ * One row group, with a data page for each column and no statistics: readers take whole files. Pages are compressed
+ * inside the file, because many static hosts do not compress Parquet.
+ */
+export function writeParquet(columns: ParquetColumn[], layout?: object): Uint8Array {
+  const encoded = columns.map((column): Encoded => ({ ...column, ...encodeColumn(column.values) }));
+  const pages = encoded.flatMap(({ dictionary, data }) => (dictionary ? [dictionary, data] : [data]));
+  const writer = new ByteWriter(sum(pages, ({ gzipped }) => gzipped.length) + FOOTER_BYTES);
   writer.appendBytes(MAGIC);
-  const chunks = pages.map((page) => writeChunk(writer, page, codec));
+  const chunks = encoded.map((column) => writeChunk(writer, column));
   const rows = BigInt(columns[0].values.length);
   writeMetadata(writer, {
     version: 1,
     created_by: 'perftrends',
-    schema: [{ name: 'root', num_children: columns.length }, ...columns.map(schemaOf)],
+    schema: [{ name: 'root', num_children: columns.length }, ...encoded.map(schemaOf)],
     num_rows: rows,
     row_groups: [{ columns: chunks, num_rows: rows, total_byte_size: BigInt(sum(pages, ({ size }) => size)) }],
-    key_value_metadata: Object.entries(metadata).map(([key, value]) => ({ key, value })),
+    key_value_metadata: layout && [{ key: LAYOUT_KEY, value: JSON.stringify(layout) }],
     metadata_length: 0,
   });
   writer.appendBytes(MAGIC);
   return writer.getBytes();
 }
 
-function schemaOf({ name, values }: ParquetColumn): SchemaElement & Required<Pick<SchemaElement, 'type'>> {
-  if (Array.isArray(values)) {
-    return { name, type: 'BYTE_ARRAY', converted_type: 'UTF8', repetition_type: 'REQUIRED' };
-  }
-  return values instanceof Int32Array
-    ? { name, type: 'INT32', repetition_type: 'REQUIRED' }
-    : { name, type: 'DOUBLE', repetition_type: 'OPTIONAL' };
+function schemaOf({ name, values, hasNulls }: Encoded): SchemaElement & Required<Pick<SchemaElement, 'type'>> {
+  const repetition_type = hasNulls ? 'OPTIONAL' : 'REQUIRED';
+  return Array.isArray(values)
+    ? { name, type: 'BYTE_ARRAY', converted_type: 'UTF8', repetition_type }
+    : { name, type: values instanceof Int32Array ? 'INT32' : 'DOUBLE', repetition_type };
 }
 
-function writeChunk(writer: ByteWriter, { column, size, stored }: Page, codec: Codec): ColumnChunk {
+function writeChunk(writer: ByteWriter, column: Encoded): ColumnChunk {
+  const { dictionary, data } = column;
   const start = writer.offset;
-  const rows = column.values.length;
-  writePageHeader(writer, {
-    type: 'DATA_PAGE',
-    uncompressed_page_size: size,
-    compressed_page_size: stored.length,
-    data_page_header: {
-      num_values: rows,
-      encoding: 'PLAIN',
-      definition_level_encoding: 'RLE',
-      repetition_level_encoding: 'RLE',
-    },
-  });
-  const headerSize = writer.offset - start;
-  writer.appendBytes(stored);
+  let saved = 0;
+  const writePage = (page: Page) => {
+    const header = { num_values: page.count, encoding: page.encoding };
+    const levels = { definition_level_encoding: 'RLE', repetition_level_encoding: 'RLE' } as const;
+    const offset = BigInt(writer.offset);
+    writePageHeader(writer, {
+      uncompressed_page_size: page.size,
+      compressed_page_size: page.gzipped.length,
+      ...(page === dictionary
+        ? { type: 'DICTIONARY_PAGE', dictionary_page_header: header }
+        : { type: 'DATA_PAGE', data_page_header: { ...header, ...levels } }),
+    });
+    writer.appendBytes(page.gzipped);
+    saved += page.size - page.gzipped.length;
+    return offset;
+  };
+  const offsets = { dictionary_page_offset: dictionary && writePage(dictionary), data_page_offset: writePage(data) };
   return {
     file_offset: BigInt(start),
     meta_data: {
       type: schemaOf(column).type,
-      encodings: ['PLAIN', 'RLE'],
+      encodings: [...(dictionary ? [dictionary.encoding] : []), data.encoding, 'RLE'],
       path_in_schema: [column.name],
-      codec,
-      num_values: BigInt(rows),
-      total_uncompressed_size: BigInt(headerSize + size),
-      total_compressed_size: BigInt(headerSize + stored.length),
-      data_page_offset: BigInt(start),
+      codec: 'GZIP',
+      num_values: BigInt(data.count),
+      total_uncompressed_size: BigInt(writer.offset - start + saved),
+      total_compressed_size: BigInt(writer.offset - start),
+      ...offsets,
     },
   };
 }

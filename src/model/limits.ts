@@ -19,3 +19,6 @@ export const LIMITS = {
   /** Characters of a user's pattern. */
   patternLength: 2_000,
 } as const;
+
+/** Series of one artifact, or of one metric before its strays are dropped. A filter may bring them within the limit. */
+export const MOST_HELD_SERIES = 5 * LIMITS.series;

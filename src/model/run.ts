@@ -32,6 +32,13 @@ export interface Run {
   final?: boolean;
 }
 
+/** Starts the revision of a run that an index took from another tool. The run's own files know better. */
+export const IMPORTED = 'imported ';
+
+export function isImported({ revision }: Run): boolean {
+  return revision.startsWith(IMPORTED);
+}
+
 /** Orders counters as numbers (`9` before `10`) and build ids without losing digits. */
 export function compareRunIds(a: string, b: string): number {
   return a.length - b.length || compareText(a, b);

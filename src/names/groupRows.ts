@@ -1,4 +1,6 @@
 import type { Labels } from '../model/labels';
+import { MOST_HELD_SERIES } from '../model/limits';
+import { UserError } from '../model/problems';
 import type { Table } from '../model/table';
 import { controlPlaneRows } from './controlPlaneRows';
 import { labelsOf } from './labelsOf';
@@ -31,13 +33,18 @@ export function groupRows(table: Table, userRules: UserRule[]): RowGroup[] {
   }
 
   const groups = new Map<string, RowGroup>();
+  let seriesCount = 0;
   function groupOf(row: number): RowGroup {
     const named = columns.map(({ name, kind, names, indices }) => ({ label: name, kind, name: names[indices[row]] }));
     const { labels, rules } = labelsOf(named, onControlPlane[row] ? 'control-plane' : 'nodes', userRules);
     const key = JSON.stringify(labels);
     const group = groups.get(key) ?? { labels, rows: [], rules: [] };
     group.rules = [...new Set([...group.rules, ...rules])].sort();
+    seriesCount += groups.has(key) ? 0 : table.columns.filter(({ values }) => !Number.isNaN(values[row])).length || 1;
     groups.set(key, group);
+    if (seriesCount > MOST_HELD_SERIES) {
+      throw new UserError(`It has more than ${MOST_HELD_SERIES} series. A naming rule can join them.`);
+    }
     return group;
   }
 

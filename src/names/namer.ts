@@ -9,6 +9,7 @@ import type { Table } from '../model/table';
 import { groupRows, type RowGroup } from './groupRows';
 import { labelsOf, type Role } from './labelsOf';
 import { BUILT_IN_RULES } from './mask';
+import { kindOf } from './readColumn';
 import { readName, rewriteName, type NameKind } from './readName';
 import { isControlPlane, KNOWN_COMPONENT } from './staticPods';
 import { compileUserRules } from './userRules';
@@ -32,7 +33,10 @@ export interface Namer {
   fingerprint: string;
   /** Takes the name of a pod, of a node, or `pod/container`. */
   explain(name: string): Explanation;
+  /** Throws a `UserError` if that makes too many series. */
   group(table: Table): RowGroup[];
+  /** Whether each of these labels is named by its own value alone, as those of pods and nodes are not. */
+  isPlain(labelNames: string[]): boolean;
   /** The group that a static pod on this node gets. `role` counts only where the name tells nothing. */
   nodeGroupOf(nodeName: string, role?: Role): string;
 }
@@ -73,6 +77,8 @@ export function createNamer(userRules: NamingRule[]): Namer {
       };
     },
     group: (table) => groupRows(table, rules),
+    isPlain: (names) =>
+      names.every((name) => !kindOf(name) && !rules.some(({ label, nodeGroup }) => label === name && nodeGroup)),
     nodeGroupOf(nodeName, role = 'nodes') {
       const { labels } = labelsOf([{ label: 'node', name: read(nodeName, 'node') }], role, rules);
       return labelValue(labels, NODE_GROUP);

@@ -43,7 +43,7 @@ export function readColumn(column: LabelColumn, userRules: UserRule[]): NamedCol
   return { ...column, kind, names, indices };
 }
 
-function kindOf(label: string): NameKind | undefined {
+export function kindOf(label: string): NameKind | undefined {
   if (label === POD_NAME) {
     return 'container';
   }

@@ -69,16 +69,7 @@ const NAMES_OF_ANY_TEST: ChartRule[] = [
 
 /** Gives undefined when none of the available metrics is what perf-dash would draw under this name. */
 export function resolvePerfDashName(name: string, available: string[]): PerfDashChart | undefined {
-  const [, suite = '', category, testWord = '', gap = '', rest] =
-    /^(?:(?!Network_[BS])([^_/]+)_)?([^/]+)\/(?:(Density|Load|HugeService)(_?))?(.+)$/.exec(name.trim()) ?? [];
-  if (!category) {
-    return undefined;
-  }
-  const tests = TESTS.get(testWord)?.map((test) => `_${test}*`) ?? [''];
-  const candidates = [
-    ...filesFor(`${category}/${testWord}${gap}${rest}`, WHOLE_NAMES, ['']),
-    ...filesFor(`${category}/${rest}`, NAMES_OF_ANY_TEST, tests),
-  ];
+  const { suite, candidates } = filesOfChart(name);
   const histogram = etcdHistogramOf(name);
   const filters: Filter[] = histogram ? [{ label: 'Metric', operator: '=', values: [histogram] }] : [];
   return candidates
@@ -88,6 +79,24 @@ export function resolvePerfDashName(name: string, available: string[]): PerfDash
       filters,
     }))
     .find(({ metrics }) => metrics.length > 0);
+}
+
+/** What the metric behind a chart is usually called, for when there are no files to ask. */
+export function usualMetric(name: string): string | undefined {
+  const { suite, candidates } = filesOfChart(name);
+  const file = candidates.at(0)?.files[0].replace(/\*$/, '');
+  return file && suite ? `${file}_${suite}` : file;
+}
+
+function filesOfChart(name: string) {
+  const [, suite = '', category, testWord = '', gap = '', rest] =
+    /^(?:(?!Network_[BS])([^_/]+)_)?([^/]+)\/(?:(Density|Load|HugeService)(_?))?(.+)$/.exec(name.trim()) ?? [];
+  const tests = TESTS.get(testWord)?.map((test) => `_${test}*`) ?? [''];
+  const candidates = [
+    ...filesFor(`${category}/${testWord}${gap}${rest}`, WHOLE_NAMES, ['']),
+    ...filesFor(`${category}/${rest}`, NAMES_OF_ANY_TEST, tests),
+  ];
+  return { suite, candidates };
 }
 
 /** perf-dash has a chart for each of etcd's histograms, where we have a value of the label `Metric`. */

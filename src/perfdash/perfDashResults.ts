@@ -1,21 +1,16 @@
 /** Results from a running perf-dash. Its API has charts but no list of runs, so runs are taken from a few charts. */
-import { groups } from 'd3-array';
 import { LRUCache } from 'lru-cache';
 import { UserError } from '../model/problems';
-import { compareRunIds, timeOfBuild, type Run } from '../model/run';
-import { HOUR_MS } from '../model/units';
+import { compareRunIds, type Run } from '../model/run';
 import { runsWithin, type ReadContext, type Results } from '../results/results';
 import type { Transport } from '../storage/storage';
-import { chartTables } from './chartTables';
+import { chartItems, checkedTables } from './chartItems';
+import { importHistory } from './importHistory';
 import { FRESH_MS, perfDashApi, type Chart } from './perfDashApi';
+import { bareRuns, smallCharts } from './runs';
 
-/** Each chart is a download, and may know runs that the others lack. */
-const CHARTS_PER_LISTING = 6;
 /** Long enough for one query to fail once, short enough for a refresh to try again. */
 const FAILURE_LIFE_MS = 10_000;
-
-/** Charts with hundreds of items a build, and charts that are often empty. */
-const POOR_FOR_LISTING = /Resources|Responsiveness|RequestCount|Benchmark|InitEvents|Restarts/;
 
 interface Listing {
   /** The charts whose builds are the job's runs. */
@@ -49,7 +44,7 @@ export function perfDashResults(baseUrl: string, transport: Transport): Results 
 
   async function list(job: string, metrics: string[], wanted: string[], context: ReadContext): Promise<Listing> {
     const named = metrics.filter((name) => wanted.includes(name));
-    const charts = new Set([...chartsToList(metrics), ...named, ...(listings.get(job)?.charts ?? [])]);
+    const charts = new Set([...smallCharts(metrics), ...named, ...(listings.get(job)?.charts ?? [])]);
     const listing: Listing = { charts, builds: new Map() };
     const add = async (name: string) => {
       const chart = await chartOf(job, name, context);
@@ -79,6 +74,7 @@ export function perfDashResults(baseUrl: string, transport: Transport): Results 
   return {
     address: api.address,
     jobs: ({ signal }) => api.jobs(signal),
+    importInto: (target, signal) => importHistory(api, target, signal),
 
     async runs(job, window, context) {
       const metrics = await api.chartNames(job, context.signal);
@@ -87,19 +83,9 @@ export function perfDashResults(baseUrl: string, transport: Transport): Results 
         api.runPages(context.signal),
       ]);
       const ids = [...builds.keys()].sort(compareRunIds);
-      if (ids.some((id) => timeOfBuild(id) === undefined)) {
-        context.warn({
-          message: `perf-dash does not tell when the numbered runs of ${job} took place. They are drawn in order, an hour apart.`,
-        });
-      }
-      const starts = startsOf(ids);
-      const runs = ids.map((id, index): Run => ({
-        job,
-        id,
-        start: starts[index],
-        result: 'unknown',
-        link: pages && `${pages}/${encodeURIComponent(builds.get(id) || job)}/${encodeURIComponent(id)}`,
-        metadata: {},
+      const prowJobOf = (id: string) => builds.get(id) || job;
+      const runs = bareRuns({ job, ids, pages, prowJobOf }, context).map((run, index): Run => ({
+        ...run,
         metrics,
         // The newest build may still be gaining files.
         revision: index === ids.length - 1 ? String(Math.floor(Date.now() / FRESH_MS)) : 'complete',
@@ -114,22 +100,7 @@ export function perfDashResults(baseUrl: string, transport: Transport): Results 
       }
       noteUnlisted(job, metric, chart, context);
       const report = (cause: string) => context.warn({ message: `Run ${id}, ${metric}: ${cause}`, run: id });
-      return chartTables(metric, chart.builds.get(id) ?? [], report);
+      return checkedTables(chartItems(metric, chart.builds.get(id) ?? [], report), report);
     },
   };
-}
-
-/** A small chart of each category, since a run that failed midway is only in some. */
-function chartsToList(metrics: string[]): string[] {
-  const small = metrics.filter((name) => !POOR_FOR_LISTING.test(name));
-  const byCategory = groups(small, (name) => name.split('/')[0]);
-  return byCategory.slice(0, CHARTS_PER_LISTING).map(([, [first]]) => first);
-}
-
-/** `ids` are ascending, so counters come before ids that tell a time. They lead up to the first of those, or to now. */
-function startsOf(ids: string[]): number[] {
-  const times = ids.map(timeOfBuild);
-  const counters = times.filter((time) => time === undefined).length;
-  const end = times[counters] ?? Math.floor(Date.now() / HOUR_MS) * HOUR_MS;
-  return times.map((time, index) => time ?? end - (counters - index) * HOUR_MS);
 }

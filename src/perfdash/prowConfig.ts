@@ -4,14 +4,26 @@ import { entriesOf, field, listOf, textOf } from '../formats/fields';
 import { messageOf, UserError } from '../model/problems';
 import type { Alias } from '../model/settings';
 
-const PREFIX_TAG = 'perfDashPrefix';
+export const PREFIX_TAG = 'perfDashPrefix';
+
+export interface TaggedJob {
+  job: string;
+  prefix: string;
+}
 
 /** An alias for each `perfDashPrefix` tag of a Prow config, of several, or of just a list of jobs. */
 export function aliasesFromProwConfig(yamlText: string): Alias[] {
-  const tagged = documentsOf(yamlText)
+  return aliasesOf(taggedIn(yamlText));
+}
+
+export function taggedIn(yamlText: string): TaggedJob[] {
+  return documentsOf(yamlText)
     .flatMap(jobsOf)
     .map((job) => ({ job: textOf(field(job, 'name')), prefix: listOf(field(job, 'tags')).map(prefixOf).find(Boolean) }))
     .flatMap(({ job, prefix }) => (job && prefix ? [{ job, prefix }] : []));
+}
+
+export function aliasesOf(tagged: TaggedJob[]): Alias[] {
   if (tagged.length === 0) {
     throw new UserError(`No job in this Prow config has a "${PREFIX_TAG}" tag.`);
   }

@@ -36,6 +36,10 @@ export class Cache<T extends object> {
     return this.memory.get(key) ?? this.loads.join(key, (shared) => this.fill(key, () => load(shared)), signal);
   }
 
+  forget(key: string): void {
+    this.memory.delete(key);
+  }
+
   private async fill(key: string, load: () => Promise<T>): Promise<T> {
     const { lasting, keep, bytesOf } = this.policy;
     const stored = lasting?.schema.safeParse(await lasting.store.get(key)).data;

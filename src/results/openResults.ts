@@ -5,13 +5,16 @@ import type { Results } from './results';
 import { treeResults, type TreeOptions } from './tree/treeResults';
 
 export async function isIndex(storage: Storage, signal?: AbortSignal): Promise<boolean> {
+  return (await rootBytesOf(storage, signal)) !== undefined;
+}
+
+async function rootBytesOf(storage: Storage, signal?: AbortSignal): Promise<Uint8Array | undefined> {
   try {
-    await storage.read(ROOT_MANIFEST, signal);
-    return true;
+    return await storage.read(ROOT_MANIFEST, signal);
   } catch (error) {
     // Some hosts deny what does not exist. A real denial shows again when the tree is listed.
     if (error instanceof StorageError && (error.fault === 'missing' || error.fault === 'denied')) {
-      return false;
+      return undefined;
     }
     throw error;
   }
@@ -19,5 +22,6 @@ export async function isIndex(storage: Storage, signal?: AbortSignal): Promise<b
 
 /** An index where the storage has its manifest, and a raw tree otherwise. */
 export async function openResults(storage: Storage, options: TreeOptions = {}): Promise<Results> {
-  return (await isIndex(storage)) ? indexResults(storage) : treeResults(storage, options);
+  const root = await rootBytesOf(storage);
+  return root ? indexResults(storage, root) : treeResults(storage, options);
 }

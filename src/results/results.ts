@@ -19,7 +19,7 @@ export interface RunWindow {
   /** The metrics that will be read, for a source that knows runs only through its metrics. */
   metrics?: string[];
   /** Runs that the caller has already. A source may leave them out without opening them. */
-  known?: ReadonlySet<string>;
+  known?: Pick<ReadonlySet<string>, 'has'>;
 }
 
 export const EVERY_RUN: RunWindow = { from: -Infinity, to: Infinity, limit: Infinity, accept: () => true };
@@ -41,8 +41,8 @@ export interface SampledSeries {
 export interface Rollups {
   /** False when these runs were rolled up under other naming rules. */
   match(runs: Run[], namingFingerprint: string, context: ReadContext): Promise<boolean>;
-  /** The series that have a number in any of the runs. Reads no data file. */
-  series(runs: Run[], metric: string, context: ReadContext): Promise<SeriesId[]>;
+  /** The series that have a number in at least one of the runs, or in at least two. Reads no data file. */
+  series(runs: Run[], metric: string, context: ReadContext, inAtLeast?: 1 | 2): Promise<SeriesId[]>;
   samples(runs: Run[], metric: string, wanted: SeriesId[], fold: Fold, context: ReadContext): Promise<SampledSeries[]>;
 }
 
@@ -58,4 +58,18 @@ export interface Results {
   /** The raw tables of a run that `runs` gave. An unreadable artifact is a warning, and is left out. */
   tables(run: Run, metric: string, context: ReadContext): Promise<Table[]>;
   readonly rollups?: Rollups;
+  /** Of a source that knows results at second hand: the same, under the names that their files have in an index. */
+  importInto?(target: ImportTarget, signal?: AbortSignal): Promise<Import>;
+}
+
+/** The index that is to take another tool's history. */
+export interface ImportTarget {
+  /** Whether the tool's job `name` belongs under `job`. */
+  joins(name: string, job: string): boolean;
+  runs(job: string): Promise<Run[]>;
+}
+
+export interface Import extends Results {
+  /** From the tool's name for a job to the one that it gets. */
+  renamed: Map<string, string>;
 }

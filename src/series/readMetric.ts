@@ -1,7 +1,7 @@
 import { groups } from 'd3-array';
 import { giveWay, inTurn } from '../model/giveWay';
 import { compareText, type Labels } from '../model/labels';
-import { LIMITS } from '../model/limits';
+import { LIMITS, MOST_HELD_SERIES } from '../model/limits';
 import { UserError } from '../model/problems';
 import type { Run } from '../model/run';
 import { seriesKey, type Fold, type SeriesId } from '../model/series';
@@ -80,8 +80,10 @@ async function readRollups(
   context: ReadContext
 ): Promise<SampledSeries[] | undefined> {
   const rollups = await usableRollups(engine, runs, context);
-  const wanted = (await rollups?.series(runs, metric, context))?.filter(shape.wants) ?? [];
-  checkSeriesCount(wanted.length, metric);
+  const wantedIn = async (count: 1 | 2) =>
+    (await rollups?.series(runs, metric, context, count))?.filter(shape.wants) ?? [];
+  const all = await wantedIn(1);
+  const wanted = all.length > LIMITS.series ? withoutStrays(all.length, await wantedIn(2), metric, context) : all;
   try {
     return await rollups?.samples(runs, metric, wanted, shape.across, context);
   } catch (error) {
@@ -148,7 +150,14 @@ async function foldRun(
       context.warn(warning);
     },
   });
-  const values = await inTurn(() => rollUp(tables, engine.namer, [across], project));
+  const values = await inTurn(() => rollUp(tables, engine.namer, [across], project)).catch((error: unknown) => {
+    if (!(error instanceof UserError)) {
+      throw error;
+    }
+    warned = true;
+    context.warn({ message: `Run ${run.id}, ${metric}: ${error.message}`, run: run.id });
+    return [];
+  });
   // A run with warnings is folded anew each time, so that they are given each time.
   if (!project && !warned) {
     engine.folded.set(key, values);
@@ -158,23 +167,26 @@ async function foldRun(
 
 async function collect(
   { metric, runs, onRuns }: MetricRead,
-  { signal }: ReadContext,
+  context: ReadContext,
   finish: (series: SampledSeries[]) => SampledSeries[],
   foldedOf: (run: Run) => Promise<FoldedValue[]>
 ): Promise<SampledSeries[]> {
   const bySeries = new Map<string, SampledSeries>();
   const soFar = () => finish([...bySeries.values()]);
-  await eachRun(runs, signal, async (run, position) => {
+  await eachRun(runs, context.signal, async (run, position) => {
     for (const { id, sample, folds } of await foldedOf(run)) {
       const key = seriesKey(id);
       const series = bySeries.get(key) ?? { id, samples: [] };
       (series.samples[position] ??= [])[sample] = folds[0];
       bySeries.set(key, series);
     }
-    checkSeriesCount(bySeries.size, metric);
+    if (bySeries.size > MOST_HELD_SERIES) {
+      throw tooManySeries(metric);
+    }
     onRuns?.(1, soFar);
   });
-  return soFar();
+  const lasting = () => [...bySeries.values()].filter(({ samples }) => samples.filter(Boolean).length > 1);
+  return bySeries.size > LIMITS.series ? finish(withoutStrays(bySeries.size, lasting(), metric, context)) : soFar();
 }
 
 function foldTogether(series: SampledSeries[], regroup: (id: SeriesId) => SeriesId, how: Fold): SampledSeries[] {
@@ -192,8 +204,18 @@ function foldTogether(series: SampledSeries[], regroup: (id: SeriesId) => Series
   });
 }
 
-function checkSeriesCount(count: number, metric: string): void {
-  if (count > LIMITS.series) {
-    throw new UserError(`${metric} has more than ${LIMITS.series} series here. Add a filter or a naming rule.`);
+/** Past the limit, the series that only one run has give way, so that one wild run does not cost a metric its alerts. */
+function withoutStrays<T>(count: number, lasting: T[], metric: string, context: ReadContext): T[] {
+  if (lasting.length === 0 || lasting.length > LIMITS.series) {
+    throw tooManySeries(metric);
   }
+  context.warn({
+    code: 'unstable-names',
+    message: `${metric} has too many series here, so the ${count - lasting.length} that only one run has are left out. A naming rule can join them.`,
+  });
+  return lasting;
+}
+
+function tooManySeries(metric: string): UserError {
+  return new UserError(`${metric} has more than ${LIMITS.series} series here. Add a filter or a naming rule.`);
 }

@@ -1,6 +1,6 @@
-import { normalLabels } from '../model/labels';
+import { normalLabels, type Labels } from '../model/labels';
 import { seriesKey, type Fold, type SeriesId } from '../model/series';
-import type { Table } from '../model/table';
+import type { Table, ValueColumn } from '../model/table';
 import type { Namer } from '../names/namer';
 import { fold } from './fold';
 
@@ -24,21 +24,25 @@ export interface Members {
 /** A series with no number in this table is left out. */
 export function membersOf(table: Table, namer: Namer): Members[] {
   const members: Members[] = [];
-  const columnLabels = table.columns.map(({ labels }) => Object.entries(labels));
-  for (const { labels: rowLabels, rows, rules } of namer.group(table)) {
-    table.columns.forEach(({ stat, unit, better, values: column }, index) => {
-      const values = numbersAt(column, rows);
+  for (const { labels, rows, rules } of namer.group(table)) {
+    for (const column of table.columns) {
+      const values = numbersAt(column.values, rows);
       if (values.length > 0) {
-        const shared = columnLabels[index];
-        const labels = shared.length === 0 ? rowLabels : normalLabels([...shared, ...Object.entries(rowLabels)]);
-        members.push({ id: { labels, stat, unit, better }, rows, rules, values });
+        members.push({ id: seriesOf(labels, column), rows, rules, values });
       }
-    });
+    }
   }
   return members;
 }
 
-function numbersAt(column: Float64Array, rows: number[]): number[] {
+/** The series of a column's numbers in rows that naming gave these labels. */
+export function seriesOf(rowLabels: Labels, { labels: ofColumn, stat, unit, better }: ValueColumn): SeriesId {
+  const shared = Object.entries(ofColumn);
+  const labels = shared.length === 0 ? rowLabels : normalLabels([...shared, ...Object.entries(rowLabels)]);
+  return { labels, stat, unit, better };
+}
+
+export function numbersAt(column: Float64Array, rows: number[]): number[] {
   const values: number[] = [];
   for (let index = 0; index < rows.length; index++) {
     const value = column[rows[index]];

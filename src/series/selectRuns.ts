@@ -3,7 +3,7 @@ import { LIMITS } from '../model/limits';
 import { literalPattern } from '../model/pattern';
 import { UserError } from '../model/problems';
 import type { RunSelection } from '../model/query';
-import type { Run } from '../model/run';
+import { isImported, type Run } from '../model/run';
 import { EVERY_RUN, runsWithin, type ReadContext, type RunWindow } from '../results/results';
 import type { QueryContext, Engine } from './engine';
 import { assertJobExists, resolveJobs, type Job } from './jobs';
@@ -98,7 +98,10 @@ export async function selectRuns(
 
 export async function runsOf({ results }: Engine, job: Job, window: RunWindow, context: ReadContext): Promise<Run[]> {
   const perSource = await Promise.all(job.sources.map((source) => results.runs(source, window, context)));
-  return runsWithin(perSource.flat(), { ...EVERY_RUN, limit: window.limit });
+  // History that was imported under an alias' own name may overlap that of the job's files.
+  const ofFiles = new Set(perSource.flat().flatMap((run) => (isImported(run) ? [] : run.id)));
+  const runs = perSource.flat().filter((run) => !(isImported(run) && ofFiles.has(run.id)));
+  return runsWithin(runs, { ...EVERY_RUN, limit: window.limit });
 }
 
 const identity = ({ job, id }: Run) => `${job}/${id}`;

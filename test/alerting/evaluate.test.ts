@@ -157,10 +157,14 @@ test('lost files of the index fail the evaluation, in place of passing for gaps;
   await writeIndex(source, index, configSchema.parse({}));
   expect((await verdictsOn(index)).jobs).toMatchObject([{ failures: [], series: [{ regression: {} }] }]);
   rmSync(join(index, 'jobs/load/rollups'), { recursive: true });
-  rmSync(join(index, `jobs/load/raw/Latency_load/run=${idOf(34)}`), { recursive: true });
-  expect((await verdictsOn(index)).jobs).toMatchObject([{ failures: [expect.stringContaining(idOf(34))], series: [] }]);
+  rmSync(join(index, 'jobs/load/raw'), { recursive: true });
+  expect((await verdictsOn(index)).jobs).toMatchObject([
+    { failures: expect.arrayContaining([expect.stringContaining(idOf(34))]), series: [] },
+  ]);
   rmSync(join(index, 'jobs/load/manifest.json'));
-  expect((await verdictsOn(index)).jobs).toMatchObject([{ failures: ['The index has no run of it to judge.'] }]);
+  expect((await verdictsOn(index)).jobs).toMatchObject([
+    { failures: [expect.stringContaining('manifest.json is missing')] },
+  ]);
 });
 
 test("in the demo, the memory of AWS workers' kube-proxy is firing now, and no job is silent", async () => {

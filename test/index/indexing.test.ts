@@ -1,41 +1,35 @@
-import { readdirSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
-import fsPromises from 'node:fs/promises';
+import { readFileSync, rmSync, statSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
-import { settingsSchema } from '../../src/model/settings';
-import { writeIndex } from '../../src/indexer/writeIndex';
 import { listChoices } from '../../src/answers/choices';
 import { trend } from '../../src/answers/trend';
 import { EVERY_RUN } from '../../src/results/results';
-import { artifactPath, awsUsage, build, builds, idOf, instanceId, latency, startOf, usage } from '../../dev/support/builds';
+import {
+  artifactPath,
+  awsUsage,
+  build,
+  builds,
+  idOf,
+  instanceId,
+  latency,
+  perfData,
+  startOf,
+  usage,
+} from '../../dev/support/builds';
 import { engineOver, messagesOf, queryFor, valuesOf } from '../support/engineOver';
 import { tempDir, writeFiles } from '../../dev/support/tempDir';
 import { startWebServer } from '../../dev/support/webServer';
-
-const daily = (count: number) => builds(count, (day) => ({ artifacts: latency(day + 1) }));
-const upTo = (count: number) => [Array.from({ length: count }, (_, day) => day + 1)];
-const index = (source: string, out: string, { settings = {}, ...options } = {}) =>
-  writeIndex(source, out, settingsSchema.parse(settings), options);
-const ask = async (out: string, fields = {}, settings = {}) =>
-  trend((await engineOver(out, settings)).engine, queryFor(fields), {});
-const filesIn = (out: string, part = '') =>
-  readdirSync(out, { recursive: true })
-    .map((path) => join(out, path))
-    .filter((path) => path.includes(part) && statSync(path).isFile());
-
-async function indexed(files) {
-  const [tree, out] = [tempDir(files), tempDir()];
-  await index(tree, out);
-  return { tree, out };
-}
+import { ask, daily, filesIn, index, indexed, upTo } from './indexes';
 
 describe('a refresh', () => {
-  test('reads nothing of finished runs, and rewrites nothing', async () => {
-    const { tree, out } = await indexed(daily(3));
-    const server = await startWebServer({ root: tree });
+  test('opens no finished run but the newest, and rewrites nothing', async () => {
+    const [server, out] = [await startWebServer({ root: tempDir(daily(3)) }), tempDir()];
+    await index(server.url, out);
+    server.requests.length = 0;
     const stamps = () => filesIn(out).map((path) => [path, statSync(path).mtimeMs]);
     const before = stamps();
     await index(server.url, out).finally(server.close);
-    expect(server.requests.filter((path) => /\d{19}/.test(path))).toEqual([]);
+    expect(server.requests.filter((path) => /\d{19}/.test(path) && !path.includes(idOf(2)))).toEqual([]);
+    expect(server.requests.filter((path) => path.includes('Latency'))).toEqual([]);
     expect(stamps()).toEqual(before);
   });
 
@@ -97,11 +91,28 @@ describe('a refresh', () => {
     expect(valuesOf(await ask(out))).toEqual([[1], [2]]);
   });
 
-  test('with verify, finds artifacts that were copied in after their run had finished', async () => {
-    const { tree, out } = await indexed({ ...daily(1), ...build(1) });
-    writeFiles(tree, build(1, { artifacts: latency(2) }));
+  test('warns of runs that passed with no results, and finds the artifacts that come later', async () => {
+    const late = builds(30, (day) => ({ artifacts: day % 2 === 0 ? latency(day + 1) : {} }));
+    const [tree, out] = [tempDir(late), tempDir()];
+    expect(messagesOf(await index(tree, out))).toEqual(Array(15).fill(expect.stringContaining('has no results')));
+    writeFiles(tree, Object.fromEntries(Object.entries(daily(30)).filter(([path]) => !(path in late))));
+    expect((await index(tree, out)).jobs).toMatchObject([{ updated: 15, artifactsRead: 15 }]);
+    expect(valuesOf(await ask(out))).toEqual(upTo(30));
+  });
+
+  test('finds one late artifact of a run that had others', async () => {
+    const both = (day: number) => ({ ...latency(day + 1), Other_load: latency(1).Latency_load });
+    const { tree, out } = await indexed(builds(4, (day) => ({ artifacts: day === 1 ? latency(2) : both(day) })));
+    writeFiles(tree, build(1, { artifacts: both(1) }));
+    await index(tree, out);
+    expect(valuesOf(await ask(out, { metrics: ['Other_load'] }))).toEqual([[1, 1, 1, 1]]);
+  });
+
+  test('with verify, reads a replaced artifact of a run that was long settled', async () => {
+    const { tree, out } = await indexed(daily(3));
+    writeFiles(tree, build(0, { artifacts: latency(77) }));
     expect((await index(tree, out, { verify: true })).jobs).toMatchObject([{ updated: 1, artifactsRead: 1 }]);
-    expect(valuesOf(await ask(out))).toEqual(upTo(2));
+    expect(valuesOf(await ask(out))).toEqual([[77, 2, 3]]);
   });
 
   test('reads a broken file again only once it has been replaced', async () => {
@@ -112,35 +123,62 @@ describe('a refresh', () => {
     expect(valuesOf(await ask(out))).toEqual(upTo(2));
   });
 
-  test('leaves the index as it was when the disk fills, at whichever file', async () => {
-    const { tree, out } = await indexed(daily(2));
-    writeFiles(tree, build(2, { artifacts: latency(3) }));
-    const { writeFile } = fsPromises;
-    for (const failing of ['/raw/', '/rollups/', 'manifest.json']) {
-      const full = jest.spyOn(fsPromises, 'writeFile').mockImplementation(async (path, data, options) => {
-        await writeFile(path, path.includes(failing) ? data.slice(0, 9) : data, options);
-        if (path.includes(failing)) {
-          throw new Error('ENOSPC: no space left on device');
-        }
-      });
-      await expect(index(tree, out).finally(() => full.mockRestore())).rejects.toThrow(
-        /Cannot write the index.*ENOSPC/
-      );
-      expect(valuesOf(await ask(out))).toEqual(upTo(2));
+  test('merges small raw files as runs come one by one, and later removes the rollups that it replaced', async () => {
+    const { tree, out } = await indexed(daily(1));
+    for (let day = 1; day < 10; day++) {
+      writeFiles(tree, build(day, { artifacts: latency(day + 1) }));
+      await index(tree, out);
+      expect(filesIn(out, '/raw/').length).toBeLessThanOrEqual(3);
     }
-    await index(tree, out);
-    expect(valuesOf(await ask(out))).toEqual(upTo(3));
-    expect(filesIn(out, '.tmp')).toEqual([]);
-  });
-
-  test('removes old rollups that nothing needs, but never the last copy of a run', async () => {
-    const { tree, out } = await indexed(daily(2));
-    rmSync(join(out, 'jobs/load/manifest.json'));
-    rmSync(join(tree, 'load', idOf(0)), { recursive: true });
+    expect(filesIn(out, '/rollups/')).toHaveLength(10);
     filesIn(out).forEach((path) => utimesSync(path, 0, 0));
     await index(tree, out);
     expect(filesIn(out, '/rollups/')).toHaveLength(1);
-    expect(filesIn(out, '/raw/')).toHaveLength(2);
+    const ofRawRows = await ask(out, { groupBy: ['Verb'], across: 'mean' });
+    expect([valuesOf(ofRawRows), ofRawRows.warnings]).toEqual([upTo(10), []]);
+  });
+
+  test('says so when the source has gone empty, and keeps what it had', async () => {
+    const { out } = await indexed(daily(2));
+    const { warnings } = await index(tempDir(), out);
+    expect(warnings).toMatchObject([{ undelivered: true, message: expect.stringContaining('no run of any') }]);
+    expect(valuesOf(await ask(out))).toEqual(upTo(2));
+  });
+});
+
+test('a job that does not exist fails alone', async () => {
+  const out = tempDir();
+  const { jobs, failures } = await index(tempDir(daily(2)), out, { jobs: ['laod', 'lo*'] });
+  expect([jobs, failures]).toMatchObject([[{ job: 'load', runs: 2 }], [{ job: 'laod' }]]);
+  await expect(index(tempDir(daily(2)), out, { jobs: ['laod'] })).rejects.toThrow('There is no job "laod"');
+});
+
+describe('series that one run alone has', () => {
+  const withStrays = (day: number, count: number) => {
+    const strays = Array.from({ length: count }, (_, row) => [{ Verb: `day ${day} row ${row}` }, { Perc99: 1 }]);
+    const { dataItems } = perfData([{ Verb: 'LIST' }, { Perc99: day + 1 }], ...strays);
+    return build(day, { artifacts: { Latency_load: { dataItems } } });
+  };
+
+  test.each([
+    ['in one run', 5, [[3, 60_000]]],
+    [
+      'in two segments',
+      130,
+      [
+        [3, 30_000],
+        [129, 30_000],
+      ],
+    ],
+  ])('do not cost the others their answer: 60,000 %s', async (_, count, strays) => {
+    const files = Object.assign(daily(count), ...strays.map(([day, rows]) => withStrays(day, rows)));
+    for (const source of Object.values(await indexed(files))) {
+      const answer = await ask(source);
+      expect([valuesOf(answer), messagesOf(answer)]).toEqual([
+        upTo(count),
+        [expect.stringMatching(/60000 .*left out/)],
+      ]);
+    }
   });
 });
 
@@ -226,44 +264,5 @@ describe('with nodes', () => {
     expect((await index(tree, out, { settings })).jobs).toMatchObject([{ rebuilt: 1, artifactsRead: 0 }]);
     const quickly = await ask(out, fleet, settings);
     expect([valuesOf(quickly), quickly.warnings]).toEqual([[[4, 4]], []]);
-  });
-});
-
-describe('damage', () => {
-  const flipOneBit = (path: string) =>
-    writeFileSync(
-      path,
-      readFileSync(path).map((byte, at) => (at === 40 ? byte ^ 1 : byte))
-    );
-
-  test.each([
-    ['a flipped bit', flipOneBit],
-    ['a deleted file', rmSync],
-  ])('%s in a rollup and a raw file gives no wrong number, and is repaired', async (_, damage) => {
-    const { tree, out } = await indexed(daily(3));
-    [...filesIn(out, '/rollups/'), ...filesIn(out, `run=${idOf(1)}`)].forEach((path) => damage(path));
-    const answer = await ask(out);
-    expect(valuesOf(answer)).toEqual([[1, null, 3]]);
-    expect(messagesOf(answer)).toEqual([
-      expect.stringContaining('/rollups/'),
-      expect.stringContaining(`run=${idOf(1)}`),
-    ]);
-
-    await index(tree, out, { verify: true });
-    const repaired = await ask(out);
-    expect([valuesOf(repaired), repaired.warnings]).toEqual([upTo(3), []]);
-  });
-
-  test.each([
-    ['{"version":1,"job":"lo', 'is damaged'],
-    ['{"version":1}', 'is not valid'],
-    ['{"version":99}', 'needs a newer Perf Trends'],
-  ])('the manifest %s is a clear error, and is not overwritten', async (text, cause) => {
-    const { tree, out } = await indexed(daily(1));
-    const manifest = join(out, 'jobs/load/manifest.json');
-    writeFileSync(manifest, text);
-    await expect(ask(out)).rejects.toThrow(cause);
-    expect((await index(tree, out)).failures).toEqual([{ job: 'load', message: expect.stringContaining(cause) }]);
-    expect(readFileSync(manifest, 'utf8')).toBe(text);
   });
 });

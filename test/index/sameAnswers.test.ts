@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { parseFilter } from '../../src/model/filter';
 import { FOLDS } from '../../src/model/series';
 import { settingsSchema } from '../../src/model/settings';
-import { SEGMENT_RUNS } from '../../src/indexer/jobPublisher';
+import { SEGMENT_RUNS } from '../../src/indexer/segments';
 import { EVERY_RUN } from '../../src/results/results';
 import { writeIndex } from '../../src/indexer/writeIndex';
 import { explainNames } from '../../src/answers/names';

@@ -1,5 +1,5 @@
 /**
- * The index's files, which docs/index.md describes. Only the two manifests are ever replaced: every other file is
+ * The index's files, which docs/index.md describes. Only the manifests are ever replaced: every other file is
  * named after a digest of its bytes, which also lets a reader notice damage.
  */
 import * as z from 'zod';
@@ -7,21 +7,29 @@ import { fingerprint } from '../../model/fingerprint';
 import { seriesKey, type Fold, type SeriesId } from '../../model/series';
 import { labelsSchema, quantitySchema, runSchema, warningSchema } from '../schemas';
 
-export const FORMAT_VERSION = 1;
+export const FORMAT_VERSION = 2;
 export const ROOT_MANIFEST = 'perftrends-index.json';
 export const JOBS_FOLDER = 'jobs';
 export const DIGEST_LENGTH = 16;
+/** Each costs a reader of all jobs one request. */
+export const MOST_SHARDS = 256;
 
+const version = z.literal([1, FORMAT_VERSION]);
 const digest = z.string().regex(/^[0-9a-f]{16}$/);
 
-export const rootManifestSchema = z.object({ version: z.literal(FORMAT_VERSION), jobs: z.array(z.string()) });
+export const rootManifestSchema = z.object({
+  version,
+  jobs: z.array(z.string()),
+  /** How many indexers share the jobs. */
+  shards: z.int().min(1).max(MOST_SHARDS).optional(),
+});
 export type RootManifest = z.output<typeof rootManifestSchema>;
 
 /** One metric over the runs of a segment. */
 const metricEntrySchema = z
   .object({
     name: z.string(),
-    /** For each run of the segment, its raw file; null where it has no tables. */
+    /** For each run of the segment, the raw file that holds its rows; null where it has none, or no longer. */
     raw: z.array(digest.nullable()),
     warnings: z.array(warningSchema),
     labels: z.array(labelsSchema),
@@ -62,16 +70,31 @@ export function presenceOf(positions: Iterable<number>): bigint {
 
 /** A batch of one job's runs. A query loads only the segments that its runs are in. */
 export const segmentSchema = z.object({
+  /** An upgrade goes a segment at a time, so one job can have both formats. */
+  version: version.default(1),
+  /** The fingerprint of the readers that turned its artifacts into tables. */
+  reader: z.string().optional(),
+  /** Its runs as Parquet, with a second copy of the segment. */
+  runsFile: digest.optional(),
   /** The fingerprint of the naming rules that made the rollups. */
   naming: z.string(),
   runs: z.array(runSchema),
+  /** Ids of the runs of which the index has a part that the source has lost. */
+  outlived: z.array(z.string()).optional(),
   warnings: z.array(warningSchema),
   metrics: z.array(metricEntrySchema),
 });
 export type Segment = z.output<typeof segmentSchema>;
 
+/** What was dropped on purpose, and must not come back. Times are compared with a run's start. */
+export const prunedSchema = z.object({
+  before: z.number().optional(),
+  rawBefore: z.number().optional(),
+});
+export type Pruned = z.output<typeof prunedSchema>;
+
 export const jobManifestSchema = z.object({
-  version: z.literal(FORMAT_VERSION),
+  version,
   job: z.string(),
   /** Full segments, with the earliest and latest start of their runs. */
   sealed: z.array(z.object({ digest, from: z.number(), to: z.number() })),
@@ -79,14 +102,24 @@ export const jobManifestSchema = z.object({
   head: segmentSchema,
   /** About runs that could not be indexed at all. */
   warnings: z.array(warningSchema),
+  pruned: prunedSchema.optional(),
 });
 export type JobManifest = z.output<typeof jobManifestSchema>;
 
-/** A raw file's key-value metadata: what its columns mean, and how its rows split into tables. */
-export const RAW_LAYOUT_KEY = 'perftrends';
+/** The key under which a Parquet file of the index describes itself. */
+export const LAYOUT_KEY = 'perftrends';
+
+/** What a raw file's columns mean, and how its rows split into runs and their tables. */
 export const rawLayoutSchema = z.object({
-  rowCounts: z.array(z.int().min(0)),
+  /** Format 1 has one run a file, and names neither it nor the job and metric. */
+  rowCounts: z.array(z.int().min(0)).optional(),
+  job: z.string().optional(),
+  metric: z.string().optional(),
+  /** Each run's id, its start, and the rows of each of its tables. */
+  runs: z.array(z.tuple([z.string(), z.number(), z.array(z.int().min(0))])).optional(),
   labels: z.array(z.object({ column: z.string(), name: z.string() })),
+  /** Naming depends on the order of a table's labels. Where that is not the file's: the table's number, and its order. */
+  labelOrders: z.array(z.tuple([z.int(), z.array(z.string())])).optional(),
   values: z.array(quantitySchema.extend({ column: z.string(), labels: labelsSchema })),
 });
 export type RawLayout = z.output<typeof rawLayoutSchema>;
@@ -110,9 +143,15 @@ export function jobPaths(job: string) {
     manifest: `${folder}/manifest.json`,
     segment: (digest: string) => `${folder}/segments/${digest}.json`,
     rollup: (digest: string) => `${folder}/rollups/${digest}.parquet`,
-    // `run=` makes the run a column in DuckDB and BigQuery, as a Hive partition.
-    raw: (metric: string, run: string, digest: string) =>
-      `${folder}/raw/${safeName(metric)}/run=${safeName(run)}/${digest}.parquet`,
+    runsFile: (digest: string) => `${folder}/runs/${digest}.parquet`,
+    raw: (metric: string, digest: string) => `${folder}/raw/${safeName(metric)}/${digest}.parquet`,
   };
 }
 export type JobPaths = ReturnType<typeof jobPaths>;
+
+/** The file that holds the raw rows of one run and metric, in either format. */
+export function rawPath(paths: JobPaths, segment: Segment, entry: MetricEntry, position: number): string | undefined {
+  const digest = entry.raw[position];
+  const inRunFolder = () => `run=${safeName(segment.runs[position].id)}/${digest}`;
+  return digest ? paths.raw(entry.name, segment.version === 1 ? inRunFolder() : digest) : undefined;
+}

@@ -2,17 +2,29 @@ import { sha256 } from '@noble/hashes/sha2.js';
 import { bytesToHex } from '@noble/hashes/utils.js';
 import * as z from 'zod';
 import { messageOf, UserError } from '../../model/problems';
-import { validate } from '../../model/validate';
 import { StorageError, type Storage } from '../../storage/storage';
 import { DIGEST_LENGTH, FORMAT_VERSION, jobPaths, segmentSchema, type Segment } from './format';
 
 export class NewerFormat extends UserError {}
 
+export class DamagedFile extends UserError {
+  constructor(
+    readonly path: string,
+    cause = 'its bytes have changed'
+  ) {
+    super(`The index file ${path} is damaged (${cause}). "perftrends index --verify" rebuilds it.`);
+  }
+}
+
+export function isMissing(error: unknown): boolean {
+  return error instanceof StorageError && error.fault === 'missing';
+}
+
 /** Reads a file whose name holds the digest of its bytes. */
 export async function readVerified(storage: Storage, path: string, signal?: AbortSignal): Promise<Uint8Array> {
   const bytes = await storage.read(path, signal);
   if (!path.includes(`/${bytesToHex(sha256(bytes)).slice(0, DIGEST_LENGTH)}.`)) {
-    throw new UserError(`The index file ${path} is damaged; "perftrends index --verify" repairs what it can.`);
+    throw new DamagedFile(path);
   }
   return bytes;
 }
@@ -24,7 +36,7 @@ export async function readSegment(
   signal?: AbortSignal
 ): Promise<Segment> {
   const path = jobPaths(job).segment(digest);
-  return validate(segmentSchema, parse(await readVerified(storage, path, signal), path), `The index file ${path}`);
+  return parseIndexFile(await readVerified(storage, path, signal), path, segmentSchema);
 }
 
 /** Nothing where the manifest does not exist. */
@@ -35,24 +47,31 @@ export async function readManifest<Schema extends z.ZodType>(
   signal?: AbortSignal
 ): Promise<z.output<Schema> | undefined> {
   try {
-    const manifest = parse(await storage.read(path, signal), path);
-    const version = z.object({ version: z.int() }).safeParse(manifest).data?.version ?? 0;
-    if (version > FORMAT_VERSION) {
-      throw new NewerFormat(`The index at ${storage.address} has format ${version}, which needs a newer Perf Trends.`);
-    }
-    return validate(schema, manifest, `The index file ${path}`);
+    return parseIndexFile(await storage.read(path, signal), path, schema);
   } catch (error) {
-    if (error instanceof StorageError && error.fault === 'missing') {
+    if (isMissing(error)) {
       return undefined;
     }
     throw error;
   }
 }
 
-function parse(bytes: Uint8Array, path: string): unknown {
+const versioned = z.object({ version: z.int() });
+
+export function parseIndexFile<Schema extends z.ZodType>(bytes: Uint8Array, path: string, schema: Schema) {
+  let json: unknown;
   try {
-    return JSON.parse(new TextDecoder().decode(bytes));
+    json = JSON.parse(new TextDecoder().decode(bytes));
   } catch (error) {
-    throw new UserError(`The index file ${path} is damaged (${messageOf(error)}).`);
+    throw new DamagedFile(path, messageOf(error));
   }
+  const version = versioned.safeParse(json).data?.version ?? 0;
+  if (version > FORMAT_VERSION) {
+    throw new NewerFormat(`The index file ${path} has format ${version}, which needs a newer Perf Trends.`);
+  }
+  const { data, error } = schema.safeParse(json);
+  if (error) {
+    throw new DamagedFile(path, `${error.issues[0].path.join('.') || 'it'} is not valid`);
+  }
+  return data;
 }

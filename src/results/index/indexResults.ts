@@ -2,7 +2,8 @@
 import { sum } from 'd3-array';
 import { UserError, warningsOfRun, type Warning } from '../../model/problems';
 import type { Run } from '../../model/run';
-import { bytesOfTable, type Table } from '../../model/table';
+import type { Table } from '../../model/table';
+import { MIB } from '../../model/units';
 import { StorageError, type Storage } from '../../storage/storage';
 import { Cache, FRESH_FOR_MS } from '../cache';
 import { runsWithin, type ReadContext, type Results, type RunWindow } from '../results';
@@ -10,21 +11,29 @@ import {
   jobManifestSchema,
   jobPaths,
   JOBS_FOLDER,
+  rawPath,
   ROOT_MANIFEST,
   rootManifestSchema,
   safeName,
   type JobManifest,
+  type RootManifest,
   type Segment,
 } from './format';
-import { readManifest, readSegment } from './indexFiles';
+import { isMissing, parseIndexFile, readManifest, readSegment } from './indexFiles';
 import { indexRollups, type Place } from './indexRollups';
-import { readRawFile } from './readParquet';
+import { readRawFile, type RawFile } from './readParquet';
 
-const MIB = 1024 * 1024;
 /** A larger cache saves a dashboard downloads on a redraw, and costs its page memory. */
 const CACHE_BYTES = 64 * MIB;
 
-export function indexResults(storage: Storage): Results {
+/** `rootBytes` spare a request, where the root manifest was just read to learn that this is an index. */
+export function indexResults(storage: Storage, rootBytes?: Uint8Array): Results {
+  const openedAt = performance.now();
+  const roots = new Cache<RootManifest>({ maxBytes: MIB, bytesOf: () => 1, lifeMs: FRESH_FOR_MS });
+  const rootOf = async (signal?: AbortSignal) =>
+    rootBytes && performance.now() - openedAt < FRESH_FOR_MS
+      ? parseIndexFile(rootBytes, ROOT_MANIFEST, rootManifestSchema)
+      : roots.get('', (shared) => readRoot(storage, shared), signal);
   const jobLists = new Cache<string[]>({ maxBytes: MIB, bytesOf: () => 1, lifeMs: FRESH_FOR_MS });
   const manifests = new Cache<{ manifest?: JobManifest }>({
     maxBytes: CACHE_BYTES / 2,
@@ -32,7 +41,7 @@ export function indexResults(storage: Storage): Results {
     lifeMs: FRESH_FOR_MS,
   });
   const segments = new Cache<Segment>({ maxBytes: CACHE_BYTES, bytesOf: bytesOfSegment });
-  const rawFiles = new Cache<Table[]>({ maxBytes: CACHE_BYTES, bytesOf: (tables) => sum(tables, bytesOfTable) });
+  const rawFiles = new Cache<RawFile>({ maxBytes: CACHE_BYTES, bytesOf: ({ bytes }) => bytes });
   const manifestOf = (job: string, signal?: AbortSignal) =>
     manifests.get(
       job,
@@ -80,48 +89,68 @@ export function indexResults(storage: Storage): Results {
     return runs;
   }
 
+  async function tablesOf(run: Run, metric: string, context: ReadContext, mayRetry = true): Promise<Table[]> {
+    const { segment, position } = await placeOf(run, context);
+    const entry = segment.metrics.find(({ name }) => name === metric);
+    warningsOfRun(entry?.warnings ?? [], run.id).forEach((warning) => context.warn(warning));
+    const path = entry && rawPath(jobPaths(run.job), segment, entry, position);
+    if (!path) {
+      if (entry?.series.some(([, , presence]) => (BigInt(`0x${presence}`) >> BigInt(position)) & BigInt(1))) {
+        context.warn({
+          message: `The index no longer has the raw rows of some runs of ${metric}, which this answer needs. They are left out.`,
+        });
+      }
+      return [];
+    }
+    try {
+      return (await rawFiles.get(path, (shared) => readRawFile(storage, path, shared), context.signal)).tablesOf(
+        run.id
+      );
+    } catch (error) {
+      if (!(error instanceof UserError)) {
+        throw error;
+      }
+      // The indexer removes a raw file as soon as a newer manifest has its rows in another.
+      if (isMissing(error) && mayRetry) {
+        manifests.forget(run.job);
+        return tablesOf(run, metric, context, false);
+      }
+      context.warn({ message: `Run ${run.id}, ${path}: ${error.message}`, run: run.id, file: path, transient: true });
+      return [];
+    }
+  }
+
   return {
     address: storage.address,
     rollups: indexRollups(storage, (runs, context) => Promise.all(runs.map((run) => placeOf(run, context)))),
 
-    jobs: ({ signal }) => jobLists.get('', (shared) => findJobs(storage, shared), signal),
+    jobs: ({ signal }) => jobLists.get('', async (shared) => findJobs(storage, await rootOf(shared), shared), signal),
 
     async runs(job, window, context) {
       const { manifest } = await manifestOf(job, context.signal);
+      if (!manifest && (await rootOf(context.signal)).jobs.includes(job)) {
+        throw new UserError(`The index file ${jobPaths(job).manifest} is missing. "perftrends index" rebuilds it.`);
+      }
       return manifest?.job === job ? runsOf(manifest, window, context) : [];
     },
 
-    async tables(run, metric, context) {
-      const { segment, position } = await placeOf(run, context);
-      const entry = segment.metrics.find(({ name }) => name === metric);
-      warningsOfRun(entry?.warnings ?? [], run.id).forEach((warning) => context.warn(warning));
-      const digest = entry?.raw[position];
-      if (!digest) {
-        return [];
-      }
-      const path = jobPaths(run.job).raw(metric, run.id, digest);
-      try {
-        return await rawFiles.get(path, (shared) => readRawFile(storage, path, shared), context.signal);
-      } catch (error) {
-        if (!(error instanceof UserError)) {
-          throw error;
-        }
-        context.warn({ message: `Run ${run.id}, ${path}: ${error.message}`, run: run.id, file: path, transient: true });
-        return [];
-      }
-    },
+    tables: (run, metric, context) => tablesOf(run, metric, context),
   };
+}
+
+async function readRoot(storage: Storage, signal: AbortSignal): Promise<RootManifest> {
+  const root = await readManifest(storage, ROOT_MANIFEST, rootManifestSchema, signal);
+  if (!root) {
+    throw new UserError(`${storage.address} holds no index: there is no ${ROOT_MANIFEST}.`);
+  }
+  return root;
 }
 
 /**
  * Indexers on several machines each publish a root manifest with their own jobs, so the folders count too, where the
  * host lists them.
  */
-async function findJobs(storage: Storage, signal: AbortSignal): Promise<string[]> {
-  const root = await readManifest(storage, ROOT_MANIFEST, rootManifestSchema, signal);
-  if (!root) {
-    throw new UserError(`${storage.address} holds no index: there is no ${ROOT_MANIFEST}.`);
-  }
+async function findJobs(storage: Storage, root: RootManifest, signal: AbortSignal): Promise<string[]> {
   const folders = await storage.list(JOBS_FOLDER, signal).then(
     (listing) => listing.folders,
     (error: unknown) => (error instanceof StorageError ? [] : Promise.reject(error))

@@ -90,11 +90,19 @@ export function indexRollups(
     match: async (runs, naming, context) =>
       (await placesOf(runs, context)).every(({ segment }) => segment.naming === naming),
 
-    async series(runs, metric, context) {
+    async series(runs, metric, context, inAtLeast = 1) {
       const found = new Map<string, SeriesId>();
+      const seen = new Set<string>();
       for (const { entry, positions } of await partsOf(runs, metric, context)) {
         const wanted = presenceOf(positions.keys());
-        catalogOf(entry).forEach(({ id, key, presence }) => presence & wanted && found.set(key, id));
+        for (const { id, key, presence } of catalogOf(entry)) {
+          const bits = presence & wanted;
+          if (bits && (inAtLeast === 1 || seen.has(key) || bits & (bits - BigInt(1)))) {
+            found.set(key, id);
+          } else if (bits) {
+            seen.add(key);
+          }
+        }
       }
       return [...found.values()];
     },

@@ -1,10 +1,11 @@
+import { sum } from 'd3-array';
 import { gunzipSync } from 'fflate';
 import { parquetMetadata, parquetRead, type DecodedArray } from 'hyparquet';
 import { UserError } from '../../model/problems';
-import type { Table } from '../../model/table';
+import { bytesOfTable, type Table } from '../../model/table';
 import { validate } from '../../model/validate';
 import type { Storage } from '../../storage/storage';
-import { RAW_LAYOUT_KEY, rawLayoutSchema } from './format';
+import { LAYOUT_KEY, rawLayoutSchema, type RawLayout } from './format';
 import { readVerified } from './indexFiles';
 
 export interface ParquetFile {
@@ -38,21 +39,42 @@ export async function readParquet(bytes: Uint8Array): Promise<ParquetFile> {
   };
 }
 
-/** The tables of one run and metric, as they were before naming. */
-export async function readRawFile(storage: Storage, path: string, signal?: AbortSignal): Promise<Table[]> {
+export interface RawFile {
+  layout: RawLayout;
+  bytes: number;
+  /** As they were before naming, but for columns that held nothing. */
+  tablesOf(run: string): Table[];
+}
+
+export async function readRawFile(storage: Storage, path: string, signal?: AbortSignal): Promise<RawFile> {
   const file = await readParquet(await readVerified(storage, path, signal));
-  const layout = validate(rawLayoutSchema, JSON.parse(file.metadata(RAW_LAYOUT_KEY) ?? '{}'), `The index file ${path}`);
-  let start = 0;
-  return layout.rowCounts.map((rowCount) => {
-    const rowsOf = (column: string) => file.column(column).slice(start, start + rowCount);
+  const layout = validate(rawLayoutSchema, JSON.parse(file.metadata(LAYOUT_KEY) ?? '{}'), `The index file ${path}`);
+  const orders = new Map(layout.labelOrders);
+  let [end, tableCount] = [0, 0];
+  const nextTable = (rowCount: number): Table => {
+    const order = orders.get(tableCount++) ?? [];
+    const start = (end += rowCount) - rowCount;
+    const rowsOf = (column: string) => file.column(column).slice(start, end);
     const labels = layout.labels.map(({ name, column }) => ({
       name,
       values: Array.from<unknown, string>(rowsOf(column), String),
     }));
     const columns = layout.values.map(({ column, ...meaning }) => ({ ...meaning, values: withNaN(rowsOf(column)) }));
-    start += rowCount;
-    return { rowCount, labels, columns };
-  });
+    return {
+      rowCount,
+      labels: labels
+        .filter(({ values }) => values.some((value) => value !== ''))
+        .sort((a, b) => order.indexOf(a.name) - order.indexOf(b.name)),
+      columns: columns.filter(({ values }) => !values.every(Number.isNaN)),
+    };
+  };
+  const ofOnlyRun = layout.rowCounts?.map(nextTable);
+  const byRun = new Map(layout.runs?.map(([id, , rowCounts]) => [id, rowCounts.map(nextTable)]));
+  return {
+    layout,
+    bytes: sum(ofOnlyRun ?? [...byRun.values()].flat(), bytesOfTable),
+    tablesOf: (run) => ofOnlyRun ?? byRun.get(run) ?? [],
+  };
 }
 
 function withNaN(nullable: ArrayLike<unknown>): Float64Array {

@@ -24,10 +24,15 @@ const CONVERSIONS: Array<[RegExp, (items: Item[], chart: string) => Item[]]> = [
 ];
 
 /** One build's items of one chart. */
-export function chartTables(chart: string, dataItems: unknown[], report: ReportProblem): Table[] {
+export function chartItems(chart: string, dataItems: unknown[], report: ReportProblem): Item[] {
   const items = perfDataItems(dataItems, report);
   const [, convert] = CONVERSIONS.find(([pattern]) => pattern.test(chart)) ?? [];
-  const tables = tablesOf(convert?.(items, chart) ?? items);
+  return convert?.(items, chart) ?? items;
+}
+
+/** Checked as a file's are. */
+export function checkedTables(items: Item[], report: ReportProblem): Table[] {
+  const tables = tablesOf(items);
   blankImpossibleTimes(tables, report);
   return tables;
 }

@@ -1,0 +1,62 @@
+/** Stops a pass at each of its writes in turn, as a kill or a full disk would, and lets the next pass finish. */
+import { cpSync } from 'node:fs';
+import fsPromises from 'node:fs/promises';
+import { tempDir } from '../../dev/support/tempDir';
+import { filesIn, index } from './indexes';
+import { pointsIn, TASKS, type Task } from './tasks';
+
+/** From the `nth` change to the disk on, a full disk fails every write, and a kill every change. */
+async function stoppedAt(nth: number, how: 'a kill' | 'a full disk', work: () => Promise<unknown>): Promise<boolean> {
+  let count = 0;
+  const { writeFile } = fsPromises;
+  const spies = (how === 'a kill' ? ['writeFile', 'rename', 'rm'] : ['writeFile']).map((name) => {
+    const real = fsPromises[name];
+    return jest.spyOn(fsPromises, name).mockImplementation(async (path, ...rest) => {
+      if (count++ < nth) {
+        return real(path, ...rest);
+      }
+      await (name === 'writeFile' && writeFile(path, rest[0].slice(0, 9)));
+      throw new Error('ENOSPC: no space left on device');
+    });
+  });
+  const error = await work().then(() => undefined, String);
+  spies.forEach((spy) => spy.mockRestore());
+  expect(error).toEqual(count > nth ? expect.stringMatching(/Cannot write the index.*ENOSPC/) : undefined);
+  return count > nth;
+}
+
+describe.each(TASKS)('during %s', (_, prepare) => {
+  let task: Task;
+  beforeAll(async () => (task = await prepare()));
+  const copy = () => {
+    const out = tempDir();
+    cpSync(task.start, out, { recursive: true });
+    return out;
+  };
+
+  test.each(['a kill', 'a full disk'] as const)('%s at any point loses nothing', async (how) => {
+    const undisturbed = copy();
+    const before = await pointsIn(undisturbed);
+    await task.work(undisturbed);
+    const after = await pointsIn(undisturbed);
+    const lasting = before.filter((point) => after.includes(point));
+    expect(lasting.length).toBeGreaterThan(5);
+
+    let nth = 0;
+    for (let out = copy(); await stoppedAt(nth, how, () => task.work(out)); out = copy(), nth++) {
+      const now = await pointsIn(out);
+      expect(lasting.filter((point) => !now.includes(point))).toEqual([]);
+      expect(now.filter((point) => !before.includes(point) && !after.includes(point))).toEqual([]);
+      expect(how === 'a kill' ? [] : filesIn(out, '.tmp')).toEqual([]);
+
+      await task.work(out);
+      await index(undefined, out);
+      expect(await pointsIn(out)).toEqual(after);
+      // SQL over the folder would count a leftover's rows twice.
+      expect(filesIn(out, '/raw/').filter((path) => path.endsWith('.parquet')).length).toBeLessThanOrEqual(
+        filesIn(undisturbed, '/raw/').length
+      );
+    }
+    expect(nth).toBeGreaterThan(3);
+  });
+});
