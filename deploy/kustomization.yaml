@@ -5,10 +5,12 @@ resources:
   - statefulSet.yaml
   - service.yaml
 
-# A changed config gets a new name, which restarts the pod.
+# `serve` notices a changed config, so it keeps its name and the pod keeps running.
 configMapGenerator:
   - name: perftrends
     files: [perftrends.yml]
+    options:
+      disableNameSuffixHash: true
 
 # Build the Dockerfile's `serve` target, push it, and name it here.
 images:

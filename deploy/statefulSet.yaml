@@ -28,7 +28,7 @@ spec:
           args:
             - serve
             - gs://kubernetes-ci-logs/logs
-            - --job=ci-kubernetes-e2e-gce-scale-performance
+            - --job=ci-kubernetes-e2e-gce-scale-performance-5000
             - --job=ci-kubernetes-e2e-kops-aws-scale-amazonvpc-using-cl2
             - --index=/index
             - --listen=0.0.0.0:8080

@@ -21,6 +21,7 @@ await build({
     perftrends: 'src/cli/main.ts',
     index: 'src/index.ts',
     indexThread: 'src/indexer/indexThread.ts',
+    serveThread: 'src/server/serveThread.ts',
   },
   outdir: 'lib',
   outExtension: { '.js': '.mjs' },

@@ -23,6 +23,12 @@ export const GAUGES = {
   perftrends_watched_series: 'Series that the last evaluation judged.',
   perftrends_idle_watches: 'Watches that select no series.',
   perftrends_dropped_series: 'Series left out by alerts.maxSeries. Rules need kind="verdict"; kind="value" goes first.',
+  perftrends_job_refresh_success: '1 if the last refresh read everything new of this job.',
+  perftrends_job_evaluation_success: '1 if the last evaluation covered all of this job.',
+  perftrends_index_bytes: "Size of the job's files in the index.",
+  perftrends_index_files: "Number of the job's files in the index.",
+  perftrends_config_reload_success: '0 while the config files are wrong, and the last good ones are in use.',
+  perftrends_build_info: '1, with the version of Perf Trends as a label.',
   process_resident_memory_bytes: 'Resident memory size in bytes.',
 };
 export type GaugeName = keyof typeof GAUGES;

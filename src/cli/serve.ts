@@ -1,20 +1,20 @@
 import { Option, type Command } from 'commander';
+import { resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseDuration } from '../model/units';
-import { readConfig } from '../node/readConfig';
 import type { ListenAddress } from '../server/serve';
-import { parsedBy, texts, withSource, type SourceOptions } from './options';
+import { withIndexing, type IndexingOptions } from './indexCommand';
+import { parsedBy } from './options';
 import { printable } from './terminal';
 
 const LONGEST_INTERVAL_SECONDS = 7 * 86_400;
-/** A stalled download may not notice the stop. The index is sound wherever its writer ends. */
+/** A thread in the middle of a large file does not notice the stop. The index is sound wherever its writer ends. */
 const STOP_WITHIN_MS = 3_000;
 
-interface ServeOptions extends SourceOptions {
+interface ServeFlags extends IndexingOptions {
   index: string;
   listen: ListenAddress;
   interval: number;
-  job?: string[];
 }
 
 const address = parsedBy((text): ListenAddress => {
@@ -40,28 +40,25 @@ function withDefault<T>(option: Option, parse: (text: string) => T, text: string
 export function addServe(program: Command): void {
   const listen = new Option('--listen <address>', 'HOST:PORT, or a port on loopback; port 0 picks a free one');
   const interval = new Option('--interval <duration>', 'the pause between refreshes');
-  withSource(program.command('serve <source>'))
+  withIndexing(program.command('serve <source>'))
     .description('keep an index fresh, serve it, and expose alert verdicts on /metrics')
     .requiredOption('--index <dir>', 'the directory that holds the index')
     .addOption(withDefault(listen, address, '127.0.0.1:8080'))
     .addOption(withDefault(interval, seconds, '10m'))
-    .option('--job <job>', 'index and watch only this job; repeatable', texts)
     .action(run);
 }
 
-async function run(source: string, options: ServeOptions): Promise<void> {
+async function run(source: string, options: ServeFlags): Promise<void> {
   // Not `once`: the indexer's libraries end the process on a signal that they alone listen for.
-  const stopped = new Promise((resolve) => process.on('SIGTERM', resolve).on('SIGINT', resolve));
+  const stopped = new Promise((done) => process.on('SIGTERM', done).on('SIGINT', done));
   const { serve } = await import('../server/serve');
-  const serving = await serve(options.listen, {
-    source,
-    index: options.index,
-    endpoint: options.endpoint,
-    jobs: options.job,
-    intervalSeconds: options.interval,
-    config: await readConfig(options),
-    log: (message) => console.error(`${new Date().toISOString()} ${printable(message)}`),
-  });
+  const { listen, job: jobs, interval: intervalSeconds, ...rest } = options;
+  const serving = await serve(
+    listen,
+    { ...rest, jobs, intervalSeconds, source: resolve(source) === resolve(options.index) ? undefined : source },
+    (message) => console.error(`${new Date().toISOString()} ${printable(message)}`)
+  );
+  process.on('SIGHUP', serving.wake);
   console.log(`Serving on ${serving.url}`);
   await stopped;
   await Promise.race([serving.stop(), sleep(STOP_WITHIN_MS)]);

@@ -1,18 +1,40 @@
 import compression from 'compression';
-import express, { type ErrorRequestHandler, type Express, type RequestHandler, type Response } from 'express';
+import express, { type ErrorRequestHandler, type Express, type Request, type RequestHandler } from 'express';
 import { STATUS_CODES } from 'node:http';
-import pLimit from 'p-limit';
 import { Registry } from 'prom-client';
-import { LINKS } from '../alerting/rules';
-import { describeVerdict, destinationOf, lastRegression } from '../alerting/seriesLinks';
 import { messageOf } from '../model/problems';
-import type { ServerState } from './serverState';
 import { indexFiles } from './indexFiles';
-import { indexEngine, type Log, type MonitorOptions } from './monitor';
+import type { Log } from './monitor';
+import { send, type Page } from './page';
+import type { ServerState } from './serverState';
+import type { Workers } from './workers';
 
-const NOT_READY = 'The index has not been evaluated yet.';
+const NOT_READY: Page = { status: 503, text: 'The index has not been evaluated yet.' };
 
-export function createApp(options: MonitorOptions, state: ServerState): Express {
+const PERF_DASH_ROUTES = ['/jobnames', '/metriccategorynames', '/metricnames', '/buildsdata'];
+
+/** A browser does not send what follows `#`, which is where perf-dash's links name their chart. */
+const FRONT_PAGE = `<!doctype html>
+<title>Perf Trends</title>
+<script>
+  const [, chart] = /^#[^?]*\\?(.*jobname=.*)/.exec(location.hash) ?? [];
+  if (chart) location.replace('chart?' + chart);
+</script>
+<p>This is a Perf Trends index. Give its address to the Grafana data source, or to the command line.</p>
+<p><a href="perftrends-index.json">Jobs</a>, <a href="metrics">metrics</a></p>
+`;
+
+/** Whatever reads more than one file of the index is left to a worker, so that probes and scrapes never wait. */
+export function createApp(state: ServerState, workers: Workers, log: Log): Express {
+  const page =
+    (
+      answer: (request: Request<Record<string, string>>) => Page | Promise<Page>
+    ): RequestHandler<Record<string, string>> =>
+    async (request, response) =>
+      send(response, await answer(request));
+  const whenReady: typeof page = (answer) => page((request) => (state.isReady ? answer(request) : NOT_READY));
+  const asked = ({ url }: Request) => ({ setup: state.setup, search: url.replace(/^[^?]*\??/, '') });
+
   return express()
     .disable('x-powered-by')
     .set('etag', 'strong')
@@ -20,17 +42,34 @@ export function createApp(options: MonitorOptions, state: ServerState): Express 
     .use(
       compression({ filter: (request, response) => !request.headers.range && compression.filter(request, response) })
     )
-    .get('/healthz', (_, response) => say(response, 200, 'ok'))
-    .get('/readyz', (_, response) => (state.verdicts ? say(response, 200, 'ok') : say(response, 503, NOT_READY)))
+    .get(
+      '/healthz',
+      page(() => ({ text: 'ok' }))
+    )
+    .get(
+      '/readyz',
+      whenReady(() => ({ text: 'ok' }))
+    )
     .get('/metrics', metrics(state))
-    .get('/series/:id/:link', seriesLinks(options, state))
-    .use(indexFiles(options.index))
-    .use((_, response) => say(response, 404, 'The index has no such file.'))
-    .use(failure(options.log));
-}
-
-function say(response: Response, status: number, text: string): void {
-  response.status(status).set('Cache-Control', 'no-store').type('text').send(`${text}\n`);
+    .get(
+      '/series/:id/:link',
+      whenReady(({ params: { id, link } }) => workers.judge('followSeriesLink', { setup: state.setup, id, link }))
+    )
+    .get(
+      PERF_DASH_ROUTES,
+      whenReady((request) => {
+        const route = request.path.toLowerCase().replaceAll('/', '');
+        return workers.reader('answerAsPerfDash', { ...asked(request), route });
+      })
+    )
+    .get(
+      '/chart',
+      whenReady((request) => workers.reader('followPerfDashLink', asked(request)))
+    )
+    .get(['/', '/index.html'], frontPage)
+    .use(indexFiles(state.setup.index))
+    .use(page(() => ({ status: 404, text: 'The index has no such file.' })))
+    .use(failure(log));
 }
 
 const onlyReads: RequestHandler = (request, response, next) => {
@@ -38,8 +77,14 @@ const onlyReads: RequestHandler = (request, response, next) => {
   if (request.method === 'GET' || request.method === 'HEAD') {
     next();
   } else {
-    say(response.set('Allow', 'GET, HEAD'), 405, 'The index can only be read.');
+    send(response.set('Allow', 'GET, HEAD'), { status: 405, text: 'The index can only be read.' });
   }
+};
+
+/** Programs get the root manifest at this address. */
+const frontPage: RequestHandler = (request, response, next) => {
+  response.vary('Accept');
+  return request.accepts('json', 'html') === 'html' ? send(response, { type: 'html', text: FRONT_PAGE }) : next();
 };
 
 function metrics(state: ServerState): RequestHandler {
@@ -50,29 +95,8 @@ function metrics(state: ServerState): RequestHandler {
       parts.forEach((part) => response.write(part));
       response.end();
     } else {
-      say(response, 503, NOT_READY);
+      send(response, NOT_READY);
     }
-  };
-}
-
-function seriesLinks(options: MonitorOptions, state: ServerState): RequestHandler<{ id: string; link: string }> {
-  const { alerts } = options.config;
-  // A chat's link previews follow every link of a message at once, and a resolved alert's links read the index.
-  const inTurn = pLimit(1);
-  return async ({ params }, response) => {
-    const link = LINKS.find((known) => known === params.link);
-    const verdict = state.series(params.id);
-    if (!state.verdicts) {
-      return say(response, 503, NOT_READY);
-    }
-    if (!link || !verdict) {
-      return say(response, 404, 'No watched series has this link. Its names, or the watches, may have changed.');
-    }
-    const change = verdict.regression ?? (await inTurn(() => lastRegression(indexEngine(options), verdict)));
-    const destination = destinationOf(link, verdict, change, alerts);
-    return 'url' in destination
-      ? response.redirect(destination.url)
-      : say(response, 200, `${describeVerdict(verdict, change)}\n\n${destination.why}`);
   };
 }
 
@@ -86,7 +110,7 @@ function failure(log: Log): ErrorRequestHandler {
     if (response.headersSent) {
       response.destroy();
     } else {
-      say(response, status, STATUS_CODES[status] ?? 'Failed');
+      send(response, { status, text: STATUS_CODES[status] ?? 'Failed' });
     }
   };
 }

@@ -1,95 +1,140 @@
-import { sum } from 'd3-array';
+import { EventEmitter, once } from 'node:events';
+import { unwatchFile, watchFile } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Config } from '../alerting/config';
-import { evaluate } from '../alerting/evaluate';
-import { keepUnjudged } from '../alerting/verdicts';
 import { messageOf } from '../model/problems';
-import { createEngine, type Engine } from '../series/engine';
-import { indexResults } from '../results/index/indexResults';
-import { isIndex } from '../results/openResults';
 import { directoryStorage } from '../node/directoryStorage';
-import { writeIndex, type IndexOptions } from '../indexer/writeIndex';
+import { isIndex } from '../results/openResults';
+import type { Refresh } from './refresh';
 import type { ServerState } from './serverState';
+import type { ServeOptions } from './setup';
+import type { Workers } from './workers';
 
 /** A start waits this long for its refresh, then judges the old index. Longer delays alerts; shorter judges twice. */
 const PATIENCE_MS = 3_000;
+/** A refresh that outlasts both this and three intervals counts as a source that is down. Shorter cries wolf. */
+const OVERDUE_MS = 30 * 60_000;
+/** How often the config is looked at. It is polled because a mounted ConfigMap changes by a link, with no event. */
+const POLL_MS = 1_000;
 /** New problems logged in one cycle. More would bury the rest of the log. */
 const MOST_LINES = 20;
 
 export type Log = (message: string) => void;
 
-export interface MonitorOptions extends Pick<IndexOptions, 'endpoint' | 'jobs'> {
-  source: string;
-  index: string;
-  config: Config;
-  intervalSeconds: number;
-  log: Log;
-}
+/** Reloads, refreshes and judges, again and again, and posts each outcome on `state`. */
+export class Monitor {
+  private readonly events = new EventEmitter();
+  private readonly logs;
+  private isDue = false;
+  private isStopped = false;
 
-/** With no memory of earlier manifests. */
-export function indexEngine({ index, config }: Pick<MonitorOptions, 'index' | 'config'>): Engine {
-  return createEngine(indexResults(directoryStorage(index)), config);
-}
+  constructor(
+    private readonly options: ServeOptions,
+    private readonly state: ServerState,
+    private readonly workers: Workers,
+    private readonly log: Log
+  ) {
+    const whileRunning: Log = (message) => this.isStopped || log(message);
+    this.logs = { setup: logOnce(whileRunning), refresh: logOnce(whileRunning), verdicts: logOnce(whileRunning) };
+  }
 
-/** Refreshes and evaluates, again and again, and posts the outcome on `state`. Only `signal` ends it. */
-export async function monitor(options: MonitorOptions, state: ServerState, signal: AbortSignal): Promise<void> {
-  const { source, index, config, jobs, endpoint, log } = options;
-  const logRefresh = logOnce(log);
-  const logEvaluation = logOnce(log);
+  /** Ends the pause, or skips the next one. */
+  readonly wake = (): void => {
+    this.isDue = true;
+    this.events.emit('wake');
+  };
 
-  async function refresh(): Promise<void> {
+  stop(): void {
+    this.isStopped = true;
+    this.wake();
+  }
+
+  /** Only `stop` ends it. */
+  async run(): Promise<void> {
+    const { index, config, intervalSeconds } = this.options;
+    const watched = [config].filter((file) => file !== undefined);
+    watched.forEach((file) => watchFile(file, { interval: POLL_MS, persistent: false }, this.wake));
+    // Half of a first index would look like silent jobs and old regressions, so only an earlier one is judged early.
+    let patienceMs = (await isIndex(directoryStorage(index)).catch(() => false)) ? PATIENCE_MS : Infinity;
+    while (!this.isStopped) {
+      await this.cycle(patienceMs);
+      patienceMs = this.state.isReady ? Math.max(PATIENCE_MS, intervalSeconds * 1000) : Infinity;
+      await (this.isDue || this.pause(intervalSeconds * 1000));
+      this.isDue = false;
+      await this.reload();
+    }
+    watched.forEach((file) => unwatchFile(file, this.wake));
+  }
+
+  /** A slow refresh does not hold back the verdicts on what it has published so far. */
+  private async cycle(patienceMs: number): Promise<void> {
     const start = performance.now();
-    const post = (complete: boolean, warnings: number) =>
-      state.postRefresh({ complete, warnings, seconds: (performance.now() - start) / 1000 });
-    try {
-      const summary = await writeIndex(source, index, config, { endpoint, jobs, signal });
-      const { failures, warnings } = summary;
-      post(failures.length === 0 && !warnings.some(({ undelivered }) => undelivered), warnings.length);
-      const added = sum(summary.jobs, (job) => job.added);
-      if (added > 0) {
-        log(`Indexed ${added} new ${added === 1 ? 'run' : 'runs'}.`);
+    const intervalMs = this.options.intervalSeconds * 1000;
+    let isDone = false;
+    const refreshed = this.refresh().finally(() => (isDone = true));
+    for (let wait = patienceMs; wait < Infinity; wait = Math.max(PATIENCE_MS, intervalMs)) {
+      await this.pause(wait, refreshed);
+      if (isDone || this.isStopped) {
+        break;
       }
-      logRefresh([
-        ...failures.map(({ job, message }) => `${job} was not refreshed: ${message}`),
-        ...warnings.map(({ message }) => message),
-      ]);
+      if (performance.now() - start > Math.max(OVERDUE_MS, 3 * intervalMs)) {
+        this.state.postOverdue();
+      }
+      await this.reload();
+      await this.judge();
+    }
+    await refreshed;
+    await this.judge();
+  }
+
+  private async pause(ms: number, until?: Promise<unknown>): Promise<void> {
+    const over = new AbortController();
+    const { signal } = over;
+    const ends = [sleep(ms, undefined, { signal }), once(this.events, 'wake', { signal })];
+    await Promise.race([...ends, ...(until ? [until] : [])]);
+    over.abort();
+  }
+
+  private async reload(): Promise<void> {
+    try {
+      const [before, setup] = [this.state.setup, await this.workers.judge('readSetup', this.options)];
+      this.state.postSetup(setup);
+      this.logs.setup([]);
+      if (JSON.stringify(before) !== JSON.stringify(setup)) {
+        this.log('The config has changed, and is in use.');
+      }
     } catch (error) {
-      post(false, 0);
-      logRefresh(signal.aborted ? [] : [`The index was not refreshed: ${messageOf(error)}`]);
+      this.state.postSetup(undefined);
+      this.logs.setup([`The last good config stays in use. ${messageOf(error)}`]);
     }
   }
 
-  async function judge(): Promise<void> {
+  private async refresh(): Promise<void> {
+    const { setup } = this.state;
+    if (setup.source === undefined) {
+      return;
+    }
+    const start = performance.now();
+    const outcome = await this.workers.indexer('refresh', setup).catch((error: unknown): Refresh => {
+      const problems = [`The index was not refreshed: ${messageOf(error)}`];
+      return { complete: false, jobs: [], added: 0, warnings: 0, problems };
+    });
+    this.state.postRefresh(outcome, (performance.now() - start) / 1000);
+    if (outcome.added > 0) {
+      this.log(`Indexed ${outcome.added} new ${outcome.added === 1 ? 'run' : 'runs'}.`);
+    }
+    this.logs.refresh(outcome.problems);
+  }
+
+  private async judge(): Promise<void> {
+    const { state } = this;
     const start = performance.now();
     try {
-      const verdicts = keepUnjudged(await evaluate(indexEngine(options), { jobs, signal }), state.verdicts);
-      const dropped = await state.postVerdicts(verdicts, (performance.now() - start) / 1000);
-      logEvaluation([
-        ...verdicts.jobs.flatMap(({ job, failures }) => failures.map((why) => `${job} was not fully judged: ${why}`)),
-        // Those about a run were logged when it was indexed.
-        ...verdicts.warnings.flatMap(({ run, message }) => (run === undefined ? message : [])),
-        ...verdicts.idleWatches.map((position) => `Watch ${position} selects no series.`),
-        ...(dropped > 0 ? [`alerts.maxSeries keeps ${dropped} series out of /metrics.`] : []),
-      ]);
+      const judgement = await this.workers.judge('judge', { setup: state.setup, serveUrl: state.serveUrl });
+      state.postJudgement(judgement, (performance.now() - start) / 1000);
+      this.logs.verdicts(judgement.problems);
     } catch (error) {
-      state.postFailure();
-      logEvaluation(signal.aborted ? [] : [`The index was not judged: ${messageOf(error)}`]);
-    }
-  }
-
-  const pause = (ms: number) => sleep(ms, undefined, { signal }).catch(() => undefined);
-  // Half of a first index would look like silent jobs and old regressions, so only an earlier one is judged early.
-  const hasIndex = await isIndex(directoryStorage(index)).catch(() => false);
-  const first = refresh();
-  if (hasIndex && (await Promise.race([first.then(() => false), pause(PATIENCE_MS).then(() => true)]))) {
-    await judge();
-  }
-  await first;
-  while (!signal.aborted) {
-    await judge();
-    await pause(options.intervalSeconds * 1000);
-    if (!signal.aborted) {
-      await refresh();
+      state.postJudgement(undefined, 0);
+      this.logs.verdicts([`The index was not judged: ${messageOf(error)}`]);
     }
   }
 }

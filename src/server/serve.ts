@@ -1,11 +1,13 @@
 /** `perftrends serve`: a monitor keeps the index fresh and judges it; an HTTP server hands out both. */
-import { once, setMaxListeners } from 'node:events';
+import { once } from 'node:events';
 import { createServer, type Server } from 'node:http';
 import { isIPv6, type AddressInfo } from 'node:net';
 import { messageOf, UserError } from '../model/problems';
 import { ServerState } from './serverState';
 import { createApp } from './createApp';
-import { monitor, type MonitorOptions } from './monitor';
+import { Monitor, type Log } from './monitor';
+import { readSetup, type ServeOptions } from './setup';
+import { startWorkers } from './workers';
 
 /** Longer than proxies and Prometheus keep a connection idle, so that they never reuse one as it closes. */
 const KEEP_ALIVE_MS = 125_000;
@@ -19,32 +21,31 @@ export interface ListenAddress {
 
 export interface Serving {
   url: string;
+  /** Reloads the config and refreshes, without waiting for the interval. */
+  wake(): void;
   /** Resolves once the refresh has stopped and the connections have closed. */
   stop(): Promise<void>;
 }
 
-export async function serve(listen: ListenAddress, options: MonitorOptions): Promise<Serving> {
-  const { alerts } = options.config;
+export async function serve(listen: ListenAddress, options: ServeOptions, log: Log): Promise<Serving> {
+  const setup = await readSetup(options);
   const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS });
   const url = await listenOn(server, listen);
-  const state = new ServerState({
-    ...alerts,
-    serveUrl: alerts.publicUrl ?? url,
-    intervalSeconds: options.intervalSeconds,
-  });
-  server.on('request', createApp(options, state));
+  const state = new ServerState(setup, url);
+  const workers = startWorkers();
+  server.on('request', createApp(state, workers, log));
 
-  const stopping = new AbortController();
-  // Every download under way listens.
-  setMaxListeners(0, stopping.signal);
-  const monitoring = monitor(options, state, stopping.signal);
+  const monitor = new Monitor(options, state, workers, log);
+  void monitor.run();
   return {
     url,
+    wake: monitor.wake,
     async stop() {
-      stopping.abort();
+      monitor.stop();
       const drain = setTimeout(() => server.closeAllConnections(), DRAIN_MS);
-      await Promise.all([once(server.close(), 'close'), monitoring]);
+      await once(server.close(), 'close');
       clearTimeout(drain);
+      await workers.stop();
     },
   };
 }

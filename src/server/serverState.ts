@@ -1,111 +1,93 @@
-import { groups, sum } from 'd3-array';
-import { Gauge, Registry } from 'prom-client';
-import { seriesId } from '../alerting/exportedLabels';
-import { GAUGES } from '../alerting/gauges';
-import { secondsSince, toSamples, type Sample } from '../alerting/samples';
-import type { SeriesVerdict, Verdicts } from '../alerting/verdicts';
-
-export interface ServerStateOptions {
-  maxSeries: number;
-  serveUrl: string;
-  intervalSeconds: number;
-}
-
-export interface Refresh {
-  /** Everything new was read. */
-  complete: boolean;
-  warnings: number;
-  seconds: number;
-}
-
-interface Evaluation {
-  verdicts: Verdicts;
-  byId: Map<string, SeriesVerdict>;
-  /** The samples that cannot change before the next evaluation, written once. */
-  settled: Buffer;
-  ages: Sample[];
-}
+import { version } from '../../package.json';
+import type { Sample } from '../alerting/samples';
+import { exposition } from './exposition';
+import type { Judgement } from './judge';
+import type { Refresh } from './refresh';
+import type { Setup } from './setup';
 
 /** What `serve` knows: the monitor posts here, and requests read it without waiting for any analysis. */
 export class ServerState {
-  private refresh: Sample[] = [{ gauge: 'perftrends_source_up', value: 0 }];
-  private evaluation?: Evaluation;
+  /** The last that could be read. */
+  setup: Setup;
+  private isSetupCurrent = true;
+  private refresh?: Refresh & { seconds: number };
+  private isOverdue = false;
+  private judgement?: Judgement & { seconds: number; time: number };
   /** Absent until an evaluation has been tried. */
   private complete?: boolean;
 
-  constructor(private readonly options: ServerStateOptions) {}
-
-  get verdicts(): Verdicts | undefined {
-    return this.evaluation?.verdicts;
+  constructor(
+    setup: Setup,
+    private readonly url: string
+  ) {
+    this.setup = setup;
   }
 
-  series(id: string): SeriesVerdict | undefined {
-    return this.evaluation?.byId.get(id);
+  get serveUrl(): string {
+    return this.setup.config.alerts.publicUrl ?? this.url;
   }
 
-  postRefresh({ complete, warnings, seconds }: Refresh): void {
-    this.refresh = [
-      { gauge: 'perftrends_source_up', value: Number(complete) },
-      { gauge: 'perftrends_refresh_warnings', value: warnings },
-      { gauge: 'perftrends_refresh_duration_seconds', value: seconds },
-    ];
+  get isReady(): boolean {
+    return this.judgement !== undefined;
   }
 
-  /** Gives how many samples the bound left out. */
-  async postVerdicts(verdicts: Verdicts, seconds: number): Promise<number> {
-    const { samples, dropped } = toSamples(verdicts, this.options.maxSeries, this.options.serveUrl);
-    const series = verdicts.jobs.flatMap((job) => job.series);
-    const all: Sample[] = [
-      ...samples,
-      { gauge: 'perftrends_evaluation_age_seconds', value: secondsSince(Date.now()) },
-      { gauge: 'perftrends_evaluation_duration_seconds', value: seconds },
-      { gauge: 'perftrends_watched_series', value: series.length },
-      { gauge: 'perftrends_idle_watches', value: verdicts.idleWatches.length },
-      ...Object.entries(dropped).map(([kind, value]): Sample => ({
-        gauge: 'perftrends_dropped_series',
-        labels: { kind },
-        value,
-      })),
-    ];
-    this.evaluation = {
-      verdicts,
-      byId: new Map(series.map((verdict) => [seriesId(verdict), verdict])),
-      settled: await exposition(all.filter(({ value }) => typeof value === 'number')),
-      ages: all.filter(({ value }) => typeof value === 'function'),
-    };
-    this.complete = verdicts.jobs.every(({ failures }) => failures.length === 0);
-    return sum(Object.values(dropped));
+  /** Nothing where the files could not be read: the earlier setup stays. */
+  postSetup(setup: Setup | undefined): void {
+    this.setup = setup ?? this.setup;
+    this.isSetupCurrent = setup !== undefined;
   }
 
-  /** The earlier verdicts stay. */
-  postFailure(): void {
-    this.complete = false;
+  postRefresh(refresh: Refresh, seconds: number): void {
+    const jobs = refresh.jobs.length > 0 || refresh.complete ? refresh.jobs : this.refresh?.jobs.map(asFailed);
+    this.refresh = { ...refresh, jobs: jobs ?? [], seconds };
+    this.isOverdue = false;
+  }
+
+  postOverdue(): void {
+    this.isOverdue = true;
+  }
+
+  /** Nothing where the index could not be judged: the earlier verdicts stay. */
+  postJudgement(judgement: Judgement | undefined, seconds: number): void {
+    this.judgement = judgement ? { ...judgement, seconds, time: Date.now() } : this.judgement;
+    this.complete = judgement?.complete ?? false;
   }
 
   /** The body of `/metrics`, in parts. Nothing before an evaluation was tried: no verdicts would read as all well. */
-  async metrics(): Promise<Buffer[] | undefined> {
-    const { complete, evaluation, refresh } = this;
+  async metrics(): Promise<Uint8Array[] | undefined> {
+    const { complete, judgement, refresh, setup } = this;
     if (complete === undefined) {
       return undefined;
     }
-    const current = await exposition([
-      ...refresh,
-      ...(evaluation?.ages ?? []),
+    const secondsSince = (time: number) => Math.max(0, (Date.now() - time) / 1000);
+    const isUp = setup.source === undefined ? complete : refresh?.complete === true && !this.isOverdue;
+    const samples: Sample[] = [
+      { gauge: 'perftrends_build_info', labels: { version }, value: 1 },
+      { gauge: 'perftrends_config_reload_success', value: Number(this.isSetupCurrent) },
+      { gauge: 'perftrends_source_up', value: Number(isUp) },
       { gauge: 'perftrends_evaluation_success', value: Number(complete) },
-      { gauge: 'perftrends_refresh_interval_seconds', value: this.options.intervalSeconds },
+      { gauge: 'perftrends_refresh_interval_seconds', value: setup.intervalSeconds },
       { gauge: 'process_resident_memory_bytes', value: process.memoryUsage.rss() },
-    ]);
-    return evaluation ? [current, evaluation.settled] : [current];
+    ];
+    if (refresh) {
+      samples.push(
+        { gauge: 'perftrends_refresh_warnings', value: refresh.warnings },
+        { gauge: 'perftrends_refresh_duration_seconds', value: refresh.seconds }
+      );
+      for (const [job, isComplete] of refresh.jobs) {
+        samples.push({ gauge: 'perftrends_job_refresh_success', labels: { perf_job: job }, value: Number(isComplete) });
+      }
+    }
+    if (!judgement) {
+      return [await exposition(samples)];
+    }
+    samples.push(
+      { gauge: 'perftrends_evaluation_age_seconds', value: secondsSince(judgement.time) },
+      { gauge: 'perftrends_evaluation_duration_seconds', value: judgement.seconds }
+    );
+    const ages = judgement.ages.map(({ since, ...sample }) => ({ ...sample, value: secondsSince(since) }));
+    return [await exposition([...samples, ...ages]), ...judgement.settled];
   }
 }
 
-/** Samples in Prometheus' text format, as they stand now. */
-async function exposition(samples: Sample[]): Promise<Buffer> {
-  const registry = new Registry();
-  for (const [name, members] of groups(samples, ({ gauge }) => gauge)) {
-    const labelNames = [...new Set(members.flatMap(({ labels = {} }) => Object.keys(labels)))];
-    const gauge = new Gauge({ name, help: GAUGES[name], labelNames, registers: [registry] });
-    members.forEach(({ labels = {}, value }) => gauge.set(labels, typeof value === 'function' ? value() : value));
-  }
-  return Buffer.from(await registry.metrics());
-}
+const asFailed = ([job]: [string, boolean]): [string, boolean] => [job, false];

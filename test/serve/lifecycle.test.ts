@@ -1,7 +1,10 @@
-import { readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { sum } from 'd3-array';
+import { readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { levels, regressed, story } from '../alerting/stories';
-import { commitOf, idOf } from '../../dev/support/builds';
+import { version } from '../../package.json';
+import { filesIn } from '../index/indexes';
+import { build, commitOf, idOf, latency } from '../../dev/support/builds';
 import { eventually } from '../support/eventually';
 import { perftrends, perftrendsJson } from '../../dev/support/perftrends';
 import { tempDir, writeFiles } from '../../dev/support/tempDir';
@@ -77,15 +80,100 @@ test('SIGTERM in the middle of a refresh exits with 0, and the next start comple
   await second.stop();
 });
 
-test('an index that gets damaged resolves no alert', async () => {
+test('an alert fires all through damage and its repair, even with the source gone', async () => {
   const { source, index } = await indexed();
-  const server = await startServe(source, index, '--interval', '0.2');
+  const server = await startServe(source, index, '--interval', '0.05');
   await server.ready();
   rmSync(source, { recursive: true });
+  const manifest = join(index, 'jobs/load/manifest.json');
+  const sound = readFileSync(manifest, 'utf8');
+  const sizes = new Set<string>();
+  for (const damage of [() => writeFileSync(manifest, '{"version"'), () => rmSync(manifest)]) {
+    damage();
+    await eventually(async () => {
+      sizes.add((await server.gauge(REGRESSION)).toFixed(1));
+      expect(JSON.parse(readFileSync(manifest, 'utf8')).head).toEqual(JSON.parse(sound).head);
+      expect(await server.gauge('perftrends_evaluation_success')).toBe(1);
+    });
+  }
+  expect([...sizes]).toEqual(['0.4']);
+  await server.stop();
+});
+
+test('a source that is suddenly empty is not healthy', async () => {
+  const { source, index } = await indexed();
+  const server = await startServe(source, index, '--interval', '0.1');
+  await eventually(async () => expect(await server.gauge('perftrends_source_up')).toBe(1));
+  rmSync(join(source, 'load'), { recursive: true });
   await eventually(async () => expect(await server.gauge('perftrends_source_up')).toBe(0));
-  writeFileSync(join(index, 'jobs/load/manifest.json'), '{"version"');
-  await eventually(async () => expect(await server.gauge('perftrends_evaluation_success')).toBe(0));
+  expect([server.log(), await server.gauge(REGRESSION)]).toEqual([
+    expect.stringContaining('has no run of any indexed job'),
+    expect.closeTo(0.4, 1),
+  ]);
+  await server.stop();
+});
+
+test('an unknown job fails alone, and health names each job, the version and the size of the index', async () => {
+  const [source, index] = [tempDir(story(regressed())), tempDir()];
+  const server = await startServe(source, index, '--job', 'load', '--job', 'laod');
+  await server.ready();
+  const files = filesIn(index, '/jobs/');
+  expect((await server.metrics()).split('\n')).toEqual(
+    expect.arrayContaining([
+      'perftrends_source_up 0',
+      'perftrends_job_refresh_success{perf_job="load"} 1',
+      'perftrends_job_refresh_success{perf_job="laod"} 0',
+      'perftrends_job_evaluation_success{perf_job="load"} 1',
+      `perftrends_index_files{perf_job="load"} ${files.length}`,
+      `perftrends_index_bytes{perf_job="load"} ${sum(files, (file) => statSync(file).size)}`,
+      `perftrends_build_info{version="${version}"} 1`,
+    ])
+  );
   expect(await server.gauge(REGRESSION)).toBeCloseTo(0.4, 1);
+  await server.stop();
+});
+
+test('a changed config applies without waiting for the interval, and a wrong one leaves the last good one', async () => {
+  const { source, index } = await indexed();
+  const config = join(tempDir({ 'config.yml': '' }), 'config.yml');
+  const server = await startServe(source, index, '--config', config, '--interval', '1h');
+  await server.ready();
+  const reloaded = (value: number) =>
+    eventually(async () => expect(await server.gauge('perftrends_config_reload_success')).toBe(value));
+
+  writeFileSync(config, 'aliases: [{name: big, jobs: [load]}]');
+  await eventually(async () => expect(await server.metrics()).toMatch(/^perftrends_regression_ratio.*perf_job="big"/m));
+  writeFileSync(config, 'aliasses: []');
+  await reloaded(0);
+  expect(await server.metrics()).toMatch(/^perftrends_regression_ratio.*perf_job="big"/m);
+  expect(server.log()).toMatch(/last good config stays in use.*aliasses/);
+  writeFileSync(config, 'detection: {minSize: 0.9}');
+  await reloaded(1);
+  await eventually(async () => expect(await server.metrics()).not.toContain(`${REGRESSION}{`));
+  await server.stop();
+});
+
+test('with --only-tagged, each cycle takes the jobs that a folder of Prow configs tags by then', async () => {
+  const tagging = (job: string) => `periodics: [{name: ${job}, tags: ["perfDashPrefix: ${job}-5000"]}]`;
+  const source = tempDir(Object.assign({}, ...['a', 'b', 'c'].map((job) => build(0, { job, artifacts: latency(1) }))));
+  const prow = tempDir({ 'sig/a.yaml': tagging('a'), 'broken.yaml': '{', '..data/c.yaml': tagging('c'), OWNERS: '' });
+  const server = await startServe(source, tempDir(), '--only-tagged', '--prow-config', prow, '--interval', '0.1');
+  await server.ready();
+  const jobs = async () => (await server.get('/jobnames')).json();
+  expect(await jobs()).toEqual(['a-5000']);
+  writeFiles(prow, { 'b.yml': tagging('b') });
+  await eventually(async () => expect(await jobs()).toEqual(['a-5000', 'b-5000']));
+  await server.stop();
+});
+
+test('with the index as its source, it judges what another indexer writes', async () => {
+  const [source, index] = [tempDir(story(levels([30, 100]))), tempDir()];
+  await perftrendsJson('index', source, index);
+  const server = await startServe(index, index, '--interval', '0.1');
+  await eventually(async () => expect(await server.gauge('perftrends_source_up')).toBe(1));
+  writeFiles(source, story(regressed()));
+  await perftrendsJson('index', source, index);
+  await eventually(async () => expect(await server.gauge(REGRESSION)).toBeCloseTo(0.4, 1));
   await server.stop();
 });
 
@@ -111,6 +199,8 @@ test.each([
   ['--listen', '70000'],
   ['--interval', '0'],
   ['--interval', 'soon'],
+  ['--shard', '3/3'],
+  ['--only-tagged', '--threads=1'],
 ])('%s %s is wrong usage', async (...option) => {
   expect((await perftrends(['serve', tempDir(), '--index', tempDir(), ...option])).status).toBe(2);
 });

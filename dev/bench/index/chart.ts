@@ -63,8 +63,8 @@ export async function chartRows(index: string, query: Query): Promise<Row[]> {
   }
   const files = forChart.map((path) => join(index, decodeURIComponent(path))).filter(existsSync);
   return [
-    atMost('Chart, kB compressed', sum(files, (file) => gzipSync(readFileSync(file)).length) / 1000, 100, 30),
-    atMost('Chart, requests', forChart.length, 8, 3),
+    atMost('Chart, kB compressed', sum(files, (file) => gzipSync(readFileSync(file)).length) / 1000, 31, 15),
+    atMost('Chart, requests', forChart.length, 3),
     atMost('Chart in the engine, first in its process, ms', first, 100),
     atMost('Chart in the engine, cold, ms', cold, 100, 20),
     atMost('Chart in the engine, warm, ms', warm, 10, 2),

@@ -3,17 +3,24 @@ import { spawnSync } from 'node:child_process';
 export interface Cost {
   cpuSeconds: number;
   peakMegabytes: number;
-  stdout: string;
 }
 
-const REPORT_ON_EXIT = `
-  import { writeSync } from 'node:fs';
-  process.on('exit', () => writeSync(3, JSON.stringify(process.resourceUsage())));`;
+/** Node's arguments that run this code first, on the main thread alone. */
+export function preloading(code: string): string[] {
+  const source = `import { isMainThread } from 'node:worker_threads'; import fs from 'node:fs'; if (isMainThread) ${code}`;
+  return ['--import', `data:text/javascript,${encodeURIComponent(source)}`];
+}
+
+export function costOf({ userCPUTime, systemCPUTime, maxRSS }: NodeJS.ResourceUsage): Cost {
+  return { cpuSeconds: (userCPUTime + systemCPUTime) / 1e6, peakMegabytes: (maxRSS * 1024) / 1e6 };
+}
+
+const REPORT_ON_EXIT = preloading(`process.on('exit', () => fs.writeSync(3, JSON.stringify(process.resourceUsage())))`);
 
 /** What a Node process costs, from its start and over all its threads. */
-export function childCost(args: string[]): Cost {
-  const preload = `data:text/javascript,${encodeURIComponent(REPORT_ON_EXIT)}`;
-  const { status, stdout, stderr, output } = spawnSync(process.execPath, ['--import', preload, ...args], {
+export function childCost(args: string[]): Cost & { stdout: string; wallSeconds: number } {
+  const start = performance.now();
+  const { status, stdout, stderr, output } = spawnSync(process.execPath, [...REPORT_ON_EXIT, ...args], {
     stdio: ['ignore', 'pipe', 'pipe', 'pipe'],
     encoding: 'utf8',
     maxBuffer: Infinity,
@@ -21,6 +28,5 @@ export function childCost(args: string[]): Cost {
   if (status !== 0) {
     throw new Error(stderr);
   }
-  const { userCPUTime, systemCPUTime, maxRSS } = JSON.parse(output[3] ?? '');
-  return { cpuSeconds: (userCPUTime + systemCPUTime) / 1e6, peakMegabytes: (maxRSS * 1024) / 1e6, stdout };
+  return { ...costOf(JSON.parse(output[3] ?? '')), stdout, wallSeconds: (performance.now() - start) / 1000 };
 }

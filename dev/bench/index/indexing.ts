@@ -1,5 +1,5 @@
 import { median, range, sum } from 'd3-array';
-import { mkdirSync, readdirSync, rmSync, statSync, symlinkSync } from 'node:fs';
+import { mkdirSync, readdirSync, rmSync, statSync, symlinkSync, type Stats } from 'node:fs';
 import { join } from 'node:path';
 import { PERFTRENDS } from '../../support/perftrends';
 import { tempDir } from '../../support/tempDir';
@@ -17,16 +17,19 @@ const FLOOR = `
     }
   }`;
 
-const index = (tree: string, out: string) => childCost([PERFTRENDS, 'index', tree, out, '--format', 'json']);
-const middle = <T>(rounds: T[], pick: (round: T) => number) => median(rounds, pick) ?? NaN;
+export const index = (tree: string, out: string) => childCost([PERFTRENDS, 'index', tree, out, '--format', 'json']);
+export const middle = <T>(rounds: T[], pick: (round: T) => number) => median(rounds, pick) ?? NaN;
 
-/** Leaves the tree's index in `out`. */
-export function indexingRows(tree: string, out: string): Row[] {
-  // In turns, so that a machine that slows down slows both.
-  const rounds = range(ROUNDS).map(() => {
+/** The floor and a first index in turns, so that a machine that slows down slows both. Leaves the index in `out`. */
+export function firstIndexRounds(tree: string, out: string) {
+  return range(ROUNDS).map(() => {
     rmSync(out, { recursive: true, force: true });
     return { floor: childCost(['--eval', FLOOR, tree]), first: index(tree, out) };
   });
+}
+
+export function indexingRows(tree: string, out: string): Row[] {
+  const rounds = firstIndexRounds(tree, out);
   const peak = middle(rounds, ({ first }) => first.peakMegabytes);
   const refresh = index(tree, out);
   const { jobs }: { jobs: Array<{ artifactsRead: number }> } = JSON.parse(refresh.stdout);
@@ -39,16 +42,16 @@ export function indexingRows(tree: string, out: string): Row[] {
     atMost(
       'First index, CPU in floors',
       middle(rounds, ({ floor, first }) => first.cpuSeconds / floor.cpuSeconds),
-      3.3,
+      3,
       2
     ),
-    atMost('First index, peak MB', peak, 256, 128),
+    atMost('First index, peak MB', peak, 160, 128),
     atMost('Peak at ten times the runs, as a multiple', tenfold.peakMegabytes / peak, 1.2, 1.05),
     atMost(
       'CPU at ten times the runs, as a multiple',
       tenfold.cpuSeconds / middle(rounds, ({ first }) => first.cpuSeconds)
     ),
-    atMost('Size of the index, as a share of the tree', bytesIn(out) / bytesIn(tree)),
+    atMost('Size of the index, as a share of the tree', bytesIn(out) / bytesIn(tree), 0.12, 0.06),
     atMost(
       'Refresh with nothing new, artifacts read',
       sum(jobs, ({ artifactsRead }) => artifactsRead),
@@ -58,8 +61,13 @@ export function indexingRows(tree: string, out: string): Row[] {
   ];
 }
 
-function bytesIn(folder: string): number {
-  return sum(readdirSync(folder, { recursive: true, encoding: 'utf8' }), (path) => statSync(join(folder, path)).size);
+export function filesIn(folder: string): Stats[] {
+  const paths = readdirSync(folder, { recursive: true, encoding: 'utf8' });
+  return paths.map((path) => statSync(join(folder, path))).filter((stats) => stats.isFile());
+}
+
+export function bytesIn(folder: string): number {
+  return sum(filesIn(folder), ({ size }) => size);
 }
 
 /** Links to each build, under ten ids. */

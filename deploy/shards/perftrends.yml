@@ -1,0 +1,4 @@
+# docs/alerting.md lists the keys.
+alerts:
+  publicUrl: https://perftrends.example.com
+  grafanaUrl: https://grafana.example.com

@@ -1,0 +1,5 @@
+/** The entry of the threads on which `serve` reads and analyses. Each export is a task, and takes and gives plain data. */
+export { followSeriesLink, judge } from './judge';
+export { answerAsPerfDash, followPerfDashLink } from './perfDash';
+export { refresh } from './refresh';
+export { readSetup } from './setup';
