@@ -1,14 +1,22 @@
-import { max, min } from 'd3-array';
+import { max, min, sum } from 'd3-array';
 import { stretchesOf, withMargins } from '../../src/grafana/frames/stretches';
+import { writeIndex } from '../../src/indexer/writeIndex';
 import { UserError } from '../../src/model/problems';
+import { settingsSchema, type Settings } from '../../src/model/settings';
 import { openStorage } from '../../src/node/openStorage';
 import { openResults } from '../../src/results/openResults';
-import { EVERY_RUN } from '../../src/results/results';
+import { EVERY_RUN, type Results } from '../../src/results/results';
+import { tempDir } from '../support/tempDir';
 import { startWebServer } from '../support/webServer';
 import type { TimeRange } from './bootData';
 import type { PreviewOptions } from './startPreview';
 
 const NEWEST_RUNS = 100;
+/** A run costs a browser some requests. With more, indexing first is quicker, though later files are then not seen. */
+const MOST_RAW_RUNS = 500;
+
+/** The panels show the warnings. */
+const QUIET = { warn() {} };
 
 export interface ServedDirectory {
   /** With a time range that holds the newest runs of every job. */
@@ -18,14 +26,24 @@ export interface ServedDirectory {
 }
 
 /** Serves a Prow tree, a plain folder or an index on loopback, since a browser cannot read a directory. */
-export async function serveDirectory(root: string): Promise<ServedDirectory> {
-  const starts = await runStarts(root);
-  const { url, close } = await startWebServer({ root });
+export async function serveDirectory(
+  root: string,
+  settings: Settings = settingsSchema.parse({})
+): Promise<ServedDirectory> {
+  const results = await openResults(await openStorage(root), { readers: settings.readers });
+  const starts = await runStarts(results);
+  const counts = await Promise.all([...starts.keys()].map(async (job) => results.countRuns?.(job, QUIET)));
+  const index = !results.rollups && sum(counts) > MOST_RAW_RUNS ? tempDir() : undefined;
+  if (index) {
+    console.log(`Indexing ${sum(counts)} runs in a temporary folder. Start again to see later ones.`);
+    await writeIndex(root, index, settings);
+  }
+  const { url, close } = await startWebServer({ root: index ?? root });
   const all = [...starts.values()].flat();
   return {
     options: {
       url,
-      jsonData: { source: 'web', address: root },
+      jsonData: { ...settings, source: 'web', address: root },
       caption: root,
       range: around(all),
       chartRange: newestStretch(all),
@@ -35,13 +53,10 @@ export async function serveDirectory(root: string): Promise<ServedDirectory> {
   };
 }
 
-async function runStarts(dir: string): Promise<Map<string, number[]>> {
-  const results = await openResults(await openStorage(dir));
-  // The panels show the warnings.
-  const context = { warn() {} };
+async function runStarts(results: Results): Promise<Map<string, number[]>> {
   const starts = new Map<string, number[]>();
-  for (const job of await results.jobs(context)) {
-    const runs = await results.runs(job, { ...EVERY_RUN, limit: NEWEST_RUNS }, context);
+  for (const job of await results.jobs(QUIET)) {
+    const runs = await results.runs(job, { ...EVERY_RUN, limit: NEWEST_RUNS }, QUIET);
     if (runs.length > 0) {
       starts.set(
         job,
@@ -50,7 +65,9 @@ async function runStarts(dir: string): Promise<Map<string, number[]>> {
     }
   }
   if (starts.size === 0) {
-    throw new UserError(`There are no results in ${dir}. Give a Prow tree, a folder of result files or an index.`);
+    throw new UserError(
+      `There are no results in ${results.address}. Give a Prow tree, a folder of result files or an index.`
+    );
   }
   return starts;
 }

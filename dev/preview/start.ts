@@ -1,7 +1,9 @@
-// npm start [-- DIR] [--port N]
+// npm start [-- DIR] [--config FILE] [--port N]
 import { Command, InvalidArgumentError } from 'commander';
 import { resolve } from 'node:path';
 import { messageOf } from '../../src/model/problems';
+import { settingsSchema } from '../../src/model/settings';
+import { readConfig } from '../../src/node/readConfig';
 import { startDemoPrometheus } from '../demo/cluster/prometheus';
 import { serveDemo } from './serveDemo';
 import { serveDirectory } from './serveDirectory';
@@ -23,13 +25,19 @@ async function previewDemo(port?: number): Promise<void> {
   console.log(`Perf Trends preview, with synthetic demo results: ${preview.url}`);
 }
 
-async function previewDirectory(root: string, port?: number): Promise<void> {
-  const { options, rangeOfJob } = await serveDirectory(root);
+async function previewDirectory(root: string, config?: string, port?: number): Promise<void> {
+  const settings = settingsSchema.parse(await readConfig({ config }));
+  const { options, rangeOfJob } = await serveDirectory(root, settings);
   const preview = await startPreview({ ...options, port });
   console.log(`Perf Trends preview of ${root}: ${preview.url}`);
   for (const [job, range] of [...rangeOfJob].slice(0, MOST_JOB_LINKS)) {
     console.log(`  ${job}: ${preview.url}/d/perftrends-trends?${new URLSearchParams({ 'var-job': job, ...range })}`);
   }
+}
+
+/** npm runs scripts in the package's folder, and says in INIT_CWD where the user was. */
+function fromCaller(path: string): string {
+  return resolve(process.env.INIT_CWD ?? '.', path);
 }
 
 function parsePort(text: string): number {
@@ -49,10 +57,10 @@ process.once('SIGINT', () => stop(0)).once('SIGTERM', () => stop(0));
 await new Command('npm start --')
   .description('Serves a preview of the plugin on loopback.')
   .argument('[dir]', 'a Prow tree, a folder of result files or an index (default: synthetic demo results)')
+  .option('--config <file>', 'YAML settings for the directory, such as its readers', fromCaller)
   .option('--port <number>', 'the port to listen on (default: any free one)', parsePort)
-  .action((dir: string | undefined, { port }) =>
-    // npm runs scripts in the package's folder, and says in INIT_CWD where the user was.
-    dir ? previewDirectory(resolve(process.env.INIT_CWD ?? '.', dir), port) : previewDemo(port)
+  .action((dir: string | undefined, { config, port }) =>
+    dir ? previewDirectory(fromCaller(dir), config, port) : previewDemo(port)
   )
   .parseAsync()
   .catch((error) => {
