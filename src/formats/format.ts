@@ -8,6 +8,8 @@ export interface RunClues {
   start?: number;
   end?: number;
   passed?: boolean;
+  /** The file is published when its run is over, and is all that the run leaves. */
+  isWhole?: boolean;
   version?: string;
   commit?: string;
   metadata?: Labels;

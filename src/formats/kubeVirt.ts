@@ -33,7 +33,7 @@ export const kubeVirt: JsonFormat = (json, report) => {
   );
   // Go's zero time, in the year 1, means that there is none.
   const start = Date.parse(textOf(field(json, CREATED)));
-  return { metric: 'KubeVirt', tables: tablesOf(items), run: start > 0 ? { start } : undefined };
+  return { metric: 'KubeVirt', tables: tablesOf(items), run: start > 0 ? { start, isWhole: true } : undefined };
 };
 
 function quantityOf(name: string): Quantity {

@@ -47,6 +47,11 @@ describe('findChurn', () => {
     expect(churnOf(rows)).toEqual([]);
   });
 
+  it('raises no alarm for rare measures that end as the steady ones do', () => {
+    const rare = ['pods', 'nodes', 'jobs', 'leases', 'events', 'secrets', 'roles', 'services'];
+    expect(churnOf((_, run) => [{ Name: 'GET-pods-count' }, { Name: `WATCH-${rare[run]}-count` }])).toEqual([]);
+  });
+
   it('raises no alarm for sparse API calls', () => {
     const verbs = ['GET', 'LIST', 'PUT', 'POST', 'PATCH', 'APPLY', 'DELETE', 'WATCH'];
     const resources = ['pods', 'nodes', 'jobs', 'leases', 'events', 'secrets', 'roles', 'services'];

@@ -48,13 +48,15 @@ function churningValues(lives: Map<string, number>, runCount: number): string[] 
     .sort(compareText);
 }
 
-/** Words of all lengths, beside steady values that begin alike, are things newly or seldom measured. */
+/** Words of all lengths, beside steady values that begin or end alike, are things newly or seldom measured. */
 function areNewcomers({ pieces }: Family, steady: string[]): boolean {
   const varying = pieces.filter((texts) => texts.length > 1);
   const beginning = pieces.slice(0, pieces.indexOf(varying[0])).join('');
+  const ending = pieces.slice(pieces.findLastIndex((texts) => texts.length > 1) + 1).join('');
+  const isAlike = (value: string) => value.startsWith(beginning) || (ending !== '' && value.endsWith(ending));
   const areWords = (texts: string[]) =>
     shareWithDigits(texts) <= 0.5 && texts.some(({ length }) => length !== texts[0].length);
-  return varying.some(areWords) && steady.some((value) => value.startsWith(beginning));
+  return varying.some(areWords) && steady.some(isAlike);
 }
 
 function likeliestFirst(a: Churn, b: Churn): number {

@@ -30,6 +30,7 @@ const readingSchema = z.object({
       start: z.number(),
       end: z.number(),
       passed: z.boolean(),
+      isWhole: z.boolean(),
       version: z.string(),
       commit: z.string(),
       metadata: labelsSchema,

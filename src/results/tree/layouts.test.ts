@@ -206,3 +206,9 @@ test('runs are counted without being opened', async () => {
   expect(read.filter((file) => file.startsWith('load'))).toEqual([]);
   expect(await engine.results.countRuns('plain', { warn: () => undefined })).toBe(1);
 });
+
+test("KubeVirt's runs are listed once, though they have no finished.json", async () => {
+  const body = JSON.stringify({ JobDirCreationTime: new Date(startOf(0)), VMResult: { Values: { a: { value: 1 } } } });
+  const { jobs } = await surveyOf({ 'kubevirt/1/results.json': body, 'other/1/results.json': ROWS });
+  expect([jobs.kubevirt[0].final, jobs.other[0].final]).toEqual([true, false]);
+});

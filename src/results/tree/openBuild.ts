@@ -65,7 +65,10 @@ export async function openBuild(
     readArtifacts(),
   ]);
   const facts = prowFacts(started, finished, clusterVersion);
-  const final = facts.end !== undefined && Date.now() - facts.end > UPLOAD_GRACE_MS;
+  const final =
+    facts.end === undefined
+      ? !started && found.some(({ run }) => run?.isWhole)
+      : Date.now() - facts.end > UPLOAD_GRACE_MS;
   const link = facts.link ?? prowLink(tree.storage.address, folder);
   const metadata = { ...facts.metadata, ...(pull && { pull }) };
   warnings.push(...warningsOfUnread(job, unread, id));
