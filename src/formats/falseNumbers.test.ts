@@ -32,6 +32,11 @@ describe('a phase of zeros', () => {
     expect([keptPhases(numbers), problems]).toEqual([Object.keys(zeros), []]);
   });
 
+  test('is a gap in the life of anything else whose phases are named so', () => {
+    const { numbers } = read(perfData(...phases({ create_to_start: 0, start_to_end: 5000, create_to_end: 0 })));
+    expect(keptPhases(numbers)).toEqual(['create_to_start', 'start_to_end']);
+  });
+
   test('is judged only by the phases of the same pods', () => {
     const items = [
       ...phases({ schedule_to_run: 0, schedule_to_watch: 0 }, { Pool: 'a' }),
@@ -82,9 +87,19 @@ describe('a duration', () => {
   });
 });
 
-test.each(['mCPU', 'millicores', 'nanocores', 'Mi', 'ns/elem', 'sec/block', 'gc-ms/cycle', 'B/row', 'ms per pod'])(
-  'less is better in %s',
-  (unit) => expect([directionOf(unit, 'x'), directionOfResult(unit, 'x')]).toEqual(['lower', 'lower'])
+test.each([
+  'mCPU',
+  'millicores',
+  'nanocores',
+  'Mi',
+  'ns/elem',
+  'sec/block',
+  'gc-ms/cycle',
+  'B/row',
+  'allocs/elem',
+  'ms per pod',
+])('less is better in %s', (unit) =>
+  expect([directionOf(unit, 'x'), directionOfResult(unit, 'x')]).toEqual(['lower', 'lower'])
 );
 
 test.each(['MB/s', 'ops/sec', 'req/s', 'blocks/min', 'ops/ms', 'rps'])('more is better in %s', (unit) => {

@@ -43,8 +43,19 @@ function unmeasuredAmong(phases: Array<{ item: Item; name: string }>) {
     phases.filter(({ item }) => item.measures.some(({ value }) => value > 0)).map(({ name }) => name)
   );
   const zeros = phases.filter(({ item }) => isAllZero(item.measures));
-  const tooShort = zeros.filter(({ name }) => PARTS.get(name)?.some((part) => lasting.has(part)));
+  const names = new Set(phases.map(({ name }) => name));
+  const tooShort = zeros.filter(({ name }) => partsOf(name, names).some((part) => lasting.has(part)));
   // The watch is timed finely, so it was missed altogether if nothing that ends in it has a length.
   const missedWatch = tooShort.length > 0 && !WATCHED.some((name) => lasting.has(name));
   return zeros.filter((phase) => tooShort.includes(phase) || (missedWatch && WATCHED.includes(phase.name)));
+}
+
+/** Any `a_to_c` is made of an `a_to_b` and a `b_to_c`, as in the life of a Job. */
+function partsOf(phase: string, names: Set<string>): string[] {
+  const [from, to] = phase.split('_to_');
+  const halves = (to === undefined ? [] : [...names]).flatMap((name) => {
+    const [start, middle] = name.split('_to_');
+    return start === from && names.has(`${middle}_to_${to}`) ? [name, `${middle}_to_${to}`] : [];
+  });
+  return PARTS.get(phase) ?? halves;
 }

@@ -15,7 +15,8 @@ export const NANOSECONDS_PER_MS = 1e6;
 export const FAULT = /error|fail|lost|drop|restart|throttl|timeout/i;
 export const SUCCESS = /success|availab|free/i;
 const THROUGHPUT = /throughput|qps|PerSecond|^(pods|ops|[kmg]?i?(b|bytes|bits))\/s(ec)?$/i;
-const COST = /\/op$|(^|[-_])([nuµm]?s|seconds|[kmg]?i?b|[kmg]i|(kilo|mega|giga)?bytes|(m|milli|nano)?(core|cpu)s?)$/i;
+const COST =
+  /\/op$|(^|[-_])([nuµm]?s|seconds|[kmg]?i?b|[kmg]i|(kilo|mega|giga)?bytes|(m|milli|nano|v)?(core|cpu)s?|allocs|cycles)$/i;
 
 /** The good direction, where the unit or the words that name the number tell it. */
 export function directionOf(unit: string, subject: string): Direction | undefined {
