@@ -7,6 +7,7 @@ import { UnknownShape } from '../../formats/readArtifact';
 import { compileReader, readWithReaders } from '../../formats/userReaders';
 import { UserError, type Warning } from '../../model/problems';
 import type { ReaderSetting } from '../../model/readerSetting';
+import { ARTIFACTS } from '../../results/tree/layout';
 import { directoryStorage } from '../directoryStorage';
 
 export interface CheckedFile {
@@ -24,6 +25,7 @@ export async function checkFiles(paths: string[], folder: string, settings: Read
   const describe = (name: string) => describeFile(name, readersOf(name).length > 0);
   const files: CheckedFile[] = [];
   const warnings: Warning[] = [];
+  const stamps = new Map<string, string | number>();
   let hasNumbers = false;
 
   for (const { path, isNamed } of (await Promise.all(paths.map(filesAt))).flat()) {
@@ -47,12 +49,18 @@ export async function checkFiles(paths: string[], folder: string, settings: Read
     if (files.some((file) => file.name === name)) {
       throw new UserError(`Nothing was recorded. Two of the files are called ${name}; rename one.`);
     }
-    const [{ run }] = artifacts;
-    files.push({
-      name,
-      bytes,
-      clues: { ...run, start: run?.start ?? ('time' in described ? described.time : undefined) },
-    });
+    const [{ run, metric }] = artifacts;
+    const time = 'time' in described ? described.time : undefined;
+    const stamp = run?.id ?? time;
+    if (!isNamed && stamp !== undefined) {
+      // Tools write one run after another into the same folder.
+      const key = join(dirname(path), metric);
+      if ((stamps.get(key) ?? stamp) !== stamp) {
+        throw new UserError(`Nothing was recorded. ${dirname(path)} holds several runs; name the files of one.`);
+      }
+      stamps.set(key, stamp);
+    }
+    files.push({ name, bytes, clues: { ...run, start: run?.start ?? time } });
     for (const { problems, tables } of artifacts) {
       warnings.push(...problems.map((problem) => ({ message: `${path}: ${problem}`, file: path })));
       hasNumbers ||= tables.some(({ columns }) => columns.some(({ values }) => values.some(Number.isFinite)));
@@ -69,7 +77,10 @@ async function filesAt(path: string): Promise<Array<{ path: string; isNamed: boo
   if (!(await stat(path).catch(() => undefined))?.isDirectory()) {
     return [{ path, isNamed: true }];
   }
-  const { files } = await directoryStorage(path).list('');
+  const { files, folders } = await directoryStorage(path).list('');
+  if (folders.includes(ARTIFACTS)) {
+    return filesAt(join(path, ARTIFACTS));
+  }
   const names = files.filter(({ size }) => size !== 0).map(({ name }) => name);
   return names.sort().map((name) => ({ path: join(path, name), isNamed: false }));
 }

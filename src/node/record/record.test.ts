@@ -77,6 +77,17 @@ test('of a folder the results are taken, and what may be one is named', async ()
   expect(warnings).toMatchObject([{ message: expect.stringMatching(/own\.json is left out.*readers/) }]);
 });
 
+test('a folder that holds several runs is refused, though its files may be named as the samples of one', async () => {
+  const names = [1, 2].map((day) => `Timer_load_2026-03-0${day}T12:00:00Z.json`);
+  const [to, folder] = [tempDir(), tempDir({ [`artifacts/${names[0]}`]: rows(1), [`artifacts/${names[1]}`]: rows(2) })];
+  await expect(record([folder], { to, job: 'j' })).rejects.toThrow(/artifacts holds several runs/);
+  await record(
+    names.map((name) => join(folder, 'artifacts', name)),
+    { to, job: 'j' }
+  );
+  expect(await runsIn(to)).toMatchObject([{ start: Date.parse('2026-03-01T12:00:00Z'), values: [1, 2] }]);
+});
+
 test('a file that needs a reader is kept as it is', async () => {
   const readers = (path: string) => [{ files: 'own.json', metric: 'Own', jsonata: `{"name": "a", "value": ${path}}` }];
   const to = tempDir();
