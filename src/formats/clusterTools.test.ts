@@ -67,6 +67,8 @@ describe('kube-burner', () => {
     ['rss', 'container_memory_rss * on (node) group_left kube_node_role', 'bytes', 'lower'],
     ['nodeMemoryAvailable', 'node_memory_MemAvailable_bytes', 'bytes', undefined],
     ['rx', 'irate(node_network_receive_bytes_total[2m])', 'bytes/s', undefined],
+    ['netErrRX', 'irate(node_network_receive_errs_total[2m])', '1/s', 'lower'],
+    ['schedulerThroughput', 'sum(irate(schedule_attempts_total[2m]))', '1/s', 'higher'],
     ['share', 'used_bytes / size_bytes', '', undefined],
     ['secrets', 'count(kube_secret_info)', 'count', undefined],
   ])('the query of %s, %s, tells its unit', (metricName, query, unit, better) => {

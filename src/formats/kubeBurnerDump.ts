@@ -67,6 +67,7 @@ const UNITS: Array<[RegExp, string]> = [
   [/rate\(/, '1/s'],
   [/_bytes(_total)?\b|_memory_(rss|cache|swap)\b/, 'bytes'],
   [/(duration|latency)_seconds\b/, 's'],
+  [/:ratio\b/, 'ratio'],
 ];
 
 function unitOf(query: string, metric: string): string {
@@ -81,14 +82,19 @@ function unitOf(query: string, metric: string): string {
   return query === '' ? byName : (UNITS.find(([pattern]) => pattern.test(bare))?.[1] ?? '');
 }
 
-/** Rates of requests and bytes follow the load, so only costs and faults have a good direction. */
+/** CPU and memory that a cluster has, and does not use. */
+const SPARE = /idle|cache|buffer|mem(ory)?total|capacity|allocatable/i;
+
+/** Rates of requests and bytes follow the load, so only costs, faults and what is called a throughput have a direction. */
 function directionOfDump(unit: string, metric: string, labels: Labels): Direction | undefined {
-  if (FAULT.test(metric)) {
+  const dimension = dimensionOf(unit);
+  if (dimension === 'time' || FAULT.test(metric) || /Err[A-Z]|Faults|LeaderChanges/.test(metric)) {
     return 'lower';
   }
-  const isSpare = SUCCESS.test(metric) || /idle|cache|buffer|total|capacity|allocatable/i.test(metric);
-  const isCost = /cpu|memory|rss|latency|duration/i.test(metric) || ['time', 'bytes'].includes(dimensionOf(unit) ?? '');
-  return dimensionOf(unit) === 'time' || (isCost && !isSpare && labelValue(labels, 'mode') !== 'idle')
-    ? 'lower'
-    : undefined;
+  if (/throughput/i.test(metric)) {
+    return 'higher';
+  }
+  const isSpare = SUCCESS.test(metric) || SPARE.test(metric) || labelValue(labels, 'mode') === 'idle';
+  const isCost = dimension === 'bytes' || /cpu|memory|rss|latency|duration/i.test(metric);
+  return isCost && !isSpare ? 'lower' : undefined;
 }
