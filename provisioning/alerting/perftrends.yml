@@ -7,6 +7,49 @@ groups:
     name: perftrends
     interval: 1m
     rules:
+      - uid: PerfTrendsIncident
+        title: PerfTrendsIncident
+        for: 0s
+        condition: B
+        data:
+          - refId: A
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              refId: A
+              datasource:
+                type: prometheus
+                uid: prometheus
+              expr: max without (instance, pod) (last_over_time(perftrends_incident[15m])) > 0
+              instant: true
+              range: false
+          - refId: B
+            datasourceUid: __expr__
+            relativeTimeRange:
+              from: 0
+              to: 0
+            model:
+              refId: B
+              datasource:
+                type: __expr__
+                uid: __expr__
+              type: threshold
+              expression: A
+              conditions:
+                - evaluator:
+                    type: gt
+                    params:
+                      - -1
+        noDataState: OK
+        execErrState: KeepLast
+        labels:
+          severity: warning
+        annotations:
+          summary: Incident {{ $labels.incident }}
+          report_url: '{{ $labels.serve_url }}/report/{{ $labels.incident }}'
+          triage: perftrends triage SOURCE {{ $labels.incident }} --as known --triage triage.yml
       - uid: PerfTrendsRegression
         title: PerfTrendsRegression
         for: 0s
@@ -46,6 +89,7 @@ groups:
         execErrState: KeepLast
         labels:
           severity: warning
+          part_of: incident
         annotations:
           summary: '{{ $labels.perf_job }}: {{ $labels.series }} got worse{{ if lt $values.A.Value 1e15 }} by {{ $values.A.Value | humanizePercentage }}{{ else }}, from zero{{ end }}.'
           trend_url: '{{ $labels.serve_url }}/series/{{ $labels.series_id }}/trend'

@@ -3,10 +3,23 @@ groups:
   - name: perftrends
     interval: 1m
     rules:
+      - alert: PerfTrendsIncident
+        expr: max without (instance, pod) (last_over_time(perftrends_incident[15m])) > 0
+        labels:
+          severity: warning
+        annotations:
+          summary: '{{ with printf "perftrends_incident_info{incident=%q}" $labels.incident | query }}{{ . | first | label "title" }}{{ end }}'
+          report_url: '{{ $labels.serve_url }}/report/{{ $labels.incident }}'
+          triage: perftrends triage SOURCE {{ $labels.incident }} --as known --triage triage.yml
+          jobs: '{{ with printf "perftrends_incident_info{incident=%q}" $labels.incident | query }}{{ . | first | label "jobs" }}{{ end }}'
+          range: '{{ with printf "perftrends_incident_info{incident=%q}" $labels.incident | query }}{{ . | first | label "range" }}{{ end }}'
+          suspects: '{{ with printf "perftrends_incident_info{incident=%q}" $labels.incident | query }}{{ . | first | label "suspects" }}{{ end }}'
+          commits_url: '{{ with printf "perftrends_incident_info{incident=%q}" $labels.incident | query }}{{ . | first | label "commits_url" }}{{ end }}'
       - alert: PerfTrendsRegression
         expr: max without (instance, pod) (last_over_time(perftrends_regression_ratio[15m]))
         labels:
           severity: warning
+          part_of: incident
         annotations:
           summary: '{{ $labels.perf_job }}: {{ $labels.series }} got worse{{ if lt $value 1e15 }} by {{ $value | humanizePercentage }}{{ else }}, from zero{{ end }}.'
           trend_url: '{{ $labels.serve_url }}/series/{{ $labels.series_id }}/trend'

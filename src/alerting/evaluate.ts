@@ -1,21 +1,24 @@
-/** Judges the newest runs of every watched job. Results and config alone decide, so a restart changes no verdict. */
-import { greatest, median } from 'd3-array';
-import { isFiring } from '../incidents/change';
+/** Judges the newest runs of every watched job. Results, config and decisions alone decide, so a restart changes no verdict. */
+import { median } from 'd3-array';
+import { lineupsOf } from '../incidents/candidates';
+import { runRef } from '../incidents/finding';
+import { addTracked, noFindings, warnOfIdleAcceptances } from '../incidents/findings';
+import { judgeFindings } from '../incidents/incident';
+import { decisionsOf } from '../incidents/judge';
 import { analysedRuns, trackMetric, type Tracked } from '../incidents/track';
 import { messageOf, UserError, type Warning } from '../model/problems';
 import { migrateQuery } from '../model/query';
-import { compileSelector, type Selectable } from '../model/selector';
+import { compileSelector } from '../model/selector';
 import type { Settings } from '../model/settings';
 import { jobPaths } from '../results/index/format';
 import { createContext, type QueryContext, type Engine } from '../series/engine';
 import { resolveJobs, type Job } from '../series/jobs';
-import { linked } from '../series/links';
 import { planSeries } from '../series/loadSeries';
 import { refOf } from '../series/series';
 import { hasSimpleTwin, judgeSlos } from '../series/slos';
 import { seriesId } from './exportedLabels';
 import { jobStatus } from './jobStatus';
-import type { Breach, JobVerdicts, SeriesVerdict, Verdicts } from './verdicts';
+import { conclude, keepUnjudged, type Breach, type JobVerdicts, type SeriesVerdict, type Verdicts } from './verdicts';
 
 /** Values whose median is the usual level. More are steadier, and slower to follow a change. */
 const BASELINE_RUNS = 20;
@@ -24,34 +27,46 @@ export interface EvaluateOptions {
   /** Names or aliases; none means every job. */
   jobs?: string[];
   signal?: AbortSignal;
+  /** What cannot be judged this time keeps its verdict from these. */
+  earlier?: Verdicts;
+  /** In place of `evaluateJob`, for a caller that has stored verdicts. */
+  verdictsOf?(job: Job, context: QueryContext): Promise<JobVerdicts>;
 }
 
-export async function evaluate(engine: Engine, { jobs: wanted = [], signal }: EvaluateOptions = {}): Promise<Verdicts> {
+export async function evaluate(engine: Engine, options: EvaluateOptions = {}): Promise<Verdicts> {
+  const {
+    jobs: wanted = [],
+    signal,
+    earlier,
+    verdictsOf = (job, context) => evaluateJob(engine, job, context),
+  } = options;
   const { watches } = engine;
   const context = createContext({ signal });
   const isWanted = ({ sources }: Job) => wanted.length === 0 || sources.some((name) => wanted.includes(name));
   const inScope = (await resolveJobs(engine, [], context)).filter(isWanted);
+  const jobs: JobVerdicts[] = [];
+  for (const job of inScope.filter(({ sources }) => watches.over(sources).length > 0)) {
+    jobs.push(
+      keepUnjudged(
+        await verdictsOf(job, context),
+        earlier?.jobs.find((before) => before.job === job.name)
+      )
+    );
+  }
   // Servers that split the jobs may share a config, so a watch on another's jobs is not idle.
   const applying =
     wanted.length > 0 && inScope.length > 0 ? inScope.flatMap(({ sources }) => watches.over(sources)) : watches.all;
-  const idle = new Map(applying.filter(({ ignore }) => !ignore).map((watch) => [watch, compileSelector(watch)]));
-  const see = (series: Selectable) => idle.forEach((selects, watch) => selects(series) && idle.delete(watch));
-  const jobs: JobVerdicts[] = [];
-  for (const job of inScope.filter(({ sources }) => watches.over(sources).length > 0)) {
-    jobs.push(await evaluateJob(engine, job, see, context));
-  }
-  const idleWatches = [...idle.keys()].map((watch) => watches.all.indexOf(watch) + 1).sort((a, b) => a - b);
-  return { jobs, idleWatches, warnings: context.warnings() };
+  const used = new Set(jobs.flatMap(({ usedWatches }) => usedWatches));
+  const idleWatches = watches.all.flatMap((watch, position) =>
+    watch.ignore || used.has(position) || !applying.includes(watch) ? [] : position + 1
+  );
+  return { ...conclude(engine, jobs, await decisionsOf(engine, context)), idleWatches, warnings: context.warnings() };
 }
 
-/** A metric that cannot be read costs only its own verdicts. */
-async function evaluateJob(
-  engine: Engine,
-  job: Job,
-  see: (series: Selectable) => void,
-  outer: QueryContext
-): Promise<JobVerdicts> {
-  const verdicts: JobVerdicts = { job: job.name, series: [], breaches: [], failures: [] };
+/** A metric that cannot be read costs only its own verdicts. With `engine.repository`, the findings get their lineups. */
+export async function evaluateJob(engine: Engine, job: Job, outer: QueryContext): Promise<JobVerdicts> {
+  const { settings, watches, repository } = engine;
+  const verdicts: JobVerdicts = { job: job.name, series: [], breaches: [], usedWatches: [], failures: [] };
   // A lost file of the index leaves gaps that could pass for a recovery. A bad artifact is only that run's loss.
   const isLoss = ({ file = '' }: Warning) =>
     job.sources.some((name) => file.startsWith(`${jobPaths(name).folder}/raw/`));
@@ -64,31 +79,45 @@ async function evaluateJob(
       context.signal?.throwIfAborted();
       verdicts.failures.push(messageOf(error));
     });
-  const ofJob = engine.watches.over(job.sources);
+  const ofJob = watches.over(job.sources);
   const last = Math.max(analysedRuns(engine), ...ofJob.map(({ sloRuns }) => 2 * sloRuns));
   const query = migrateQuery({ jobs: [job.name], runs: { last } });
+  const selectors = watches.all.map(compileSelector);
 
   await attempt(async () => {
-    const { jobs, plans } = await planSeries(engine, query, context);
-    const [{ runs }] = jobs;
-    if (runs.length === 0) {
+    const planned = await planSeries(engine, query, context);
+    const [selected] = planned.jobs;
+    if (selected.runs.length === 0) {
       throw new UserError('The index has no run of it to judge.');
     }
-    verdicts.status = jobStatus(job.name, runs, ofJob.find((watch) => watch.silentAfter !== undefined)?.silentAfter);
-    for (const plan of plans.filter(({ metric }) => engine.watches.over(job.sources, metric).length > 0)) {
+    verdicts.status = jobStatus(
+      job.name,
+      selected.runs,
+      ofJob.find((watch) => watch.silentAfter !== undefined)?.silentAfter
+    );
+    const findings = (verdicts.findings = noFindings(engine, selected));
+    for (const plan of planned.plans) {
       await attempt(async () => {
         const failed = verdicts.failures.length;
         const tracked = await trackMetric(engine, query, plan, context);
-        tracked.forEach(({ series }) => see(series));
+        const used = selectors.flatMap((selects, position) =>
+          tracked.some(({ series }) => selects(series)) ? position : []
+        );
+        verdicts.usedWatches = [...new Set([...verdicts.usedWatches, ...used])];
         if (verdicts.failures.length === failed) {
-          const current = tracked.filter(isCurrent);
-          verdicts.series.push(...current.map((each) => verdictOn(each, engine.settings)));
+          tracked.forEach((each) => addTracked(findings, each));
+          tracked.filter(isCurrent).forEach((each) => verdicts.series.push(verdictOn(each, settings)));
           verdicts.breaches.push(
-            ...(hasSimpleTwin(plan.metric, runs) ? [] : breachesIn(tracked, engine.settings, context))
+            ...(hasSimpleTwin(plan.metric, selected.runs) ? [] : breachesIn(tracked, settings, context))
           );
         }
       });
     }
+    const own = createContext(context);
+    await warnOfIdleAcceptances(engine, planned, own);
+    findings.warnings = own.warnings();
+    findings.lineups =
+      repository && (await lineupsOf(judgeFindings([findings], [], settings).incidents, repository, settings, context));
   });
   return verdicts;
 }
@@ -98,15 +127,13 @@ function isCurrent({ series: { values }, watch }: Tracked): boolean {
   return watch !== undefined && values.slice(-watch.maxAgeRuns).some((value) => value !== null);
 }
 
-function verdictOn({ series, changes }: Tracked, settings: Settings): SeriesVerdict {
+function verdictOn({ series }: Tracked, settings: Settings): SeriesVerdict {
   const position = series.values.findLastIndex((value) => value !== null);
   const earlier = series.values.slice(0, position).filter((value) => value !== null);
-  const regression = greatest(changes.filter(isFiring), ({ delta }) => Math.abs(delta ?? Infinity));
   return {
     ...refOf(series),
-    latest: { run: linked(series.runs[position], settings), value: series.values[position] ?? NaN },
-    baseline: regression?.before ?? median(earlier.slice(-BASELINE_RUNS)),
-    regression,
+    latest: { run: runRef(series.runs[position], settings), value: series.values[position] ?? NaN },
+    baseline: median(earlier.slice(-BASELINE_RUNS)),
   };
 }
 

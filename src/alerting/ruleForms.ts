@@ -1,7 +1,13 @@
 import type { AlertRule } from './rules';
 
-export function prometheusRule({ name, expr, for: pending, severity, annotations }: AlertRule) {
-  return { alert: name, expr, for: pending, labels: { severity }, annotations };
+export function prometheusRule({ name, expr, for: pending, severity, labels, annotations, lookups }: AlertRule) {
+  return {
+    alert: name,
+    expr,
+    for: pending,
+    labels: { severity, ...labels },
+    annotations: { ...annotations, ...lookups },
+  };
 }
 
 /** The data source that Grafana-managed rules ask, unless another is named. */
@@ -9,7 +15,7 @@ export const PROMETHEUS_UID = 'prometheus';
 const EXPRESSIONS = '__expr__';
 
 /** What a provisioned Grafana-managed rule and Grafana's new-rule form share. */
-export function grafanaRule({ expr, severity, annotations, watchdog }: AlertRule, prometheusUid: string) {
+export function grafanaRule({ expr, severity, labels, annotations, watchdog }: AlertRule, prometheusUid: string) {
   const query = {
     refId: 'A',
     datasourceUid: prometheusUid,
@@ -34,7 +40,7 @@ export function grafanaRule({ expr, severity, annotations, watchdog }: AlertRule
     data: [query, everySeries],
     noDataState: 'OK',
     execErrState: watchdog ? 'Alerting' : 'KeepLast',
-    labels: { severity },
+    labels: { severity, ...labels },
     annotations: Object.fromEntries(
       Object.entries(annotations).map(([key, text]) => [key, text.replaceAll('$value', () => '$values.A.Value')])
     ),

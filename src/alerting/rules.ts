@@ -10,6 +10,9 @@ export interface AlertRule {
   severity: 'warning' | 'critical';
   /** Go templates over `$labels` and `$value`. */
   annotations: Record<string, string>;
+  /** Annotations that query Prometheus, which Grafana's templates cannot. They win over the others. */
+  lookups?: Record<string, string>;
+  labels?: Record<string, string>;
   /** Fires, too, when Prometheus itself cannot be asked. */
   watchdog?: boolean;
 }
@@ -60,7 +63,30 @@ export function sloRule(matchers?: string): AlertRule {
 const EVALUATED: GaugeName = 'perftrends_watched_series';
 
 export const RULES: AlertRule[] = [
-  regressionRule(),
+  {
+    name: 'PerfTrendsIncident',
+    expr: `${held('perftrends_incident')} > 0`,
+    severity: 'warning',
+    annotations: {
+      summary: 'Incident {{ $labels.incident }}',
+      report_url: '{{ $labels.serve_url }}/report/{{ $labels.incident }}',
+      triage: 'perftrends triage SOURCE {{ $labels.incident }} --as known --triage triage.yml',
+    },
+    lookups: Object.fromEntries(
+      Object.entries({
+        summary: 'title',
+        jobs: 'jobs',
+        range: 'range',
+        suspects: 'suspects',
+        commits_url: 'commits_url',
+      }).map(([key, label]) => [
+        key,
+        `{{ with printf "perftrends_incident_info{incident=%q}" $labels.incident | query }}{{ . | first | label "${label}" }}{{ end }}`,
+      ])
+    ),
+  },
+  // Each is part of an incident, so the shipped Alertmanager config sends none of them.
+  { ...regressionRule(), labels: { part_of: 'incident' } },
   sloRule(),
   {
     name: 'PerfTrendsJobSilent',

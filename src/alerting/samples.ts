@@ -1,5 +1,7 @@
 /** Verdicts as the samples of `/metrics`. */
 import { sum } from 'd3-array';
+import { rangeText, suspectsOf } from '../answers/incidents';
+import type { Incident } from '../incidents/incident';
 import type { Labels } from '../model/labels';
 import type { Change } from '../incidents/change';
 import { describeSeries, type SeriesRef } from '../series/series';
@@ -24,18 +26,23 @@ export interface Bounded {
 }
 
 /** At most `maxSeries` samples: first those that rules need, the largest regressions leading, and then plain values. */
-export function toSamples({ jobs }: Verdicts, maxSeries: number, serveUrl: string): Bounded {
+export function toSamples(
+  { jobs, regressions: firing, incidents }: Verdicts,
+  maxSeries: number,
+  serveUrl: string
+): Bounded {
   const alertLabels = (ref: SeriesRef) => ({
     ...exportedLabels(ref),
     series: describeSeries(ref),
     serve_url: serveUrl,
   });
   const series = jobs.flatMap((job) => job.series);
-  const regressions = series.flatMap(({ regression }) => regression ?? []).sort((a, b) => sizeOf(b) - sizeOf(a) || 0);
+  const regressions = firing.toSorted((a, b) => sizeOf(b) - sizeOf(a) || 0);
   const breaches = jobs.flatMap((job) => job.breaches);
   const breachLabels = (breach: Breach) => ({ ...alertLabels(breach), slo: breach.slo.name });
 
   const verdicts: Sample[] = [
+    ...incidents.flatMap((incident) => incidentSamples(incident, serveUrl)),
     ...regressions.map((change) => sample('perftrends_regression_ratio', alertLabels(change), sizeOf(change))),
     ...breaches
       .filter(({ lasting }) => lasting)
@@ -63,6 +70,21 @@ function sample(gauge: GaugeName, labels: Labels, value: Sample['value']): Sampl
 
 /** A rise from zero has no finite size. */
 const sizeOf = ({ delta }: Change) => Math.abs(delta ?? Infinity);
+
+/** What later runs can change is kept off the alert's own labels, so that it stays one alert. A zero ends it at once. */
+function incidentSamples(incident: Incident, serveUrl: string): Sample[] {
+  const { id, title, jobs, range, firing, decision } = incident;
+  const state = sample('perftrends_incident', { incident: id, serve_url: serveUrl }, Number(firing));
+  const runs = `after run ${range.good.id}, up to run ${range.bad.id}`;
+  const words = {
+    title,
+    jobs: jobs.join(', '),
+    range: [rangeText(incident), runs].filter(Boolean).join(', '),
+    suspects: suspectsOf(incident).join('; '),
+  };
+  const info = sample('perftrends_incident_info', { incident: id, ...words, commits_url: range.link ?? '' }, 1);
+  return firing ? [state, info] : decision ? [state] : [];
+}
 
 function jobSamples({ job, lastRun, silentSince, allowedSilenceSeconds }: JobStatus): Sample[] {
   const labels = { perf_job: job };

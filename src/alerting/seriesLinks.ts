@@ -2,7 +2,7 @@
 import { greatest } from 'd3-array';
 import { formatDelta, formatValue } from '../model/formatNumbers';
 import { migrateQuery } from '../model/query';
-import type { Run } from '../model/run';
+import type { RunRef } from '../incidents/finding';
 import type { Change } from '../incidents/change';
 import { findChanges } from '../answers/changes';
 import { analysedRuns } from '../incidents/track';
@@ -49,7 +49,7 @@ export function destinationOf(
 
 const NO_REGRESSION = { why: 'This series has no recent regression, or it has been accepted.' };
 
-function runPage({ link }: Run): Destination {
+function runPage({ link }: RunRef): Destination {
   return link ? { url: link } : { why: "Set runUrl in the config, and this link opens the run's page." };
 }
 
@@ -71,7 +71,7 @@ function trendPage(series: SeriesRef, since: number, { grafanaUrl, datasourceUid
 /** What is known of a series, as plain text, for a link that has nowhere to lead. */
 export function describeVerdict(verdict: SeriesVerdict, change: Change | undefined): string {
   const value = (number: number) => formatValue(number, verdict.unit);
-  const run = ({ id, commit }: Run) => `run ${id}${commit ? ` (commit ${commit})` : ''}`;
+  const run = ({ id, commit }: RunRef) => `run ${id}${commit ? ` (commit ${commit})` : ''}`;
   const history = change && [
     `Changed: ${formatDelta(change.delta)}, from ${value(change.before)} to ${value(change.after)}`,
     `Last good: ${run(change.suspects.good)}`,

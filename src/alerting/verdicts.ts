@@ -1,16 +1,23 @@
-import type { Warning } from '../model/problems';
-import type { Run } from '../model/run';
 import type { Change } from '../incidents/change';
-import type { SloRow } from '../series/slos';
+import { recallSuspects } from '../incidents/candidates';
+import type { Decision } from '../incidents/decisions';
+import { isFiring, type RunRef } from '../incidents/finding';
+import type { Findings } from '../incidents/findings';
+import { isChange } from '../incidents/group';
+import { judgeFindings, type Incident } from '../incidents/incident';
+import type { Warning } from '../model/problems';
+import type { Engine } from '../series/engine';
 import type { SeriesRef } from '../series/series';
+import type { SloRow } from '../series/slos';
+import { greatest, groups } from 'd3-array';
 import { seriesId } from './exportedLabels';
 import type { JobStatus } from './jobStatus';
 
 export interface SeriesVerdict extends SeriesRef {
-  latest: { run: Run; value: number };
+  latest: { run: RunRef; value: number };
   /** The level before the regression, or else the usual one. Absent where there is a single value. */
   baseline?: number;
-  /** While it is firing. */
+  /** While it is firing. `conclude` sets it. */
   regression?: Change;
 }
 
@@ -20,38 +27,86 @@ export interface Breach extends SloRow {
   lasting: boolean;
 }
 
+/** What is worked out for one job, as plain data that an index can store. Neither the clock nor a decision enters it. */
 export interface JobVerdicts {
   job: string;
-  /** Absent where its runs could not be read. */
+  /** Both are absent where its runs could not be read. */
   status?: JobStatus;
+  findings?: Findings;
+  /** The only part that grows with the number of series. No rule needs it. */
   series: SeriesVerdict[];
   breaches: Breach[];
+  /** Positions, counted from 0, of the watches that select one of its series. */
+  usedWatches: number[];
   /** Why some of the above may be missing. */
   failures: string[];
 }
 
 export interface Verdicts {
   jobs: JobVerdicts[];
+  /** The largest firing change of each series. */
+  regressions: Change[];
+  incidents: Incident[];
   /** Positions, counted from 1, of the watches that select nothing: a mistyped name must not pass for health. */
   idleWatches: number[];
   warnings: Warning[];
 }
 
+/** From each job's own verdicts to what is firing, across jobs and under people's decisions. It analyses nothing. */
+export function conclude(
+  { settings }: Pick<Engine, 'settings'>,
+  judged: JobVerdicts[],
+  decisions: Decision[]
+): Pick<Verdicts, 'jobs' | 'regressions' | 'incidents'> {
+  const { incidents, members } = judgeFindings(
+    judged.flatMap(({ findings }) => findings ?? []),
+    decisions,
+    settings
+  );
+  for (const incident of incidents) {
+    const stored = judged.flatMap(({ job, findings }) => (incident.jobs.includes(job) && findings?.lineups) || []);
+    recallSuspects(incident, stored, settings);
+  }
+  const largest = (same: Change[]) => greatest(same, ({ delta }) => Math.abs(delta ?? Infinity)) ?? same[0];
+  const firing = new Map(
+    groups(members.filter(isChange).filter(isFiring), seriesId).map(([id, same]) => [id, largest(same)])
+  );
+  const waived = new Set(members.filter(({ status }) => status === 'known').map(seriesId));
+  const troubled = new Set([...firing.values()].map(({ job }) => job));
+  const jobs = judged.map((own) => ({
+    ...own,
+    breaches: own.breaches.map((breach) => ({ ...breach, lasting: breach.lasting && !waived.has(seriesId(breach)) })),
+    series: own.series.map((verdict) => {
+      const regression = troubled.has(own.job) ? firing.get(seriesId(verdict)) : undefined;
+      return regression || verdict.regression
+        ? { ...verdict, regression, baseline: regression?.before ?? verdict.baseline }
+        : verdict;
+    }),
+  }));
+  return { jobs, regressions: [...firing.values()], incidents };
+}
+
 /** What could not be judged this time keeps its earlier verdict: a damaged file must not look like a recovery. */
-export function keepUnjudged(current: Verdicts, earlier: Verdicts | undefined): Verdicts {
-  const jobs = current.jobs.map((now): JobVerdicts => {
-    const before = now.failures.length > 0 ? earlier?.jobs.find(({ job }) => job === now.job) : undefined;
-    if (!before) {
-      return now;
-    }
-    const judged = new Set(now.series.map(seriesId));
-    const unjudged = <T extends SeriesRef>(verdicts: T[]) => verdicts.filter((ref) => !judged.has(seriesId(ref)));
-    return {
-      ...now,
-      status: now.status ?? before.status,
-      series: [...now.series, ...unjudged(before.series)],
-      breaches: [...now.breaches, ...unjudged(before.breaches)],
-    };
-  });
-  return { ...current, jobs };
+export function keepUnjudged(now: JobVerdicts, before: JobVerdicts | undefined): JobVerdicts {
+  if (!before || now.failures.length === 0) {
+    return now;
+  }
+  const judged = new Set(now.series.map(({ metric }) => metric));
+  const withLost = <T extends SeriesRef>(fresh: T[] = [], earlier: T[] = []) => {
+    const covered = new Set([...judged, ...fresh.map(({ metric }) => metric)]);
+    return [...fresh, ...earlier.filter(({ metric }) => !covered.has(metric))];
+  };
+  const findings = now.findings ?? before.findings;
+  return {
+    ...now,
+    status: now.status ?? before.status,
+    series: withLost(now.series, before.series),
+    breaches: withLost(now.breaches, before.breaches),
+    usedWatches: [...new Set([...now.usedWatches, ...before.usedWatches])],
+    findings: findings && {
+      ...findings,
+      changes: withLost(now.findings?.changes, before.findings?.changes),
+      presences: withLost(now.findings?.presences, before.findings?.presences),
+    },
+  };
 }

@@ -1,13 +1,13 @@
 // The one analysis of a series. It is followed run by run, as an alert would see it: a cheap screen says when the
 // detector should look, and what a look finds is recorded for good. Later looks refine a record, and never drop one.
 // Nothing is stored between calls: the values alone decide, which is how an alert survives a restart.
-import { median } from 'd3-array';
+import { bisectLeft } from 'd3-array';
 import type { Detection } from '../model/settings';
 import { detectShifts, MIN_VALUES, type Shift } from './detectShifts';
 import { directionOf, type Life } from './lives/life';
 import { RecoveryWatch } from './lives/recovery';
 import { createScreen } from './lives/screen';
-import { withoutGaps } from './shifts/signal';
+import { midhinge, withoutGaps } from './shifts/signal';
 
 /** Values that the detector is shown. More find slower drifts, and make each look dearer. */
 const LOOKBACK = 350;
@@ -21,11 +21,23 @@ const DRIFT_LOOK_RUNS = 5;
 const STILL_CLIMBING = { runs: 8, share: 0.25 };
 /** Runs by which two sightings of one edge may miss each other. */
 const NEAR = 2;
+/** A series' first runs are often its test being set up, and fewer than this make no baseline. */
+const FEWEST_BEFORE = 5;
+/** A series with a change of its own this recently leans for that reason, and needs no vouching for. */
+const VOUCHED_APART_RUNS = 15;
+
+export interface Terms extends Detection {
+  /** The smallest change that means anything, in the series' unit. */
+  resolution?: number;
+  /** Steps that other series vouch for, each from its `confirmed` run on. */
+  vouched?: Shift[];
+}
 
 /** `series` has one entry a run, oldest first, with null for a gap. Lives come in the order of their first runs. */
-export function trackChanges(series: ReadonlyArray<number | null>, detection: Detection): Life[] {
+export function trackChanges(series: ReadonlyArray<number | null>, terms: Terms): Life[] {
   const { values, runs } = withoutGaps(series);
-  const tracker = new Tracker(values, detection);
+  const tracker = new Tracker(values, terms);
+  const vouched = (terms.vouched ?? []).map((shift) => moved(shift, (run) => bisectLeft(runs, run)));
   const screen = createScreen(values);
   let vain = { at: -Infinity, reading: 0 };
   for (let now = MIN_VALUES - 1; now < values.length; now++) {
@@ -34,13 +46,15 @@ export function trackChanges(series: ReadonlyArray<number | null>, detection: De
     if (isPromising || tracker.isDue(now)) {
       vain = tracker.look(now) ? { at: now, reading: 0 } : { at: now, reading };
     }
+    vouched.forEach((shift) => shift.confirmed === now && tracker.adopt(shift));
     tracker.followRecoveries(now);
   }
   const lives = tracker.finish();
   lives.forEach((life, index) => {
-    for (const key of ['previous', 'first', 'confirmed', 'earliest', 'latest'] as const) {
-      life[key] = runs[life[key]];
-    }
+    Object.assign(
+      life,
+      moved(life, (position) => runs[position])
+    );
     life.recovery &&= { first: runs[life.recovery.first], confirmed: runs[life.recovery.confirmed] };
     life.end = Math.min(runs[lives[index + 1]?.first] ?? series.length, life.recovery?.first ?? Infinity);
     life.sightings = life.sightings.map((sighting) => ({ ...sighting, run: runs[sighting.run] }));
@@ -54,7 +68,7 @@ class Tracker {
 
   constructor(
     private readonly values: number[],
-    private readonly detection: Detection
+    private readonly terms: Terms
   ) {}
 
   /** Where the present level began, as far as is known. */
@@ -96,6 +110,21 @@ class Tracker {
     return found;
   }
 
+  /** Records a step that other series vouch for, unless this one has moved since by itself. */
+  adopt(shift: Shift): void {
+    const isKnown = ({ life }: RecoveryWatch) =>
+      Math.max(life.recovery?.first ?? 0, life.latest) >= shift.earliest - VOUCHED_APART_RUNS;
+    if (shift.earliest >= FEWEST_BEFORE && this.matters(shift) && !this.watches.some(isKnown)) {
+      this.add({ ...shift, previous: shift.first - 1 }, shift.confirmed).vouched = true;
+    }
+  }
+
+  private matters({ before, after }: Shift): boolean {
+    return (
+      Math.abs(after - before) >= Math.max(this.terms.resolution ?? 0, (this.terms.minSize ?? 0) * Math.abs(before))
+    );
+  }
+
   followRecoveries(now: number): void {
     for (const watch of this.watches) {
       const first = watch.advanceTo(now);
@@ -119,8 +148,8 @@ class Tracker {
     }
     lives.sort((a, b) => a.first - b.first);
     const newest = lives.at(-1);
-    if (newest?.faded && newest.shape === 'step' && !newest.recovery) {
-      const after = median(values.slice(newest.first)) ?? NaN;
+    if (newest && (newest.faded || newest.vouched) && newest.shape === 'step' && !newest.recovery) {
+      const after = midhinge(values.slice(newest.first));
       newest.after = directionOf({ ...newest, after }) === directionOf(newest) ? after : newest.after;
     }
     return lives;
@@ -129,10 +158,9 @@ class Tracker {
   /** What the detector sees at `now`, each shift with the records that are sightings of it. */
   private match(now: number): Map<Shift, Life[]> {
     const offset = Math.max(0, now + 1 - LOOKBACK);
-    const shifts = detectShifts(this.values.slice(offset, now + 1), this.detection);
-    for (const shift of shifts) {
-      (['previous', 'first', 'earliest', 'latest', 'end'] as const).forEach((key) => (shift[key] += offset));
-    }
+    const shifts = detectShifts(this.values.slice(offset, now + 1), this.terms)
+      .filter((shift) => this.matters(shift) && (shift.shape === 'drift' || offset + shift.first >= FEWEST_BEFORE))
+      .map((shift) => ({ ...moved(shift, (position) => position + offset), end: shift.end + offset }));
     const matches = new Map(shifts.map((shift): [Shift, Life[]] => [shift, []]));
     for (const { life } of this.watches) {
       const alike = shifts.filter(
@@ -158,7 +186,7 @@ class Tracker {
     return life.recovery ? shift.end <= life.recovery.confirmed : !this.watches.some(parts);
   }
 
-  private add({ shape, previous, first, earliest, latest, end, before, after }: Shift, now: number): void {
+  private add({ shape, previous, first, earliest, latest, end, before, after }: Shift, now: number): Life {
     const life: Life = { shape, previous, first, earliest, latest, end, before, after, confirmed: now, sightings: [] };
     life.sightings.push(sighting(life, now));
     life.undoes = this.watches.findLast(
@@ -168,8 +196,14 @@ class Tracker {
         (other.recovery?.confirmed ?? Infinity) >= earliest &&
         (after - other.before) * directionOf(life) <= tolerance
     )?.life;
-    this.watches.push(new RecoveryWatch(life, this.values, this.detection.minSize ?? 0));
+    this.watches.push(new RecoveryWatch(life, this.values, this.terms.minSize ?? 0));
+    return life;
   }
+}
+
+function moved<S extends Shift>(shift: S, to: (position: number) => number): S {
+  const [first, confirmed, earliest, latest] = [shift.first, shift.confirmed, shift.earliest, shift.latest].map(to);
+  return { ...shift, previous: to(shift.previous), first, confirmed, earliest, latest };
 }
 
 function sighting({ shape, first, latest, before, after }: Shift, run: number): Life['sightings'][number] {
@@ -177,8 +211,11 @@ function sighting({ shape, first, latest, before, after }: Shift, run: number): 
   return { run, size: Math.abs((after - before) / before), growing: shape === 'drift' && run - latest <= slack };
 }
 
-/** A change that began before the detector's view keeps its beginning. */
+/** A change that began before the detector's view keeps its beginning, and a vouched step was placed on more evidence. */
 function refine(life: Life, { confirmed: _, ...shift }: Shift, now: number): void {
+  if (life.vouched && shift.shape === 'step') {
+    return;
+  }
   const isInView = now < LOOKBACK || life.first > now - 0.9 * LOOKBACK;
   if (isInView) {
     Object.assign(life, shift);

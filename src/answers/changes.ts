@@ -1,34 +1,24 @@
-import { groups } from 'd3-array';
+import { groups, sort } from 'd3-array';
 import * as z from 'zod';
-import { positionOf } from '../incidents/accepted';
-import type { Change, ChangeVerdict } from '../incidents/change';
-import { alertingDirection, analysedRuns, trackMetric, whyUnjudged, type Unjudged } from '../incidents/track';
+import type { Change } from '../incidents/change';
+import { judge, type Judged } from '../incidents/judge';
+import { magnitudeOf } from '../incidents/title';
 import { UsageError } from '../model/problems';
 import type { Query } from '../model/query';
-import { oldestFirst } from '../model/run';
-import { compileWildcards } from '../model/selector';
 import { createContext, type Answer, type QueryScope, type Engine } from '../series/engine';
-import { explainSelection } from '../series/explainMistakes';
-import { warnIfIdle } from '../series/idleEntries';
-import { planSeries } from '../series/loadSeries';
-import { whyJobUnjudged } from '../series/selectRuns';
-import { isVisible, refOf, type SeriesRef } from '../series/series';
 import { caveatOf, counted, isoTime, onlyIn, quantityColumn, runColumn, seriesColumns, shortCommit } from './columns';
 import { defineKind, type Sheet } from './kind';
-import { detectionOptions, flag, queryOf, seriesOptions, someOf } from './options';
-import { alertJson, alertsOf, replaySheet } from './replay';
+import { detectionOptions, flag, queryOf, seriesOptions, someOf, triageOption } from './options';
+import { replayJson, replaySheet } from './replay';
 
 export interface ChangeRow extends Change {
   /** Changes that began in the same run of a job share this number, counted from 1, and probably a cause. */
   group: number;
 }
 
-export interface ChangesAnswer extends Answer {
+export interface ChangesAnswer extends Answer, Pick<Judged, 'presences' | 'unjudged' | 'counts'> {
   /** The worst group first, and the worst change first within a group. */
   changes: ChangeRow[];
-  unjudged: Unjudged[];
-  /** How many series were selected, how many of those were judged, and how many can alert. */
-  counts: { selected: number; judged: number; watched: number };
 }
 
 export const changesKind = defineKind({
@@ -37,6 +27,7 @@ export const changesKind = defineKind({
   options: {
     ...seriesOptions,
     ...detectionOptions,
+    ...triageOption,
     failOn: flag(
       '<what...>',
       'exit with 1 on an open regression, on any open change, or where something is unjudged',
@@ -49,71 +40,40 @@ export const changesKind = defineKind({
       throw new UsageError('--replay cannot be used with --fail-on');
     }
     const answer = await findChanges(engine, queryOf(options), scope);
-    const { changes, unjudged, counts, warnings } = answer;
+    const { changes, presences, unjudged, counts, warnings } = answer;
     const open = changes.filter(({ status }) => status === 'open');
     const regression = open.filter(({ verdict }) => verdict === 'regression').length;
-    const alerts = options.replay ? alertsOf(changes) : undefined;
+    const replay: Partial<ReturnType<typeof replayJson>> = options.replay ? replayJson(changes, presences) : {};
     return {
-      result: { changes: changes.map(changeJson), alerts: alerts?.map(alertJson), unjudged },
-      sheet: alerts ? replaySheet(alerts, counts.watched, unjudged) : changesSheet(answer),
+      result: { changes: changes.map(changeJson), ...replay, unjudged },
+      sheet: options.replay ? replaySheet([...changes, ...presences], counts.watched, unjudged) : changesSheet(answer),
       gate: { selected: counts.selected, found: { regression, change: open.length, unjudged: unjudged.length } },
       warnings,
     };
   },
 });
 
-/** The changes that were confirmed, grew or recovered in the selected runs, or that still alert or climb at their end. */
 export async function findChanges(engine: Engine, query: Query, scope: QueryScope): Promise<ChangesAnswer> {
   const context = createContext(scope);
-  const planned = await planSeries(engine, query, context, analysedRuns(engine));
-  const [found, seen]: [Change[], SeriesRef[]] = [[], []];
-  const unjudged = planned.jobs.flatMap(whyJobUnjudged);
-  const counts = { selected: 0, judged: 0, watched: 0 };
-  for (const [done, plan] of planned.plans.entries()) {
-    scope.onProgress?.({ done, total: planned.plans.length });
-    for (const tracked of await trackMetric(engine, query, plan, context)) {
-      const [start] = plan.whole.runs;
-      found.push(...tracked.changes.filter(({ settledRun }) => !settledRun || oldestFirst(settledRun, start) >= 0));
-      if (isVisible(tracked.series)) {
-        const lacks = whyUnjudged(tracked);
-        seen.push(refOf(tracked.series));
-        unjudged.push(...lacks);
-        counts.selected++;
-        counts.judged += 1 - lacks.length;
-        counts.watched += Number(alertingDirection(tracked) !== undefined);
-      }
-    }
-  }
-  await explainSelection(engine, query, seen, planned.plans, context);
-  for (const entry of engine.settings.accepted) {
-    const name = `The acceptance of run ${entry.run}`;
-    await warnIfIdle(engine, name, entry, planned, context);
-    const meant = planned.jobs.filter(({ job }) => [job.name, ...job.sources].some(compileWildcards(entry.jobs)));
-    const runs = meant.flatMap(({ history, runs: selected }) => [...history, ...selected]);
-    if (runs.length > 0 && positionOf(entry.run, runs) < 0) {
-      context.warn({ code: 'matches-nothing', message: `${name} matches no run.` });
-    }
-  }
-  const together = groups(found.sort(worstFirst), ({ job, firstRun }) => JSON.stringify([job, firstRun.id]));
-  const changes = together.flatMap(([, members], index) => members.map((change) => ({ ...change, group: index + 1 })));
-  return { changes, unjudged, counts, warnings: context.warnings() };
+  const { changes, presences, unjudged, counts } = await judge(engine, query, context);
+  return { changes: inGroups(changes), presences, unjudged, counts, warnings: context.warnings() };
 }
 
-const URGENCY: Record<ChangeVerdict, number> = { regression: 2, change: 1, improvement: 0 };
-
-/** Halving is as large a change as doubling. So is leaving zero, which has no ratio and is often tiny. */
-function magnitude({ before, after }: Change): number {
-  return before * after > 0 ? Math.abs(Math.log(after / before)) : Math.LN2;
+export function inGroups(changes: Change[]): ChangeRow[] {
+  const worstFirst = sort(
+    changes,
+    ({ status }) => status !== 'open',
+    ({ verdict }) => ['regression', 'change', 'improvement'].indexOf(verdict),
+    (change) => -magnitudeOf(change)
+  );
+  const together = groups(worstFirst, ({ job, firstRun }) => JSON.stringify([job, firstRun.id]));
+  return together.flatMap(([, members], index) => members.map((change) => ({ ...change, group: index + 1 })));
 }
 
-function worstFirst(a: Change, b: Change): number {
-  const isOpen = ({ status }: Change) => Number(status === 'open');
-  return isOpen(b) - isOpen(a) || URGENCY[b.verdict] - URGENCY[a.verdict] || magnitude(b) - magnitude(a);
-}
-
-function changeJson({ previousRun, firstRun, confirmedRun, recoveredRun, suspects, ...change }: ChangeRow) {
-  const { settledRun, alerts, ...rest } = change;
+export function changeJson({ previousRun, firstRun, confirmedRun, recoveredRun, suspects, ...change }: ChangeRow) {
+  const { settled, alerts, reach, isReturn, confirmedRunsAgo, ...rest } = change;
   const { good, bad, uncertain, sameCommit, link } = suspects;
+  const commits = { afterCommit: good.commit, upToCommit: bad.commit };
   return {
     ...rest,
     previousRun: previousRun.id,
@@ -121,14 +81,7 @@ function changeJson({ previousRun, firstRun, confirmedRun, recoveredRun, suspect
     confirmedRun: confirmedRun.id,
     recoveredRun: recoveredRun?.id,
     time: isoTime(firstRun.start),
-    suspects: {
-      afterRun: good.id,
-      upToRun: bad.id,
-      afterCommit: good.commit,
-      upToCommit: bad.commit,
-      uncertain,
-      sameCommit,
-    },
+    suspects: { afterRun: good.id, upToRun: bad.id, ...commits, uncertain, sameCommit },
     links: { previousRun: previousRun.link, firstRun: firstRun.link, commits: link },
   };
 }
@@ -190,8 +143,10 @@ function commitsOf({ suspects: { good, bad, sameCommit } }: Change): string | un
   return sameCommit ? 'same commit' : good.commit && bad.commit && `${shortCommit(good)}…${shortCommit(bad)}`;
 }
 
-function outcomeOf({ recoveredRun, reason }: Change): string | undefined {
-  return recoveredRun ? `It ended with run ${recoveredRun.id}.` : reason && `Accepted: ${reason.replace(/\.?$/, '.')}`;
+function outcomeOf({ recoveredRun, accepted, reason }: Change): string | undefined {
+  return recoveredRun
+    ? `It ended with run ${recoveredRun.id}.`
+    : reason && `${accepted ? 'Accepted' : 'Note'}: ${reason.replace(/\.?$/, '.')}`;
 }
 
 function sentencesOn(change: Change): Array<string | false | undefined> {

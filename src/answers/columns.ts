@@ -1,14 +1,14 @@
 /** Columns and sentences that several kinds share. */
+import type { RunRef } from '../incidents/finding';
 import type { Unjudged } from '../incidents/track';
 import { formatLabels } from '../model/labels';
-import type { Run } from '../model/run';
 import { listSome } from '../model/suggest';
 import type { SeriesRef } from '../series/series';
 import type { Column } from './kind';
 
 export const isoTime = (time: number) => new Date(time).toISOString();
 
-export const shortCommit = ({ commit }: Run) => commit?.slice(0, 10);
+export const shortCommit = ({ commit }: RunRef) => commit?.slice(0, 10);
 
 export const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? '' : 's'}`;
 
@@ -16,7 +16,7 @@ export function onlyIn<Row>(only: 'panel' | 'terminal', ...columns: Array<Column
   return columns.map((column) => ({ ...column, only }));
 }
 
-export function runColumn<Row>(title: string, field: string, runOf: (row: Row) => Run | undefined): Column<Row> {
+export function runColumn<Row>(title: string, field: string, runOf: (row: Row) => RunRef | undefined): Column<Row> {
   const link = { title: 'Open the run', field, url: (row: Row) => runOf(row)?.link };
   return { title, value: (row) => runOf(row)?.id, link, width: 185, optional: true };
 }

@@ -1,10 +1,12 @@
 import { changesKind } from './changes';
 import { listKind } from './choices';
 import { compareKind } from './compare';
+import { incidentsKind } from './incidents';
 import { namesKind } from './names';
 import { runsKind } from './runs';
 import { sloKind } from './slo';
 import { trendKind } from './trend';
+import { triageKind } from './triage';
 
 /** Each is a command, and a method of the library. */
 export const KINDS = {
@@ -13,6 +15,8 @@ export const KINDS = {
   runs: runsKind,
   names: namesKind,
   changes: changesKind,
+  incidents: incidentsKind,
+  triage: triageKind,
   compare: compareKind,
   slo: sloKind,
 };

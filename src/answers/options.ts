@@ -80,6 +80,12 @@ export const detectionOptions = {
   minSize: flag('<size>', 'the smallest change to report: 5% or 0.05', fraction.optional()),
 };
 
+export const triageOption = { triage: flag('<file>', "the YAML file of people's decisions", z.string().optional()) };
+
+export const repoOption = {
+  repo: flag('<dir>', 'a local clone, whose commits are ranked as candidates', z.string().optional()),
+};
+
 export type SharedOptions = z.output<z.ZodObject<typeof seriesOptions & typeof detectionOptions>>;
 
 export function queryOf(options: SharedOptions): Query {

@@ -1,35 +1,32 @@
 /** `changes --replay`: the same changes, as the alerts that they raised. */
 import type { Change } from '../incidents/change';
+import type { Finding, RunRef } from '../incidents/finding';
+import { isChange, type Member } from '../incidents/group';
+import type { Presence } from '../incidents/presence';
 import type { Unjudged } from '../incidents/track';
-import type { Run } from '../model/run';
-import { refOf } from '../series/series';
+import { refOf, type SeriesRef } from '../series/series';
 import { caveatOf, counted, isoTime, seriesColumns } from './columns';
 import type { Sheet } from './kind';
 
-type Alert = Omit<Change, 'reason'> & Change['alerts'][number];
+type Alert<Of = Member> = { of: Of } & Finding['alerts'][number];
 
 const ENDINGS = { recovered: 'recovered', 'aged-out': 'aged out', firing: 'still firing' };
 
 /** In the order that they fired. */
-export function alertsOf(changes: Change[]): Alert[] {
-  return changes
-    .flatMap(({ reason, ...change }) => change.alerts.map((alert) => ({ ...change, ...alert })))
+function alertsOf<Of extends Member>(members: Of[]): Array<Alert<Of>> {
+  return members
+    .flatMap((of) => of.alerts.map((alert) => ({ of, ...alert })))
     .sort((a, b) => a.firedRun.start - b.firedRun.start);
 }
 
 /** A run's results are known once it has ended. */
-const knownAt = ({ start, end }: Run) => isoTime(end ?? start);
-const minute = (run?: Run) => run && `${knownAt(run).slice(0, 16)}Z`;
+const knownAt = ({ start, end }: RunRef) => isoTime(end ?? start);
+const minute = (run?: RunRef) => run && `${knownAt(run).slice(0, 16)}Z`;
 
-export function alertJson(alert: Alert) {
-  const { shape, before, after, delta, firstRun, firedRun, resolvedRun, reason } = alert;
+function spanJson({ of, firedRun, resolvedRun, reason }: Alert) {
   return {
-    ...refOf(alert),
-    shape,
-    before,
-    after,
-    delta,
-    firstRun: firstRun.id,
+    incident: of.incident,
+    firstRun: of.firstRun.id,
     firedRun: firedRun.id,
     firedAt: knownAt(firedRun),
     resolvedRun: resolvedRun?.id ?? null,
@@ -38,19 +35,38 @@ export function alertJson(alert: Alert) {
   };
 }
 
-export function replaySheet(alerts: Alert[], watched: number, unjudged: Unjudged[]): Sheet<Alert> {
+export function replayJson(changes: Change[], presences: Presence[]) {
+  return {
+    alerts: alertsOf(changes).map((alert) => {
+      const { shape, before, after, delta } = alert.of;
+      return { ...refOf(alert.of), shape, before, after, delta, ...spanJson(alert) };
+    }),
+    presenceAlerts: alertsOf(presences).map((alert) => ({
+      ...refOf(alert.of),
+      kind: alert.of.kind,
+      ...spanJson(alert),
+    })),
+  };
+}
+
+export function replaySheet(members: Member[], watched: number, unjudged: Unjudged[]): Sheet<Alert & SeriesRef> {
+  const alerts = alertsOf(members).map((alert) => ({ ...refOf(alert.of), ...alert }));
   const firing = alerts.filter(({ resolvedRun }) => !resolvedRun).length;
+  const notifications = new Set(alerts.map(({ of }) => of.incident)).size;
   return {
     rows: alerts,
     columns: [
       { title: 'Fired', value: ({ firedRun }) => minute(firedRun) },
       { title: 'At run', value: ({ firedRun }) => firedRun.id },
-      { title: 'Change', type: 'percent', value: ({ delta }) => delta },
+      { title: 'Change', type: 'percent', value: ({ of }) => (isChange(of) ? of.delta : of.kind) },
       ...seriesColumns(alerts),
       { title: 'Resolved', value: ({ resolvedRun }) => minute(resolvedRun) },
       { title: 'Outcome', value: ({ reason }) => ENDINGS[reason ?? 'firing'] },
+      { title: 'Incident', value: ({ of }) => of.incident },
     ],
-    notes: [`${counted(alerts.length, 'alert')} in ${watched} watched series, ${firing} still firing.`],
+    notes: [
+      `${counted(alerts.length, 'alert')} in ${watched} watched series, ${firing} still firing. They make ${counted(notifications, 'notification')}.`,
+    ],
     caveat: watched > 0 ? caveatOf(unjudged) : 'No series is both selected here and watched in a known direction.',
   };
 }

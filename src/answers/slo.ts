@@ -1,16 +1,19 @@
 import { groups } from 'd3-array';
+import { decisionsOf, judge } from '../incidents/judge';
 import { unjudgedSeries, type Unjudged } from '../incidents/track';
 import type { Query } from '../model/query';
+import type { Run } from '../model/run';
 import { pickMetrics } from '../model/selector';
-import { createContext, type Answer, type QueryScope, type Engine } from '../series/engine';
+import { createContext, type Answer, type QueryContext, type QueryScope, type Engine } from '../series/engine';
 import { explainSelection } from '../series/explainMistakes';
 import { warnIfIdle } from '../series/idleEntries';
-import { planSeries, readSeries } from '../series/loadSeries';
-import { whyJobUnjudged } from '../series/selectRuns';
+import { planSeries, readSeries, type MetricPlan } from '../series/loadSeries';
+import { hasResults, quietly, whyJobUnjudged } from '../series/selectRuns';
+import { isSameSeries } from '../series/series';
 import { hasSimpleTwin, judgeSlos, slosInForce, type SloRow } from '../series/slos';
 import { caveatOf, onlyIn, quantityColumn, runColumn, seriesColumns } from './columns';
 import { defineKind, type Sheet } from './kind';
-import { flag, queryOf, requiredJob, seriesOptions, someOf } from './options';
+import { flag, queryOf, requiredJob, seriesOptions, someOf, triageOption } from './options';
 
 export interface SloAnswer extends Answer {
   /** Breaches first, then the least headroom. Series that have gone come last. */
@@ -24,6 +27,7 @@ export const sloKind = defineKind({
   options: {
     ...seriesOptions,
     ...requiredJob,
+    ...triageOption,
     failOn: flag(
       '<what...>',
       'exit with 1 if the newest run breaches one, or something is unjudged',
@@ -54,7 +58,7 @@ export async function checkSlos(engine: Engine, query: Query, scope: QueryScope)
     scope.onProgress?.({ done, total: plans.length });
     // Each series alone, since a fold could hide a breach; and with every stat, since the allowance needs `SlowCount`.
     const { wants, regroup = (id) => id, across } = plan.shape;
-    const along = { runs: plan.selected.runs.filter(({ metrics }) => metrics.includes(plan.metric)), visibleFrom: 0 };
+    const along = { runs: runsThatTell(plan), visibleFrom: 0 };
     const all = await readSeries(engine, { ...plan, shape: { across, wants: () => true } }, context, along);
     const judged = judgeSlos(all, engine.settings, context).filter(wants).sort(worstFirst);
     const grouped = judged.map((row) => ({ ...row, labels: regroup(row).labels }));
@@ -62,6 +66,7 @@ export async function checkSlos(engine: Engine, query: Query, scope: QueryScope)
       ...groups(grouped, ({ labels, stat, unit }) => JSON.stringify([labels, stat, unit])).map(([, [worst]]) => worst)
     );
   }
+  await markKnown(engine, query, rows, context);
   if (rows.length > 0 || query.filters.length + query.stats.length > 0) {
     await explainSelection(engine, query, rows, plans, context);
   }
@@ -80,11 +85,35 @@ export async function checkSlos(engine: Engine, query: Query, scope: QueryScope)
   return { rows: rows.sort(worstFirst), unjudged, warnings: context.warnings() };
 }
 
+/** A breach by a series whose incident someone is on fails no gate, as it raises no alert. */
+async function markKnown(engine: Engine, query: Query, rows: SloRow[], context: QueryContext): Promise<void> {
+  const breaches = rows.filter(({ status }) => status === 'breached');
+  if (breaches.length > 0 && (await decisionsOf(engine, context)).length > 0) {
+    const metrics = [...new Set(breaches.map(({ metric }) => metric))];
+    const { allIncidents } = await judge(
+      engine,
+      { ...query, metrics, groupBy: [] },
+      { ...context, ...quietly(context) }
+    );
+    const known = allIncidents.flatMap(({ members }) => members).filter(({ status }) => status === 'known');
+    breaches.forEach((row) => (row.knownAs = known.find((member) => isSameSeries(member, row))?.incident));
+  }
+}
+
+/** A test may leave a metric out of a run or two. After this many, it has gone. */
+const MISSING_RUNS = 3;
+
+function runsThatTell({ metric, selected: { runs } }: MetricPlan): Run[] {
+  const own = runs.filter(({ metrics }) => metrics.includes(metric));
+  const since = runs.slice(runs.indexOf(own[own.length - 1]) + 1).filter(hasResults);
+  return since.length < MISSING_RUNS ? own : [...own, ...since];
+}
+
 /** A series that has gone neither meets nor breaches anything now. */
-const standingOf = ({ status, runsSince }: SloRow) => (runsSince > 0 ? 'gone' : status);
+const standingOf = ({ status, runsSince, knownAs }: SloRow) => (runsSince > 0 ? 'gone' : knownAs ? 'known' : status);
 
 function worstFirst(a: SloRow, b: SloRow): number {
-  const rank = (row: SloRow) => ({ breached: 0, forgiven: 1, met: 1, gone: 2 })[standingOf(row)];
+  const rank = (row: SloRow) => ({ breached: 0, known: 1, forgiven: 1, met: 1, gone: 2 })[standingOf(row)];
   return rank(a) - rank(b) || a.headroom - b.headroom;
 }
 
@@ -95,7 +124,7 @@ export function sloSheet({ rows, unjudged }: SloAnswer): Sheet<SloRow> {
       {
         title: 'Status',
         value: standingOf,
-        colours: { breached: 'red', forgiven: 'orange', met: 'green' },
+        colours: { breached: 'red', known: 'orange', forgiven: 'orange', met: 'green' },
         width: 115,
       },
       { title: 'Headroom', type: 'percent', value: ({ headroom }) => headroom },

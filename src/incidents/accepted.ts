@@ -10,7 +10,11 @@ const DRIFT_SLACK = 0.25;
 /** Gives the entry that accepts a change: the level starts at or after it, for every member of its series. */
 export function compileAccepted(entries: Accepted[]) {
   const compiled = entries.map((entry) => ({ entry, covers: compileSelector(entry) }));
-  return ({ shape, earliest, latest }: Life, runs: Run[], members: Selectable[]): Accepted | undefined => {
+  return (
+    { shape, earliest, latest }: Pick<Life, 'shape' | 'earliest' | 'latest'>,
+    runs: Run[],
+    members: Selectable[]
+  ): Accepted | undefined => {
     const start = Math.max(1, earliest - (shape === 'drift' ? DRIFT_SLACK * (latest - earliest) : 0));
     const inTime = compiled.filter(({ entry }) => positionOf(entry.run, runs) >= start);
     const covering = inTime.filter(({ covers }) => members.some(covers));

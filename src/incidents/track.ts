@@ -1,19 +1,24 @@
 /** Series with the lives of their changes. Every verdict starts here, so no two can disagree. */
-import { count, max } from 'd3-array';
+import { count, groups, max, sort } from 'd3-array';
 import { MIN_VALUES } from '../analysis/detectShifts';
 import { trackChanges } from '../analysis/lives';
-import { alertSpans, directionOf, isReturn, type Life } from '../analysis/lives/life';
+import type { Life } from '../analysis/lives/life';
 import { giveWay } from '../model/giveWay';
 import { formatLabels } from '../model/labels';
+import { LIMITS } from '../model/limits';
 import type { Query } from '../model/query';
-import type { Selectable } from '../model/selector';
 import type { Watch } from '../model/watches';
 import type { Engine, QueryContext } from '../series/engine';
 import { readSeries, unfold, type MetricPlan } from '../series/loadSeries';
-import { hasResults } from '../series/selectRuns';
+import { seriesIn } from '../series/readMetric';
+import { hasResults, quietly } from '../series/selectRuns';
 import type { Series, SeriesRef } from '../series/series';
+import { compileSlos } from '../series/slos';
 import { compileAccepted } from './accepted';
-import { toChange, type Change } from './change';
+import { describeLife, type Change } from './change';
+import { toFinding, type Story } from './finding';
+import { acrossUnits, evidenceFor, floorsOf, isBucket } from './prepare';
+import { describePresences, findPresences, type Presence } from './presence';
 
 /** Runs that are analysed however few are shown, so that every window sees the same changes. More cost reads. */
 const ANALYSED_RUNS = 350;
@@ -25,10 +30,13 @@ export function analysedRuns({ watches }: Engine): number {
 export interface Tracked {
   /** Over each run of its job that left results, so that an alert ages when its metric is no longer measured. */
   series: Series;
+  /** Its values, less those of broken and bad runs. */
+  judged: Array<number | null>;
   /** Absent where nothing alerts on it. */
   watch?: Watch;
   lives: Life[];
   changes: Change[];
+  presences: Presence[];
 }
 
 /** `series` is its stat and labels. Where a whole job could not be judged, that and `metric` are empty. */
@@ -43,63 +51,102 @@ export function unjudgedSeries({ job, metric, stat, labels }: SeriesRef, reason:
   return { job, metric, series: [formatLabels(labels), stat].filter(Boolean).join(' '), reason };
 }
 
-export function whyUnjudged({ series }: Tracked): Unjudged[] {
-  return count(series.values) < MIN_VALUES ? [unjudgedSeries(series, `fewer than ${MIN_VALUES} runs`)] : [];
+export function whyUnjudged({ series, judged }: Tracked): Unjudged[] {
+  return count(judged) < MIN_VALUES ? [unjudgedSeries(series, `fewer than ${MIN_VALUES} runs`)] : [];
 }
 
-const WORSE = { lower: 1, higher: -1, up: 1, down: -1, either: 0 };
-
-/** 1 where a rise alerts, -1 where a fall does and 0 for both. */
-export function alertingDirection({
-  series: { better },
-  watch,
-}: Pick<Tracked, 'series' | 'watch'>): number | undefined {
-  return watch && (watch.direction === 'worse' ? better && WORSE[better] : WORSE[watch.direction]);
-}
-
-/** Reads one metric of one job, and follows each of its series. */
+/** Reads one metric of one job, and follows each series that the plan wants. */
 export async function trackMetric(
   engine: Engine,
-  query: Pick<Query, 'detection'>,
+  { detection }: Pick<Query, 'detection'>,
   plan: MetricPlan,
   context: QueryContext
 ): Promise<Tracked[]> {
   const { settings, watches } = engine;
-  const history = plan.selected.history.filter(hasResults);
-  const along = { runs: [...history, ...plan.selected.runs.filter(hasResults)], visibleFrom: history.length };
-  const all = await readSeries(engine, plan, context, along);
+  const all = await readWhole(engine, plan, context);
   const membersOf = await unfold(engine, plan, context);
+  const members = all.map(membersOf);
+  const watchOf = members.map((some) => some.map(watches.of).find(Boolean));
+  const { runs = [] } = all.at(0) ?? {};
+  all.forEach(({ values }, index) =>
+    watchOf[index]?.excludedRuns.forEach((id) => runs.forEach((run, at) => run.id === id && (values[at] = null)))
+  );
+  const evidence = evidenceFor(all, detection.sensitivity ?? settings.detection.sensitivity);
+  const comings = findPresences(all, (index) => watchOf[index]?.excludedRuns ?? []);
   const acceptanceOf = compileAccepted(settings.accepted);
+  const sloOf = compileSlos(settings.slos, quietly(context));
+  const jobRuns = [...plan.whole.history, ...plan.whole.runs];
 
-  function track(series: Series, members: Selectable[]): Tracked {
-    const watch = members.map(watches.of).find(Boolean);
-    series.runs.forEach(({ id }, position) => watch?.excludedRuns.includes(id) && (series.values[position] = null));
+  function track(series: Series, index: number): Tracked {
+    const [{ values, vouched }, parts, watch] = [evidence[index], members[index], watchOf[index]];
+    const found = (story: Story) =>
+      toFinding(series, story, settings, (run) => jobRuns.length - 1 - jobRuns.indexOf(run));
+    const { minSize: floor, resolution } = floorsOf(series);
     // A query's own terms win. A watch can ask for more than the table shows by default; asking for less only quiets it.
-    const tableSize = query.detection.minSize ?? settings.detection.minSize;
-    const alertSize = query.detection.minSize ?? watch?.minSize ?? tableSize;
-    const lives = trackChanges(series.values, {
-      sensitivity: query.detection.sensitivity ?? watch?.sensitivity ?? settings.detection.sensitivity,
-      minSize: tableSize && Math.min(tableSize, alertSize ?? Infinity),
+    const tableSize = detection.minSize ?? settings.detection.minSize ?? floor;
+    const alertSize = detection.minSize ?? watch?.minSize ?? tableSize;
+    const sensitivity = detection.sensitivity ?? watch?.sensitivity ?? settings.detection.sensitivity;
+    const described = trackChanges(values, {
+      sensitivity,
+      minSize: Math.min(tableSize, alertSize),
+      resolution,
+      vouched,
+    }).flatMap((life) => {
+      const acceptance = acceptanceOf(life, runs, parts);
+      const told = describeLife(life, series, values, { watch, alertSize, acceptance, slo: sloOf(series) });
+      return told ? { life, change: { ...found(told.story), ...told.own } } : [];
     });
-    const alerting = alertingDirection({ series, watch });
-    const worse = alerting ?? (series.better ? WORSE[series.better] : 0);
-    const judged = lives.flatMap((life) => {
-      const acceptance = acceptanceOf(life, series.runs, members);
-      const isNews = !isReturn(life, worse);
-      const alerts = watch && isNews && !acceptance && (alerting === 0 || alerting === directionOf(life));
-      const spans = alerts ? alertSpans(life, series.runs.length, watch.maxAgeRuns, alertSize) : [];
-      const status = life.recovery || !isNews ? 'recovered' : acceptance ? 'accepted' : 'open';
-      const standing = { status, accepted: Boolean(acceptance), reason: acceptance?.reason, spans } as const;
-      return life.faded && spans.length === 0 ? [] : { life, change: toChange(series, life, standing, settings) };
-    });
-    return { series, watch, lives: judged.map(({ life }) => life), changes: judged.map(({ change }) => change) };
+    const isAccepted = (first: number) =>
+      Boolean(acceptanceOf({ shape: 'step', earliest: first, latest: first }, runs, parts));
+    const presences = describePresences(comings[index], runs.length, watch, isAccepted);
+    return {
+      ...{ series, judged: values, watch },
+      lives: described.map(({ life }) => life),
+      changes: described.map(({ change }) => change),
+      presences: presences.map(({ story, kind }) => ({ ...found(story), kind })),
+    };
   }
 
+  const isWanted = (series: Series) => plan.shape.regroup !== undefined || plan.shape.wants(series);
   const tracked: Tracked[] = [];
-  for (const series of all) {
+  for (const [index, series] of all.entries()) {
     await giveWay();
     context.signal?.throwIfAborted();
-    tracked.push(track(series, membersOf(series)));
+    if (isWanted(series) || isBucket(series)) {
+      tracked.push(track(series, index));
+    }
   }
-  return tracked;
+  groups(
+    tracked.filter(({ series }) => isBucket(series)),
+    ({ series }) => JSON.stringify(series.labels)
+  ).forEach(([, buckets]) => tellOnce(buckets));
+  return tracked.filter(({ series }) => isWanted(series));
+}
+
+/** With the series that a filter leaves out, where there are not too many: they are evidence, and a filter must change no verdict. */
+async function readWhole(engine: Engine, plan: MetricPlan, context: QueryContext): Promise<Series[]> {
+  const history = plan.selected.history.filter(hasResults);
+  const along = { runs: [...history, ...plan.selected.runs.filter(hasResults)], visibleFrom: history.length };
+  const whole = { ...plan, shape: { ...plan.shape, wants: () => true } };
+  const isWhole = plan.shape.regroup === undefined && (!plan.shape.narrows || (await fitsWhole(engine, plan, context)));
+  return acrossUnits(await readSeries(engine, isWhole ? whole : plan, context, along));
+}
+
+async function fitsWhole(engine: Engine, plan: MetricPlan, context: QueryContext): Promise<boolean> {
+  const ids = await seriesIn(engine, plan, quietly(context)).catch(() => undefined);
+  return ids !== undefined && ids.length <= LIMITS.series;
+}
+
+/** A histogram that shifts moves many of its buckets. The one that showed it first, and most, stands for them. */
+function tellOnce(buckets: Tracked[]): void {
+  const clearestFirst = sort(
+    buckets.flatMap(({ changes }) => changes),
+    ({ confirmedRun }) => confirmedRun.start,
+    ({ before, after }) => -Math.abs(after - before)
+  );
+  const kept = clearestFirst.filter(
+    ({ reach }, index) =>
+      !clearestFirst.slice(0, index).some(({ reach: [after, upTo] }) => after < reach[1] && reach[0] < upTo)
+  );
+  buckets.forEach((bucket) => (bucket.changes = bucket.changes.filter((change) => kept.includes(change))));
 }

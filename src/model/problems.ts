@@ -7,6 +7,8 @@ export type WarningCode =
   | 'no-runs'
   | 'no-series'
   | 'no-slo'
+  | 'no-candidates'
+  | 'no-triage-file'
   | 'matches-nothing'
   | 'assumed-unit'
   | 'run-limit'

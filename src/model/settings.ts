@@ -75,7 +75,7 @@ const acceptedSchema = z.strictObject({
 });
 export type Accepted = z.output<typeof acceptedSchema>;
 
-const webAddress = z.string().regex(/^https?:\/\//, 'Expected an http:// or https:// address');
+export const webAddress = z.string().regex(/^https?:\/\//, 'Expected an http:// or https:// address');
 
 /** What the data source, the command line and `serve` share, under the same keys. */
 export const settingsShape = {

@@ -17,6 +17,8 @@ export const watchSchema = z.strictObject({
   ignore: z.boolean().default(false),
   /** `worse` follows each series' own good direction, and passes over a series that has none. */
   direction: z.enum(['worse', 'up', 'down', 'either']).default('worse'),
+  /** Which of these alert too: a series that begins to be reported, and one that stops. */
+  presences: z.array(z.enum(['appeared', 'vanished'])).default(['appeared', 'vanished']),
   ...detectionShape,
   excludedRuns: textList,
   maxAgeRuns: z.int().min(1).max(MOST_RUNS).default(20),

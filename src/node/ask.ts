@@ -6,8 +6,10 @@ import { warnOfDefaultLimit, type SharedOptions } from '../answers/options';
 import { UserError } from '../model/problems';
 import { validate } from '../model/validate';
 import { createEngine, type Engine, type QueryScope } from '../series/engine';
+import { openRepository } from './gitRepository';
 import { openSource } from './openSource';
 import type { StorageOptions } from './openStorage';
+import { readDecisions, writeDecision } from './triageFile';
 
 export type Opener = (source: string) => Promise<Engine>;
 
@@ -28,11 +30,22 @@ export async function ask(
   open: Opener,
   caller: QueryScope
 ): Promise<Outcome> {
-  const options: SharedOptions & { failOn?: string[] } = validate(z.strictObject(kind.options), given, 'An option');
+  const options: SharedOptions & { failOn?: string[]; triage?: string; repo?: string } = validate(
+    z.strictObject(kind.options),
+    given,
+    'An option'
+  );
   const splitBy = options.splitBy?.flatMap((keys) => keys.split(','));
   const scope = { ...caller, from: options.from, to: options.to, splitBy };
-  const reply = await kind.reply(options, { engine, scope, open });
+  const { triage, repo } = options;
+  const decisions = triage === undefined ? undefined : await readDecisions(triage);
+  const repository = repo === undefined ? undefined : await openRepository(repo);
+  const informed = { ...engine, repository, decisions: triage === undefined ? engine.decisions : (decisions ?? []) };
+  const reply = await kind.reply(options, { engine: informed, scope, open, writeDecision });
   const { gate, warnings } = reply;
+  if (triage !== undefined && !(await readDecisions(triage))) {
+    warnings.push({ code: 'no-triage-file', message: `There is no triage file ${triage}, so no decision applies.` });
+  }
   // Without a range, the newest runs are what was asked for.
   warnings.push(...(options.from === undefined ? [] : await warnOfDefaultLimit(engine, options, scope)));
   if (options.failOn && gate?.selected === 0) {

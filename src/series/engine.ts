@@ -3,6 +3,9 @@
  * `(engine, query, scope)`; all of them get their numbers from `loadSeries.ts`.
  */
 import { LRUCache } from 'lru-cache';
+import type { Repository } from '../incidents/candidates';
+import type { Decision } from '../incidents/decisions';
+import type { Findings } from '../incidents/findings';
 import type { Warning } from '../model/problems';
 import type { Settings } from '../model/settings';
 import { compileWatches, type Watch, type Watches } from '../model/watches';
@@ -13,8 +16,18 @@ import type { FoldedValue } from './rollUp';
 /** About 30 MB. More spares a redraw of a larger chart its folding. */
 const REMEMBERED_VALUES = 300_000;
 
+/** What an index may hold beside its results. */
+export interface Published {
+  /** For those of the jobs whose findings were stored under this `findingsKey`. */
+  findings?(jobs: string[], key: string, context: ReadContext): Promise<Findings[]>;
+  decisions?(context: ReadContext): Promise<Decision[]>;
+}
+
 export interface Engine {
-  results: Results;
+  results: Results & Published;
+  /** In place of the published ones. */
+  decisions?: Decision[];
+  repository?: Repository;
   settings: Settings;
   namer: Namer;
   watches: Watches;

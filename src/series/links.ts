@@ -11,7 +11,11 @@ export function linked(run: Run, { runUrl }: Settings): Run {
 }
 
 /** The commits after `good`, up to `bad`. Absent where a commit or the repository is unknown. */
-export function commitRangeLink(good: Run, bad: Run, { repoUrl }: Settings): string | undefined {
+export function commitRangeLink(
+  good: Pick<Run, 'commit'>,
+  bad: Pick<Run, 'commit' | 'repo'>,
+  { repoUrl }: Settings
+): string | undefined {
   const repo = repoUrl?.replace(/\/$/, '') ?? (bad.repo && `https://github.com/${encodePath(bad.repo)}`);
   if (!repo || !good.commit || !bad.commit) {
     return undefined;

@@ -29,7 +29,10 @@ export async function planSeries(
   const jobs = await selectRuns(engine, selection, context, depth);
   await checkMetrics(engine, selection.metrics, jobs, context);
   const plans = (await splitJobs(engine, jobs, context)).flatMap(({ split, whole, own, selected }) =>
-    groups(pickMetrics(selection.metrics, metricsOf(whole.runs)), ({ metric }) => metric).flatMap(([metric, picks]) => {
+    groups(
+      pickMetrics(selection.metrics, metricsOf([...whole.history, ...whole.runs])),
+      ({ metric }) => metric
+    ).flatMap(([metric, picks]) => {
       const hasMetric = (run: Run) => run.metrics.includes(metric);
       const history = own.history.filter(hasMetric);
       const runs = [...history, ...own.runs.filter(hasMetric)];

@@ -55,6 +55,10 @@ export function refOf({ job, metric, labels, stat, unit, better }: SeriesRef): S
   return { job, metric, labels, stat, unit, better };
 }
 
+export function isSameSeries(a: SeriesRef, b: SeriesRef): boolean {
+  return a.job === b.job && a.metric === b.metric && seriesKey(a) === seriesKey(b);
+}
+
 /** A series in a sentence: `SchedulingThroughput_load p50 (Name=basic)`. */
 export function describeSeries({ metric, labels, stat }: Pick<SeriesRef, 'metric' | 'labels' | 'stat'>): string {
   const details = formatLabels(labels);

@@ -1,4 +1,4 @@
-import type { Filter } from '../model/filter';
+import { isSet, type Filter } from '../model/filter';
 import { labelValue, NODE_GROUP, normalLabels } from '../model/labels';
 import type { Query } from '../model/query';
 import { compilePicks, type MetricPick } from '../model/selector';
@@ -10,6 +10,8 @@ export type SeriesRequest = Pick<Query, 'stats' | 'filters' | 'nodeGroups' | 'ac
 export interface SeriesShape {
   wants(id: SeriesId): boolean;
   across: Fold;
+  /** Whether `wants` may leave any out. */
+  narrows?: boolean;
   /** The series that one is folded into; absent without "group by". */
   regroup?(id: SeriesId): SeriesId;
 }
@@ -25,5 +27,10 @@ export function seriesShape(request: SeriesRequest, picks: MetricPick[]): Series
     labels: normalLabels(groupBy.map((name) => [name, labelValue(id.labels, name)])),
   });
   const wants = compilePicks(picks, { stats: request.stats, where: labelFilters(request) });
-  return { wants, across, regroup: groupBy.length > 0 ? regroup : undefined };
+  const choices = [
+    request.stats,
+    labelFilters(request).filter(isSet),
+    ...picks.flatMap(({ stats, filters }) => [stats, filters]),
+  ];
+  return { wants, across, narrows: choices.flat().length > 0, regroup: groupBy.length > 0 ? regroup : undefined };
 }

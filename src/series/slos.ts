@@ -116,6 +116,8 @@ export interface SloRow extends SeriesRef {
   /** Breaches in a row, up to `run`. */
   streak: number;
   lastBreach?: Run;
+  /** The id of the incident, marked as known, that this breach is part of. */
+  knownAs?: string;
 }
 
 /** A row for each of one metric's series that an SLO covers. `SlowCount` must be among them for its allowance. */

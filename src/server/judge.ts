@@ -5,7 +5,7 @@ import { seriesId } from '../alerting/exportedLabels';
 import { LINKS } from '../alerting/rules';
 import { toSamples, type Sample } from '../alerting/samples';
 import { describeVerdict, destinationOf, lastRegression } from '../alerting/seriesLinks';
-import { keepUnjudged, type Verdicts } from '../alerting/verdicts';
+import type { Verdicts } from '../alerting/verdicts';
 import { chooseJobs, underAliases } from '../indexer/chooseJobs';
 import { IndexFolder } from '../indexer/indexFolder';
 import { jobPaths } from '../results/index/format';
@@ -31,10 +31,7 @@ export async function judge({ setup, serveUrl }: { setup: Setup; serveUrl: strin
   const indexed = await engine.results.jobs({ warn() {} });
   const { jobs } = chooseJobs(underAliases(indexed, setup.config.aliases), setup, setup.index);
   const isPart = Boolean(setup.jobs ?? setup.shard ?? setup.tagged);
-  const verdicts = (last = keepUnjudged(
-    await evaluate(engine, { jobs: isPart ? jobs.map(({ name }) => name) : [] }),
-    last
-  ));
+  const verdicts = (last = await evaluate(engine, { jobs: isPart ? jobs.map(({ name }) => name) : [], earlier: last }));
   const { samples, dropped } = toSamples(verdicts, setup.config.alerts.maxSeries, serveUrl);
   const health: Sample[] = [
     { gauge: 'perftrends_watched_series', value: sum(verdicts.jobs, ({ series }) => series.length) },

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { configSchema } from '../../src/alerting/config';
 import { seriesId } from '../../src/alerting/exportedLabels';
 import { toSamples } from '../../src/alerting/samples';
-import { keepUnjudged, type Verdicts } from '../../src/alerting/verdicts';
+import { conclude, keepUnjudged, type Verdicts } from '../../src/alerting/verdicts';
 import { writeIndex } from '../../src/indexer/writeIndex';
 import { findChanges } from '../../src/answers/changes';
 import { DEMO_ALIASES } from '../../dev/demo/demoJobs';
@@ -13,8 +13,9 @@ import { engineOver, queryFor } from '../support/engineOver';
 import { tempDir } from '../../dev/support/tempDir';
 import { levels, regressed, story, verdictsOn, watching } from './stories';
 
-const firing = ({ jobs }: Verdicts) =>
-  jobs.flatMap(({ series }) => series.flatMap(({ regression }) => regression ?? []));
+const firing = ({ regressions }: Verdicts) => regressions;
+const ratioIn = (verdicts: Verdicts) =>
+  toSamples(verdicts, 99, '').samples.find(({ gauge }) => gauge === 'perftrends_regression_ratio')!;
 const firingOn = async (...args: Parameters<typeof verdictsOn>) => firing(await verdictsOn(...args));
 
 describe('a regression', () => {
@@ -38,7 +39,7 @@ describe('a regression', () => {
   });
 
   it('keeps its labels while later runs refine it, and they hold no build id', async () => {
-    const labelsAfter = async (runs: number) => toSamples(await verdictsOn(story(regressed(runs))), 1, '').samples[0];
+    const labelsAfter = async (runs: number) => ratioIn(await verdictsOn(story(regressed(runs))));
     const [early, late] = [await labelsAfter(4), await labelsAfter(15)];
     expect([early.gauge, early.labels]).toEqual(['perftrends_regression_ratio', late.labels]);
     expect(JSON.stringify(late.labels)).not.toMatch(/\d{18}/);
@@ -47,7 +48,7 @@ describe('a regression', () => {
   it('is a fall where higher is better', async () => {
     const values = levels([30, 100], [5, 70]);
     const files = builds(35, (day) => ({ artifacts: { SchedulingThroughput_load: { perc50: values[day] } } }));
-    expect(toSamples(await verdictsOn(files), 1, '').samples[0].value).toBeCloseTo(0.3, 1);
+    expect(ratioIn(await verdictsOn(files)).value).toBeCloseTo(0.3, 1);
   });
 
   it('ages out when its metric is no longer measured', async () => {
@@ -137,18 +138,22 @@ describe("a job's silence", () => {
 test('under the bound, verdicts stay, values go, and both losses are counted', async () => {
   const verdicts = await verdictsOn({ ...story(levels([35, 100]), 'aaa'), ...story(regressed(), 'zzz') });
   const bounded = (most: number) => toSamples(verdicts, most, '');
-  expect([bounded(13).samples.length, bounded(13).dropped]).toEqual([13, { verdict: 0, value: 0 }]);
-  expect(bounded(11).samples.at(-1)?.labels?.perf_job).toBe('zzz');
-  expect(bounded(11).dropped).toEqual({ verdict: 0, value: 2 });
-  expect(bounded(1).samples.map(({ gauge }) => gauge)).toEqual(['perftrends_regression_ratio']);
-  expect(bounded(1).dropped).toEqual({ verdict: 8, value: 4 });
+  expect([bounded(15).samples.length, bounded(15).dropped]).toEqual([15, { verdict: 0, value: 0 }]);
+  expect(bounded(13).samples.at(-1)?.labels?.perf_job).toBe('zzz');
+  expect(bounded(13).dropped).toEqual({ verdict: 0, value: 2 });
+  expect(bounded(1).samples.map(({ gauge }) => gauge)).toEqual(['perftrends_incident']);
+  expect(bounded(1).dropped).toEqual({ verdict: 10, value: 4 });
 });
 
 test('an alert outlives an evaluation that failed on its job, and no other', async () => {
   const before = await verdictsOn(story(regressed()));
-  const after = (failures: string[]) => ({ ...before, jobs: [{ job: 'load', series: [], breaches: [], failures }] });
-  expect(firing(keepUnjudged(after(['damaged']), before)).map(seriesId)).toEqual(firing(before).map(seriesId));
-  expect(firing(keepUnjudged(after([]), before))).toEqual([]);
+  const after = (failures: string[]) => {
+    const now = keepUnjudged({ job: 'load', series: [], breaches: [], usedWatches: [], failures }, before.jobs[0]);
+    return conclude({ settings: configSchema.parse({}) }, [now], []);
+  };
+  expect(after(['damaged']).regressions.map(seriesId)).toEqual(firing(before).map(seriesId));
+  expect(after(['damaged']).incidents).toMatchObject([{ firing: true }]);
+  expect(after([]).regressions).toEqual([]);
 });
 
 test('lost files of the index fail the evaluation, in place of passing for gaps; a bad artifact does not', async () => {

@@ -47,7 +47,7 @@ test('no $ stands where Grafana would take it for an environment variable', () =
     yaml('provisioning/dashboards/perftrends.yml'),
   ];
   expect(JSON.stringify(expanded)).not.toContain('$');
-  expect(grafanaRules[0].annotations.summary).toMatch(/\{\{ \$labels\.perf_job.*\$values\.A\.Value \| humanize/);
+  expect(grafanaRules[1].annotations.summary).toMatch(/\{\{ \$labels\.perf_job.*\$values\.A\.Value \| humanize/);
 });
 
 test("the data source and serve share the demo's aliases, and link to each other", async () => {

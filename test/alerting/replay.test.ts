@@ -12,7 +12,7 @@ test('--replay says when each alert fired, and when and why it resolved', async 
     { firstRun: idOf(30), firedRun: idOf(32), resolvedRun: idOf(38), reason: 'recovered' },
     { firstRun: idOf(56), firedRun: idOf(58), resolvedRun: null },
   ]);
-  expect((await perftrends(replay)).stdout).toMatch(/recovered\n.*still firing\n\n2 alerts in 1 watched series/);
+  expect((await perftrends(replay)).stdout).toMatch(/recovered .*\n.*still firing .*\n\n2 alerts in 1 watched series/);
 });
 
 test('a short range shows the alerts firing within it, judged with the runs before it', async () => {

@@ -54,7 +54,7 @@ test.each([
 });
 
 test('what was not judged is listed, is said under the table, and can fail a gate', async () => {
-  const command = ['changes', source, '--job', 'young', '--job', 'bar*'];
+  const command = ['changes', source, '--job', 'bar*', '--job', 'young'];
   expect((await perftrendsJson(...command)).unjudged).toEqual([
     { job: 'barren', metric: '', series: '', reason: 'its last 3 runs left no results' },
     { job: 'young', metric: 'Latency_load', series: 'Verb=LIST p99', reason: 'fewer than 8 runs' },

@@ -9,6 +9,8 @@ export interface Life extends Shift {
   recovery?: { first: number; confirmed: number };
   /** In hindsight the detector takes it for a spell of noise. It is kept, since it may have alerted. */
   faded?: boolean;
+  /** Other series vouched for it, so it does not fade for being faint. */
+  vouched?: boolean;
   /** The earlier change that this one leads back from, without overshooting. */
   undoes?: Life;
 }
@@ -43,7 +45,12 @@ export interface AlertSpan {
 }
 
 /** When a change is fresh enough to alert, in a series of `length` runs. A drift that climbs again alerts again. */
-export function alertSpans(life: Life, length: number, maxAgeRuns: number, minSize = 0): AlertSpan[] {
+export function alertSpans(
+  life: Pick<Life, 'sightings' | 'recovery'>,
+  length: number,
+  maxAgeRuns: number,
+  minSize = 0
+): AlertSpan[] {
   const over = life.recovery?.confirmed ?? Infinity;
   const alarms = life.sightings
     .filter(({ run, size }) => size >= minSize && run < over)

@@ -1,7 +1,7 @@
 import { MIN_RUNS, runToRunNoise } from '../shifts/signal';
 import { directionOf, type Life } from './life';
 
-/** Values before a change that its noise is measured on. */
+/** Values that the noise is measured on, before a change and before its confirmation. */
 const NOISE_WINDOW = 36;
 /** The log-likelihood ratio that makes one run count in full. Higher makes a faint change slower to recover. */
 const FULL_EVIDENCE = 3;
@@ -22,7 +22,8 @@ export class RecoveryWatch {
     private readonly values: number[],
     private readonly minSize: number
   ) {
-    this.noise = runToRunNoise(values, life.first - NOISE_WINDOW, life.first);
+    const noiseUpTo = (end: number) => runToRunNoise(values, end - NOISE_WINDOW, end);
+    this.noise = Math.max(noiseUpTo(life.first), noiseUpTo(life.confirmed));
     this.next = life.latest + 1;
   }
 
@@ -30,7 +31,7 @@ export class RecoveryWatch {
   get tolerance(): number {
     const { before, after } = this.life;
     const size = Math.abs(after - before);
-    return Math.min(size / 2, Math.max(3 * this.noise, size / 10, this.minSize * Math.abs(before)));
+    return Math.min(size / 2, Math.max(3 * this.noise, size / 5, this.minSize * Math.abs(before)));
   }
 
   /** Marks the recovery on the life. Gives the first run of a relapse, once that is certain. */

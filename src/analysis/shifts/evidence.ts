@@ -1,4 +1,4 @@
-import { median, range } from 'd3-array';
+import { median, medianIndex, range } from 'd3-array';
 import type { Sensitivity } from '../../model/settings';
 import { isDrift, levelAt, sizeOf, type Fit, type LevelFitter } from './levelFitter';
 import { MIN_RUNS, type Measured, type Signal } from './signal';
@@ -16,6 +16,8 @@ const SHORTEST_FOR_BAR = 50;
 const CAUTION: Record<Sensitivity, number> = { low: 1.5, normal: 1, high: 0.7 };
 /** In standard deviations of the noise. Real noise wanders, so enough runs make any smaller shift significant. */
 const SMALLEST_EFFECT = { step: 1.8, drift: 2.5 };
+/** A shift of this size, on this much evidence, needs only this share of that effect. Less lets in more wander. */
+const PLAIN = { size: Math.log(1.08), bars: 1.5, effect: 0.6 };
 /** Runs on each side that count as evidence. */
 const REACH = 100;
 /** The weight, in runs, of the series' noise beside that of two short levels, and of theirs beside one side's. */
@@ -23,6 +25,11 @@ const BORROWED_RUNS = { fromSeries: 20, fromBothSides: 8 };
 export const MAX_CORRELATION = 0.9;
 /** The share of the way to the other level that makes a run a stray. Outliers vary in size, so less is asked of them. */
 const STRAY = { ordinary: 0.8, outlier: 0.3 };
+
+/** As a share of the step, how near a value is to one of its levels to be that very value. */
+const ON_LEVEL = 0.12;
+/** The share of its evidence that a streak keeps in a series of two values. More alerts on those that flip at random. */
+const TWO_VALUED_WEIGHT = 0.7;
 
 interface Residuals {
   n: number;
@@ -41,7 +48,8 @@ export function createJudge(signal: Signal, fitter: LevelFitter, sensitivity: Se
     const near = fitter.near(fit, REACH);
     const bar = caution * (barFor(fit, newest) + places);
     const { zSquared, effect } = significance(signal, near);
-    const smallest = isDrift(fit) ? SMALLEST_EFFECT.drift : SMALLEST_EFFECT.step;
+    const isPlain = signal.logarithmic && Math.abs(sizeOf(near)) >= PLAIN.size && zSquared >= PLAIN.bars * bar;
+    const smallest = (isDrift(fit) ? SMALLEST_EFFECT.drift : SMALLEST_EFFECT.step) * (isPlain ? PLAIN.effect : 1);
     const strength = Math.min(zSquared / bar, (effect / smallest) ** 2 / caution);
     if (strength < 1) {
       return strength;
@@ -120,7 +128,19 @@ function rarity({ scaled, clean }: Signal, step: Fit): number {
   if (streak < MIN_RUNS) {
     return 0;
   }
-  return strays > 1 ? -2 * streak * Math.log(strays / longer.runs.length) : Infinity;
+  // Values that are only ever one thing or the other make streaks of exactly the new level, so more is asked of them.
+  const offLevel = (i: number) =>
+    Math.min(Math.abs(scaled[i] - scaled[usualRun]), Math.abs(scaled[i] - scaled[strayRun]));
+  const [usualRun, strayRun] = [longer, shorter].map(({ runs }) => medianIndex(runs, (i) => scaled[i]) + runs[0]);
+  const isTwoValued = longer.runs.every((i) => offLevel(i) <= ON_LEVEL * Math.abs(sizeOf(step)));
+  if (strays <= (isTwoValued ? 0 : 1)) {
+    return Infinity;
+  }
+  const [hits, usual] = [streak / shorter.runs.length, strays / longer.runs.length];
+  const misses = isTwoValued && hits < 1 ? (shorter.runs.length - streak) * Math.log((1 - hits) / (1 - usual)) : 0;
+  return isTwoValued
+    ? TWO_VALUED_WEIGHT * 2 * (streak * Math.log(hits / usual) + misses)
+    : -2 * streak * Math.log(usual);
 }
 
 /** A drift may run up to the end of its stretch; its level there is taken from this many runs. */

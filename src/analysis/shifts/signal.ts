@@ -1,4 +1,4 @@
-import { pairs, quickselect } from 'd3-array';
+import { pairs, quantile, quickselect } from 'd3-array';
 
 /** A level must hold for this many runs; anything shorter is a bad run or two. */
 export const MIN_RUNS = 3;
@@ -10,6 +10,8 @@ const NOISE_BLOCK = 60;
 const OUTLIER = { usual: 4, shortSeries: 5 };
 /** The upper quartile of |a - b| for two independent standard normal values. */
 const QUARTILE_OF_DIFFERENCES = 1.627;
+/** Up to this share of zeros are outliers on a logarithmic scale, and no reason to leave it. */
+const RARE_ZEROS = 0.05;
 /** Differences below this share of the values are rounding error. */
 const RESOLUTION = 1e-9;
 
@@ -22,7 +24,8 @@ export interface Measured {
 
 /** A series made ready for fitting. */
 export interface Signal extends Measured {
-  /** On a scale where noise adds up: logarithms if every value is positive. */
+  logarithmic: boolean;
+  /** On a scale where noise adds up: logarithms, unless values are negative or often zero. */
   scaled: number[];
   /** `scaled`, with outliers replaced by their neighbours' median. */
   clean: number[];
@@ -42,13 +45,15 @@ export function withoutGaps(series: ReadonlyArray<number | null>): Measured {
 }
 
 export function toSignal({ values, runs }: Measured): Signal {
-  const logarithmic = values.every((value) => value > 0);
+  const positive = values.filter((value) => value > 0);
+  const logarithmic = values.every((value) => value >= 0) && positive.length >= (1 - RARE_ZEROS) * values.length;
+  const zero = positive.length < values.length ? Math.min(...positive) / 2 : 0;
   const unit = select(values.filter((value) => value !== 0).map(Math.abs), 0.5) ?? 1;
-  const scaled = values.map((value) => (logarithmic ? Math.log(value / unit) : value / unit));
+  const scaled = values.map((value) => (logarithmic ? Math.log((value || zero) / unit) : value / unit));
   const noise = localNoise(scaled);
   const widths = values.length < NOISE_BLOCK ? OUTLIER.shortSeries : OUTLIER.usual;
   const clean = scaled.map((_, i) => withoutOutlier(scaled, i, widths * noise[i]));
-  return { values, runs, scaled, clean, noise };
+  return { values, runs, logarithmic, scaled, clean, noise };
 }
 
 /** The standard deviation of noise in [start, end), from differences `lag` apart, which a step barely touches. */
@@ -96,8 +101,13 @@ function withoutOutlier(scaled: number[], i: number, limit: number): number {
   return Math.max(above, below) > half ? (select(scaled.slice(start, end), 0.5) ?? NaN) : scaled[i];
 }
 
+/** Midway between the quartiles: as steady as a median, and still so where values flip between two levels. */
+export function midhinge(values: number[]): number {
+  return ((quantile(values, 0.25) ?? NaN) + (quantile(values, 0.75) ?? NaN)) / 2;
+}
+
 /** Reorders `values`. Quicker than d3's `quantile`, which copies them through a generator. */
-function select(values: number[], quantile: number): number | undefined {
-  const k = Math.floor(quantile * (values.length - 1));
+function select(values: number[], share: number): number | undefined {
+  const k = Math.floor(share * (values.length - 1));
   return k < 0 ? undefined : quickselect(values, k)[k];
 }

@@ -1,0 +1,104 @@
+/** A local clone, bare or not. What runs and commits say is data: nothing of it reaches git but hexadecimal ids. */
+import { execFile } from 'node:child_process';
+import { promisify } from 'node:util';
+import type { Repository } from '../incidents/candidates';
+import type { Commit } from '../incidents/rank';
+import { messageOf, UserError } from '../model/problems';
+import { DAY_MS, MIB } from '../model/units';
+
+/** Commits of one range that are ranked, and that have their diffs read. More make an answer slow, and say less. */
+const MOST = { commits: 3_000, withDiffs: 300 };
+/** A clone with no commit for so long before a run has more likely not been fetched than been left alone. */
+const STALE_MS = 30 * DAY_MS;
+/** Copies of other projects' code mention everything. */
+const OWN_CODE = [':(top)', ':(top,exclude,glob)**/vendor/**', ':(top,exclude,glob)**/node_modules/**'];
+/** A clone's own config must not run programs, nor a partial clone fetch. */
+const LOG = [
+  'log',
+  '--first-parent',
+  '-m',
+  '--reverse',
+  '--no-ext-diff',
+  '--no-textconv',
+  '--no-show-signature',
+  '--no-renames',
+  '--no-color',
+];
+const ENVIRONMENT = {
+  GIT_NO_LAZY_FETCH: '1',
+  GIT_ALLOW_PROTOCOL: 'none',
+  GIT_DIR: undefined,
+  GIT_WORK_TREE: undefined,
+};
+
+export async function openRepository(directory: string): Promise<Repository> {
+  async function git(...args: string[]): Promise<string> {
+    try {
+      const options = { maxBuffer: 128 * MIB, env: { ...process.env, ...ENVIRONMENT } };
+      return (await promisify(execFile)('git', ['-C', directory, '-c', 'core.quotePath=false', ...args], options))
+        .stdout;
+    } catch (error) {
+      const cause = (error as { stderr?: string }).stderr?.split('\n')[0] || messageOf(error);
+      throw new UserError(`git cannot read ${directory}: ${cause}`);
+    }
+  }
+
+  async function resolve(commit: string): Promise<string> {
+    const found =
+      /^[\da-f]{7,64}$/i.test(commit) && (await git('rev-parse', '--verify', `${commit}^{commit}`).catch(() => ''));
+    if (!found) {
+      throw new UserError(`${directory} has no commit "${commit}". Fetch it, or give the repository that was tested.`);
+    }
+    return found.trim();
+  }
+
+  const newest = 1000 * Number(await git('log', '-1', '--no-show-signature', '--format=%ct', 'HEAD', '--'));
+  const origin = await git('config', '--get', 'remote.origin.url').catch(() => '');
+  return {
+    name: /github\.com[:/]([\w.-]+\/[\w.-]+?)(?:\.git)?\/?\s*$/.exec(origin)?.[1],
+    async commitAt(time) {
+      const moment = new Date(time).toISOString();
+      const commit = (await git('rev-list', '-1', '--first-parent', `--before=${moment}`, 'HEAD', '--')).trim();
+      if (commit === '' || time > newest + STALE_MS) {
+        throw new UserError(`The history in ${directory} does not reach ${moment.slice(0, 10)}. Fetch more of it.`);
+      }
+      return commit;
+    },
+    async commitsBetween(after, upTo) {
+      const range = `${await resolve(after)}..${await resolve(upTo)}`;
+      const count = Number(await git('rev-list', '--count', '--first-parent', range, '--'));
+      if (count > MOST.commits) {
+        throw new UserError(`Its range has ${count} commits, and at most ${MOST.commits} are ranked.`);
+      }
+      const listing = await git(...LOG, '--format=%x00%H%x00%B%x00', '--name-only', range, '--');
+      // A partial clone has no file contents; titles and paths still rank.
+      const patches =
+        count > MOST.withDiffs
+          ? ''
+          : await git(...LOG, '--format=%x00%H%x00', '-U0', range, '--', ...OWN_CODE).catch(() => '');
+      const diffs = new Map(
+        [...patches.matchAll(/\0([\da-f]+)\0([^\0]*)/g)].map(([, commit, patch]) => [commit, patch])
+      );
+      return [...listing.matchAll(/\0([\da-f]+)\0([^\0]*)\0([^\0]*)/g)].map(([, commit, message, paths]) => ({
+        commit,
+        ...pullRequestOf(message),
+        paths: paths.split('\n').filter(Boolean),
+        diff: (diffs.get(commit)?.match(/^[+-](?![+-]{2} ).*/gm) ?? []).join('\n'),
+      }));
+    },
+  };
+}
+
+/** GitHub and GitLab put a merge's title below their own first line, and a squashed commit's number after its title. */
+function pullRequestOf(message: string): Pick<Commit, 'pr' | 'title'> {
+  const [subject = '', ...body] = message
+    .split('\n')
+    .map((line) => line.trim())
+    .filter(Boolean);
+  const merged = /^Merge pull request #(\d+)/.exec(subject) ?? /^See merge request \S*!(\d+)$/.exec(body.at(-1) ?? '');
+  const squashed = /^(.*?) \(#(\d+)\)$/.exec(subject);
+  if (merged) {
+    return { pr: Number(merged[1]), title: subject.startsWith('Merge ') ? (body[0] ?? subject) : subject };
+  }
+  return { pr: squashed ? Number(squashed[2]) : null, title: squashed?.[1] ?? subject };
+}
