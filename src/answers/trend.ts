@@ -3,6 +3,7 @@ import * as z from 'zod';
 import { fittedLevels } from '../analysis/lives/life';
 import { analysedRuns, trackMetric } from '../incidents/track';
 import { CENTERS, type Query } from '../model/query';
+import type { Run } from '../model/run';
 import { seriesKey } from '../model/series';
 import { churnIn } from '../series/churnIn';
 import {
@@ -62,7 +63,14 @@ export const trendKind = defineKind({
       { ...queryOf(options), runGrouping: { by: groupRuns, center } },
       scope
     );
-    const result = { series: series.map(({ points, ...rest }) => ({ ...rest, points: points.map(pointJson) })) };
+    // Getters, here and in the sheet, so that a million points are not held in every form at once.
+    const lazily = ({ points, ...rest }: TrendSeries) => ({
+      ...rest,
+      get points() {
+        return points.map(pointJson);
+      },
+    });
+    const result = { series: series.map(lazily) };
     return { result, sheet: pointsSheet(series, groupRuns), warnings };
   },
 });
@@ -70,11 +78,18 @@ export const trendKind = defineKind({
 export async function trend(engine: Engine, query: Query, scope: TrendScope): Promise<TrendAnswer> {
   const context = createContext(scope);
 
+  /** A metric's series share their runs. */
+  const linkedOnce = new Map<Run[], Run[]>();
+  function linkedRuns(runs: Run[]): Run[] {
+    const done = linkedOnce.get(runs) ?? runs.map((run) => linked(run, engine.settings));
+    linkedOnce.set(runs, done);
+    return done;
+  }
+
   function draw(series: Series, { levels, slo }: Overlay = {}): TrendSeries {
-    const points = series.runs.map((run, position) => ({
-      ...runPoint(linked(run, engine.settings), series.values[position], series.samples[position]),
-      level: levels?.get(run.id),
-    }));
+    const points = linkedRuns(series.runs).map((run, position) =>
+      runPoint(run, series.values[position], series.samples[position], levels?.get(run.id))
+    );
     return {
       ...refOf(series),
       points: query.runGrouping.by === '' ? points : groupPoints(points, query.runGrouping),
@@ -143,7 +158,6 @@ function pointJson({ run, time, value, group, low, high, count }: Point) {
 }
 
 function pointsSheet(series: TrendSeries[], groupedBy: string): Sheet<SeriesRef & Point> {
-  const rows = series.flatMap((each) => each.points.map((point) => ({ ...refOf(each), ...point })));
   const quantity = (key: 'value' | 'low' | 'high') => quantityColumn<SeriesRef & Point>(key, (row) => row[key] ?? null);
   const own: Array<Column<SeriesRef & Point>> = groupedBy
     ? [
@@ -157,5 +171,10 @@ function pointsSheet(series: TrendSeries[], groupedBy: string): Sheet<SeriesRef 
         { title: 'result', value: ({ run }) => run.result },
         quantity('value'),
       ];
-  return { rows, columns: [...seriesColumns(rows), ...own] };
+  return {
+    get rows() {
+      return series.flatMap((each) => each.points.map((point) => Object.assign(refOf(each), point)));
+    },
+    columns: [...seriesColumns<SeriesRef>(series), ...own],
+  };
 }

@@ -20,7 +20,8 @@ export type Cell = string | number | Figure;
 export interface Report {
   json: object;
   header: string[];
-  rows: Cell[][];
+  /** Gone through at most once. */
+  rows: Iterable<Cell[]>;
   /** Said below the table. */
   notes?: string[];
   warnings?: Warning[];
@@ -28,14 +29,22 @@ export interface Report {
 
 /** More would bury the answer. */
 const SHOWN_WARNINGS = 20;
+/** Large answers are written as they are made. Larger pieces save calls, and hold more memory. */
+const WRITE_CHARACTERS = 256 * 1024;
+const CSV_BATCH_ROWS = 1_000;
 
 export function toReport({ result, sheet, warnings }: Reply, format: Format): Report {
   const columns = sheet.columns.filter(({ only }) => only !== 'panel');
   const caveats = sheet.caveat ? [sheet.caveat] : [];
+  function* cells() {
+    for (const row of sheet.rows) {
+      yield columns.map((column) => cellOf(column, row));
+    }
+  }
   return {
     json: result,
     header: columns.map(({ title, header = title.toLowerCase() }) => header),
-    rows: format === 'json' ? [] : sheet.rows.map((row) => columns.map((column) => cellOf(column, row))),
+    rows: cells(),
     notes: [...(sheet.notes ?? []), ...caveats],
     // CSV has no place below its table.
     warnings: format === 'csv' ? [...warnings, ...caveats.map((message) => ({ message }))] : warnings,
@@ -58,19 +67,16 @@ export function print(report: Report, format: Format): void {
   const { json, header, rows, notes = [], warnings } = report;
   if (format === 'json') {
     const listed = warnings && warningsJson(warnings);
-    process.stdout.write(`${JSON.stringify({ ...json, warnings: listed }, null, process.stdout.isTTY ? 2 : 0)}\n`);
+    const whole = { ...json, warnings: listed };
+    write(process.stdout.isTTY ? [JSON.stringify(whole, null, 2), '\n'] : jsonPieces(whole));
     return;
   }
   if (format === 'csv') {
-    const valueOf = (cell: Cell) => (typeof cell === 'object' ? cell.value : cell);
-    // Text that a spreadsheet would run as a formula gets a quote in front; a negative number must not.
-    const number = (value: number) => ({ value: String(value), escape_formulas: false });
-    const cells = [header, ...rows].map((row) => row.map(valueOf));
-    process.stdout.write(stringify(cells, { escape_formulas: true, cast: { number, string: printable } }));
+    write(csvPieces(header, rows));
   } else {
     const style = format === 'markdown' ? MARKDOWN : PLAIN;
     const texts = [header, ...rows].map((row) => row.map((cell) => style.escape(textOf(cell))));
-    const blocks = [rows.length > 0 ? style.table(texts) : [], notes.map(style.escape)];
+    const blocks = [texts.length > 1 ? style.table(texts) : [], notes.map(style.escape)];
     process.stdout.write(
       blocks
         .filter((lines) => lines.length > 0)
@@ -79,6 +85,50 @@ export function print(report: Report, format: Format): void {
     );
   }
   printWarnings(warnings ?? []);
+}
+
+function write(pieces: Iterable<string>): void {
+  let waiting = '';
+  for (const piece of pieces) {
+    waiting += piece;
+    if (waiting.length > WRITE_CHARACTERS) {
+      process.stdout.write(waiting);
+      waiting = '';
+    }
+  }
+  process.stdout.write(waiting);
+}
+
+/** What `JSON.stringify` gives, with the elements of the object's own lists one at a time. */
+function* jsonPieces(json: object): Generator<string> {
+  const entries = Object.entries(json).filter(([, value]) => value !== undefined);
+  yield '{';
+  for (const [position, [key, value]] of entries.entries()) {
+    yield `${position > 0 ? ',' : ''}${JSON.stringify(key)}:`;
+    if (Array.isArray(value) && value.length > 0) {
+      for (const [index, element] of value.entries()) {
+        yield `${index > 0 ? ',' : '['}${JSON.stringify(element ?? null)}`;
+      }
+      yield ']';
+    } else {
+      yield JSON.stringify(value);
+    }
+  }
+  yield '}\n';
+}
+
+function* csvPieces(header: string[], rows: Iterable<Cell[]>): Generator<string> {
+  const valueOf = (cell: Cell) => (typeof cell === 'object' ? cell.value : cell);
+  // Text that a spreadsheet would run as a formula gets a quote in front; a negative number must not.
+  const number = (value: number) => ({ value: String(value), escape_formulas: false });
+  const options = { escape_formulas: true, cast: { number, string: printable } };
+  const batch: unknown[][] = [header];
+  for (const row of rows) {
+    if (batch.push(row.map(valueOf)) === CSV_BATCH_ROWS) {
+      yield stringify(batch.splice(0), options);
+    }
+  }
+  yield stringify(batch, options);
 }
 
 function printWarnings(warnings: Warning[]): void {

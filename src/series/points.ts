@@ -26,9 +26,9 @@ export interface Point {
   level?: number | null;
 }
 
-export function runPoint(run: Run, value: number | null, samples: number[]): Point {
+export function runPoint(run: Run, value: number | null, samples: number[], level?: Point['level']): Point {
   const [low, high] = samples.length > 1 ? extent(samples) : [];
-  return { run, time: run.start, value, count: samples.length, low, high };
+  return { run, time: run.start, value, count: samples.length, low, high, level };
 }
 
 export function groupPoints(points: Point[], { by, center }: RunGrouping): Point[] {
