@@ -95,15 +95,19 @@ interface TimeInName {
 
 /** The last date or time that a name holds: `2026-01-02`, `20260102T030405` or `2026-01-02T03:04:05+08:00`. */
 export function timeInName(name: string): TimeInName | undefined {
-  return [...name.matchAll(TIME)]
-    .map((match) => ({ time: timeOf(match), before: name.slice(0, match.index), hasClock: match[4] !== undefined }))
-    .findLast(({ time }) => !Number.isNaN(time));
+  let last: TimeInName | undefined;
+  // Not `matchAll`, which copies the pattern for each of a bucket's many names.
+  for (let match = TIME.exec(name); match; match = TIME.exec(name)) {
+    const time = timeOf(match);
+    last = Number.isNaN(time) ? last : { time, before: name.slice(0, match.index), hasClock: match[4] !== undefined };
+  }
+  return last;
 }
 
 function timeOf(match: RegExpMatchArray): number {
   const [, year, month, day, hour = '00', minute = '00', second = '00', fraction = '', sign, hours, minutes] = match;
   const offset = sign ? `${sign === '-' ? '-' : '+'}${hours}:${minutes}` : 'Z';
   // Some engines carry 31 February over into March.
-  const dayExists = new Date(`${year}-${month}-${day}`).getUTCDate() === Number(day);
+  const dayExists = Number(day) <= 28 || new Date(`${year}-${month}-${day}`).getUTCDate() === Number(day);
   return dayExists ? Date.parse(`${year}-${month}-${day}T${hour}:${minute}:${second}${fraction}${offset}`) : NaN;
 }

@@ -80,6 +80,10 @@ export function tablesOf(items: Item[]): Table[] {
       const labels = isNormal(item.labels) ? item.labels : normalLabels(Object.entries(item.labels));
       const key = JSON.stringify(labels);
       const repeat = repeats.get(key) ?? 0;
+      if (repeat === LIMITS.samples) {
+        const limit = LIMITS.samples.toLocaleString('en-US');
+        throw new UserError(`The file repeats a measurement more than the limit of ${limit} times.`);
+      }
       repeats.set(key, repeat + 1);
       (samples[repeat] ??= []).push(labels === item.labels ? item : { ...item, labels });
     }

@@ -18,6 +18,10 @@ export function refuseNonContent(text: string): void {
 /** `JSON.parse` within the nesting limit, with a `UserError` that names the cause. */
 export function parseJsonText(text: string): unknown {
   refuseNonContent(text);
+  if (hasTooManyContainers(text)) {
+    const limit = LIMITS.jsonContainers.toLocaleString('en-US');
+    throw new UserError(`The JSON has more than the limit of ${limit} objects and lists.`);
+  }
   if (!OPENS_TOO_DEEP.test(text)) {
     const json = parse(text);
     if (!nestsDeeperThan(LIMITS.nesting, json)) {
@@ -25,6 +29,17 @@ export function parseJsonText(text: string): unknown {
     }
   }
   throw new UserError(`The JSON nests deeper than the limit of ${LIMITS.nesting} levels.`);
+}
+
+/** Counted before parsing, which is what would use the memory up. A bracket inside a string counts too. */
+function hasTooManyContainers(text: string): boolean {
+  let left = LIMITS.jsonContainers;
+  for (const bracket of text.length > 2 * left ? ['{', '['] : []) {
+    for (let at = text.indexOf(bracket); at >= 0 && left >= 0; at = text.indexOf(bracket, at + 1)) {
+      left--;
+    }
+  }
+  return left < 0;
 }
 
 function parse(text: string): unknown {

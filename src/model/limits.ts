@@ -6,6 +6,10 @@ export const LIMITS = {
   artifactBytes: 128 * MIB,
   /** Levels of nesting in a JSON file. */
   nesting: 64,
+  /** Objects and lists of a JSON file, each of which takes 100 bytes or more to parse. Real ones reach 300,000. */
+  jsonContainers: 1_500_000,
+  /** Repetitions of one measurement in one artifact. */
+  samples: 100_000,
   /** Rows times columns of one artifact's tables. */
   cellsPerArtifact: 20_000_000,
   /** Entries of one folder. */

@@ -266,3 +266,23 @@ describe('with nodes', () => {
     expect([valuesOf(quickly), quickly.warnings]).toEqual([[[4, 4]], []]);
   });
 });
+
+test.each([
+  ['objects', 800_000, (row: number) => `{"data":{"p99":${row}}}`, 'limit of 1,500,000 objects'],
+  ['repetitions', 100_001, () => '{"data":{"p99":1}}', 'limit of 100,000 times'],
+  [
+    'series',
+    51_000,
+    (row: number) => `{"data":{"a":1,"b":1,"c":1,"d":1,"e":1},"labels":{"n":${row}}}`,
+    '250000 series',
+  ],
+])('an artifact with too many %s costs only itself', async (_, count, item, cause) => {
+  const huge = `{"dataItems":[${Array.from({ length: count }, (_, row) => item(row))}]}`;
+  const files = {
+    ...daily(3),
+    [artifactPath(1, 'Latency_load')]: huge,
+    ...build(0, { job: 'next', artifacts: latency(7) }),
+  };
+  const answer = await ask((await indexed(files)).out, { jobs: ['load', 'next'] });
+  expect([valuesOf(answer), messagesOf(answer)]).toEqual([[[1, null, 3], [7]], [expect.stringContaining(cause)]]);
+});
