@@ -4,6 +4,8 @@ import { configSchema } from './alerting/config';
 import type { Kind } from './answers/kind';
 import { KINDS } from './answers/kinds';
 import { time as timeOption } from './answers/options';
+import { parseShard } from './indexer/chooseJobs';
+import type { IndexOptions } from './indexer/writeIndex';
 import { UserError, warningsJson } from './model/problems';
 import { validate } from './model/validate';
 import { ask, openerFor } from './node/ask';
@@ -54,10 +56,44 @@ export async function open(source: string, { endpoint, ...settings }: Settings =
   return Object.fromEntries(Object.entries(KINDS).map(([name, kind]) => [name, methodOf(kind)])) as PerfTrends;
 }
 
+/** Writes or refreshes the index in the directory `out`. A job that fails is in `failures`, and keeps what it had. */
+export async function index(
+  source: string,
+  out: string,
+  {
+    job,
+    shard,
+    ...options
+  }: { job?: string | string[]; shard?: string } & Pick<IndexOptions, 'verify' | 'threads' | 'repo' | 'signal'> = {},
+  { endpoint, ...settings }: Settings = {}
+) {
+  const { writeIndex } = await import('./indexer/writeIndex');
+  const choice = { jobs: [job ?? []].flat(), shard: shard === undefined ? undefined : parseShard(shard) };
+  const config = validate(configSchema, settings, 'The settings');
+  const { warnings, ...summary } = await writeIndex(source, out, config, { ...options, ...choice, endpoint });
+  return { ...summary, warnings: warningsJson(warnings) };
+}
+
+type Time = string | number | Date;
+
+/** Drops old runs, or their raw rows, from the index in the directory `out`. */
+export async function prune(
+  out: string,
+  { job, dryRun, ...times }: { job?: string | string[]; before?: Time; rawBefore?: Time; dryRun?: boolean },
+  settings: Pick<Settings, 'aliases'> = {}
+) {
+  const { pruneIndex } = await import('./indexer/pruneIndex');
+  const { aliases } = validate(configSchema, settings, 'The settings');
+  const [before, rawBefore] = [times.before, times.rawBefore].map((time) =>
+    time === undefined ? undefined : validate(timeOption('start'), time, 'The time')
+  );
+  return { ...(await pruneIndex(out, { jobs: [job ?? []].flat(), aliases, before, rawBefore, dryRun })), warnings: [] };
+}
+
 /** Adds a run to the tree `to`, which need not exist yet, and so cannot be opened first. */
 export async function record(
   files: string | string[],
-  { time, ...options }: Omit<RecordOptions, 'time' | 'readers'> & { time?: string | number | Date },
+  { time, ...options }: Omit<RecordOptions, 'time' | 'readers'> & { time?: Time },
   settings: Pick<Settings, 'readers'> = {}
 ) {
   const { readers } = validate(configSchema, settings, 'The settings');

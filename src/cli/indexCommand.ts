@@ -4,6 +4,7 @@ import { parseShard, type Shard } from '../indexer/chooseJobs';
 import type { IndexSummary } from '../indexer/writeIndex';
 import { UserError } from '../model/problems';
 import { readConfig, taggedJobs } from '../node/readConfig';
+import { readDecisions } from '../node/triageFile';
 import { capYoungGeneration } from './capYoungGeneration';
 import { parsedBy, texts, withFormat, withSource, type FormatOptions, type SourceOptions } from './options';
 import { print, type Report } from './report';
@@ -18,6 +19,8 @@ export interface IndexingOptions extends SourceOptions {
   shard?: Shard;
   onlyTagged?: boolean;
   threads: number;
+  repo?: string;
+  triage?: string;
 }
 
 const threadCount = parsedBy((text) => {
@@ -33,6 +36,8 @@ export function withIndexing(command: Command): Command {
     .option('--only-tagged', 'only the jobs that --prow-config tags for perf-dash')
     .option('--shard <i/n>', 'only part I of N parts of the jobs, counting from 0', parsedBy(parseShard))
     .option('--threads <n>', 'index up to N jobs at once', threadCount, Math.min(USUAL_THREADS, availableParallelism()))
+    .option('--repo <dir>', "a local clone, whose commits are stored as incidents' candidates")
+    .option('--triage <file>', "the YAML file of people's decisions, to publish with the index")
     .hook('preAction', () => {
       const { onlyTagged, prowConfig } = command.opts<IndexingOptions>();
       if (onlyTagged && !prowConfig) {
@@ -47,16 +52,23 @@ export function addIndex(program: Command): void {
     .option('--verify', 'also check every file of the index and look at finished runs again; repair what differs')
     .action(async (source: string, out: string, options: IndexingOptions & FormatOptions & { verify?: boolean }) => {
       const { writeIndex } = await import('../indexer/writeIndex');
-      const { endpoint, job: jobs, shard, threads, verify } = options;
+      const { endpoint, job: jobs, shard, threads, verify, repo, triage } = options;
+      const decisions = triage === undefined ? undefined : await readDecisions(triage);
       const tagged = options.onlyTagged ? await taggedJobs(options) : undefined;
       const progress = progressLine();
       const summary = await writeIndex(source, out, await readConfig(options), {
-        ...{ endpoint, jobs, tagged, shard, threads, verify },
+        ...{ endpoint, jobs, tagged, shard, threads, verify, repo, decisions },
         onProgress({ job, ...state }) {
           capYoungGeneration();
           progress.show(`artifacts of ${job}`, state);
         },
       }).finally(progress.clear);
+      if (triage !== undefined && !decisions) {
+        summary.warnings.push({
+          code: 'no-triage-file',
+          message: `There is no triage file ${triage}, so none was published.`,
+        });
+      }
       print(report(summary, options), options.format);
       if (summary.failures.length > 0) {
         throw new UserError(summary.failures.map(({ job, message }) => `${job} was not updated: ${message}`).join(' '));

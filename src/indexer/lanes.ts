@@ -41,7 +41,11 @@ export async function shareOut(
     const there = (job: ChosenJob): Promise<JobReport> =>
       pool.run({ job, pass }, { signal }).catch((error: unknown) => {
         signal?.throwIfAborted();
-        return { outcomes: [], failures: job.chosen.map((name) => ({ job: name, message: messageOf(error) })) };
+        return {
+          outcomes: [],
+          warnings: [],
+          failures: job.chosen.map((name) => ({ job: name, message: messageOf(error) })),
+        };
       });
     await Promise.all(Array.from({ length: count }, () => lane(there))).finally(() => pool.destroy());
   }

@@ -1,16 +1,23 @@
 /** What a thread does in a pass of the indexer. All that it takes and gives is plain data. */
-import { messageOf } from '../model/problems';
+import type { Config } from '../alerting/config';
+import { findingsKey } from '../incidents/findings';
+import { messageOf, type Warning } from '../model/problems';
 import type { Settings } from '../model/settings';
 import { DAY_MS } from '../model/units';
-import { createNamer, type Namer } from '../names/namer';
+import { openRepository } from '../node/gitRepository';
 import { openSource } from '../node/openSource';
 import type { StorageOptions } from '../node/openStorage';
 import { jobPaths } from '../results/index/format';
+import { indexResults } from '../results/index/indexResults';
+import { summaryPath } from '../results/index/summaryFile';
 import type { ImportTarget, Results } from '../results/results';
+import { createEngine, type Engine } from '../series/engine';
+import type { Job } from '../series/jobs';
 import type { ChosenJob, Failure } from './chooseJobs';
 import { IndexFolder, IndexWriteError } from './indexFolder';
 import { indexJob, type JobIndexing, type JobOutcome } from './indexJob';
 import { readStoredJob } from './storedJob';
+import { basisOf, fits, hasCandidates, openSummary, summarise } from './summary';
 
 /** Each artifact is read once, so only the small ones that had to be opened to learn their metric are worth keeping. */
 const CACHE_BYTES = 256 * 1024;
@@ -22,7 +29,9 @@ export interface Pass extends StorageOptions, Pick<JobIndexing, 'verify' | 'cuto
   /** Without one, the index is only kept in order: repaired, upgraded and summarised. */
   source?: string;
   out: string;
-  settings: Settings;
+  settings: Settings & Partial<Config>;
+  /** A local clone, whose commits are stored as incidents' candidates. */
+  repo?: string;
 }
 
 /** A pass, as one thread has opened it. */
@@ -31,25 +40,30 @@ export interface OpenPass extends Pick<JobIndexing, 'signal' | 'onProgress'> {
   source?: Results;
   /** Of jobs that the source knows by other names than the index does. */
   renamed?: Map<string, string>;
-  namer: Namer;
+  /** Over the index. */
+  engine: Engine;
+  /** Its `findingsKey`. */
+  key: string;
   folder: IndexFolder;
 }
 
 export interface JobReport {
   outcomes: JobOutcome[];
   failures: Failure[];
+  warnings: Warning[];
   /** Why the index cannot be written, which ends the pass. */
   unwritable?: string;
 }
 
 export async function openPass(pass: Pass): Promise<OpenPass> {
-  const { source, endpoint, settings, out } = pass;
+  const { source, endpoint, settings, out, repo } = pass;
   const folder = new IndexFolder(out);
   const options = { endpoint, readers: settings.readers, cacheBytes: CACHE_BYTES, jobsLifeMs: ONE_PASS_MS };
   const results = source === undefined ? undefined : await openSource(source, options);
   const imported = await results?.importInto?.(importTarget(folder, settings));
-  const namer = createNamer(settings.namingRules);
-  return { pass, folder, namer, source: imported ?? results, renamed: imported?.renamed };
+  const repository = repo === undefined ? undefined : await openRepository(repo);
+  const engine = { ...createEngine(indexResults(folder.storage), settings), repository };
+  return { pass, folder, engine, key: findingsKey(engine), source: imported ?? results, renamed: imported?.renamed };
 }
 
 function importTarget(folder: IndexFolder, { aliases }: Settings): ImportTarget {
@@ -62,18 +76,52 @@ function importTarget(folder: IndexFolder, { aliases }: Settings): ImportTarget 
 }
 
 /** Whatever goes wrong with one job costs only that job. */
-export async function workOn(job: ChosenJob, { pass, ...opened }: OpenPass): Promise<JobReport> {
-  const report: JobReport = { outcomes: [], failures: [] };
-  for (const name of job.chosen) {
+export async function workOn(job: ChosenJob, opened: OpenPass): Promise<JobReport> {
+  const { pass, engine, folder, source, signal, onProgress } = opened;
+  const { cutoffs, verify } = pass;
+  const report: JobReport = { outcomes: [], failures: [], warnings: [] };
+  async function attempt(name: string, work: () => Promise<unknown>): Promise<void> {
     try {
-      report.outcomes.push(await indexJob(name, { ...opened, verify: pass.verify, cutoffs: pass.cutoffs }));
+      await (report.unwritable ?? work());
     } catch (error) {
-      opened.signal?.throwIfAborted();
+      signal?.throwIfAborted();
       if (error instanceof IndexWriteError) {
-        return { ...report, unwritable: error.message };
+        report.unwritable = error.message;
+      } else {
+        report.failures.push({ job: name, message: messageOf(error) });
       }
-      report.failures.push({ job: name, message: messageOf(error) });
     }
   }
+  const indexing = { folder, source, signal, onProgress, cutoffs, verify, namer: engine.namer };
+  for (const name of job.chosen) {
+    await attempt(name, async () => report.outcomes.push(await indexJob(name, indexing)));
+  }
+  await attempt(job.name, async () => {
+    let verdicts = await updateSummary(job, opened);
+    // Nothing else reads the rollups of old runs, so this is where their damage shows.
+    if (report.failures.length === 0 && verdicts?.warnings.some(({ code }) => code === 'slow-index')) {
+      for (const name of job.chosen) {
+        report.warnings.push(...(await indexJob(name, { ...indexing, source: undefined, verify: true })).warnings);
+      }
+      verdicts = await updateSummary(job, opened, true);
+    }
+    report.warnings.push(...(verdicts?.warnings.filter(({ code }) => code === 'no-candidates') ?? []));
+  });
   return report;
+}
+
+/** Gives the verdicts where they had to be worked out. Those of a job that could not be judged whole are not stored. */
+async function updateSummary(job: Job, { folder, engine, key, signal }: OpenPass, isDue = false) {
+  const [path, basis] = [summaryPath(job.name), basisOf(folder, job.sources)];
+  const { header } = openSummary(folder.read(path)) ?? {};
+  const isCurrent = header && fits(header, { job: job.name, key, basis }) && (await hasCandidates(header, engine));
+  if (basis.length === 0 || (isCurrent && !isDue)) {
+    return undefined;
+  }
+  const fresh = { ...engine, results: indexResults(folder.storage) };
+  const { bytes, verdicts } = await summarise(fresh, job, { key, basis }, signal);
+  if (verdicts.failures.length === 0) {
+    await folder.replace(path, bytes);
+  }
+  return verdicts;
 }

@@ -9,6 +9,7 @@ import type { ParquetFile } from '../results/index/readParquet';
 import { fold } from '../series/fold';
 import { numbersAt, seriesOf } from '../series/rollUp';
 import { KnownRows } from './knownRows';
+import { Numbering } from './numbering';
 import { meaningKey } from './rawPacker';
 import { RollupRows, VALUE_COLUMNS, type RollupKind } from './rollupRows';
 
@@ -194,18 +195,5 @@ export class RollupBuilder {
     }
     const hexOf = (series: number) => bits.toString('hex', series * width, (series + 1) * width).replace(/^0+/, '');
     return { counts, last, hexOf };
-  }
-}
-
-/** Gives equal values one position in a list. */
-class Numbering<T> {
-  readonly values: T[] = [];
-  private readonly positions = new Map<string, number>();
-
-  numberOf(value: T): number {
-    const key = typeof value === 'string' ? value : JSON.stringify(value);
-    const position = this.positions.get(key) ?? this.values.push(value) - 1;
-    this.positions.set(key, position);
-    return position;
   }
 }

@@ -1,23 +1,28 @@
 /** Writes and refreshes an index. A pass that dies at any point leaves the last published state, and some unused files. */
 import { groups, greatest } from 'd3-array';
+import type { Decision } from '../incidents/decisions';
 import { compareText } from '../model/labels';
 import type { Warning } from '../model/problems';
-import type { Settings } from '../model/settings';
 import type { StorageOptions } from '../node/openStorage';
-import { cutoffsOf, type Retention } from '../results/index/retention';
+import { cutoffsOf } from '../results/index/retention';
 import { chooseJobs, underAliases, type Failure, type JobChoice } from './chooseJobs';
 import { IndexWriteError } from './indexFolder';
 import type { JobCounts, JobIndexing, JobOutcome } from './indexJob';
 import { shareOut } from './lanes';
-import { openPass, type JobReport } from './passWork';
+import { openPass, type JobReport, type Pass } from './passWork';
+import { publishDecisions, publishFleet } from './publishFleet';
 import { indexedJobs, publishRoot } from './publishRoot';
 
 /** How often a long pass shows readers its new jobs. More often rewrites the fleet's files more. */
-const PUBLISH_EVERY_MS = 5_000;
+const PUBLISH_EVERY_MS = 15_000;
 
 export interface IndexOptions extends StorageOptions, JobChoice, Pick<JobIndexing, 'signal' | 'verify' | 'onProgress'> {
   /** At most so many jobs are indexed at once, each on a thread of its own. */
   threads?: number;
+  /** A local clone, whose commits are stored as incidents' candidates. */
+  repo?: string;
+  /** To publish with the index. Without them, those that it has stay. */
+  decisions?: Decision[];
 }
 
 export interface IndexSummary {
@@ -31,12 +36,16 @@ export interface IndexSummary {
 export async function writeIndex(
   source: string | undefined,
   out: string,
-  settings: Settings & { retention?: Retention },
+  settings: Pass['settings'],
   options: IndexOptions = {}
 ): Promise<IndexSummary> {
-  const { endpoint, verify, signal, onProgress, shard, threads = 1 } = options;
+  const { endpoint, verify, signal, onProgress, shard, repo, decisions, threads = 1 } = options;
   const cutoffs = cutoffsOf(settings.retention);
-  const opened = { ...(await openPass({ source, out, settings, endpoint, verify, cutoffs })), signal, onProgress };
+  const opened = {
+    ...(await openPass({ source, out, settings, endpoint, verify, cutoffs, repo })),
+    signal,
+    onProgress,
+  };
   const { folder } = opened;
   const { address } = opened.source ?? folder.storage;
   const warnings: Warning[] = [];
@@ -46,12 +55,14 @@ export async function writeIndex(
   const choice = { ...options, jobs: options.jobs?.map((name) => opened.renamed?.get(name) ?? name) };
   const { jobs, unknown } = chooseJobs(underAliases([...new Set(existing)], settings.aliases), choice, address);
 
-  let publishedAt = 0;
+  let publishedAt = performance.now();
   async function publish(): Promise<void> {
-    publishedAt = performance.now();
+    await publishFleet(folder, shard);
     await publishRoot(folder, shard?.count);
+    publishedAt = performance.now();
   }
-  await publish();
+  await publishRoot(folder, shard?.count);
+  await (decisions && publishDecisions(folder, decisions));
   const reports: JobReport[] = [];
   await shareOut(jobs, opened, threads, async (report) => {
     reports.push(report);
@@ -63,7 +74,7 @@ export async function writeIndex(
   await publish();
 
   const outcomes = onePerJob(reports.flatMap((report) => report.outcomes));
-  warnings.push(...outcomes.flatMap((outcome) => outcome.warnings));
+  [...outcomes, ...reports].forEach((part) => part.warnings.forEach((warning) => warnings.push(warning)));
   if (opened.source && outcomes.some(({ runs }) => runs > 0) && !outcomes.some((outcome) => outcome.inSource)) {
     const message = `${address} has no run of any indexed job. Is it mounted, and is its address right? The index keeps what it had.`;
     warnings.push({ message, transient: true, undelivered: true });

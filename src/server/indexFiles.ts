@@ -1,11 +1,13 @@
 import type { RequestHandler } from 'express';
 import { readFile, realpath } from 'node:fs/promises';
-import { join } from 'node:path';
+import { extname, join } from 'node:path';
 import { DIGEST_LENGTH, JOBS_FOLDER, ROOT_MANIFEST } from '../results/index/format';
+import { DECISIONS_FILE, SUMMARIES_FOLDER } from '../results/index/summaryFile';
 import { percentDecode } from '../storage/entries';
 
 const NAME = '[\\w~-][\\w.~=-]*';
 const MANIFEST = new RegExp(`^/(?:${ROOT_MANIFEST.replace('.', '\\.')}|${JOBS_FOLDER}/${NAME}/manifest\\.json)$`);
+const SUMMARY = new RegExp(`^/(?:fleet|${SUMMARIES_FOLDER})/${NAME}\\.jsonl\\.gz$`);
 const DATA_FILE = new RegExp(`^/${JOBS_FOLDER}(?:/${NAME}){2,4}/([0-9a-f]{${DIGEST_LENGTH}})\\.(?:json|parquet)$`);
 
 /** Serves the files that the index format names, and nothing else that the directory may hold. */
@@ -13,7 +15,9 @@ export function indexFiles(directory: string): RequestHandler {
   return async (request, response, next) => {
     const path = request.path === '/' ? `/${ROOT_MANIFEST}` : percentDecode(request.path);
     const digest = DATA_FILE.exec(path)?.[1];
-    const root = (digest || MANIFEST.test(path)) && (await rootIfUnlinked(directory, path));
+    const root =
+      (digest || MANIFEST.test(path) || SUMMARY.test(path) || path === `/${DECISIONS_FILE}`) &&
+      (await rootIfUnlinked(directory, path));
     if (!root) {
       next();
     } else if (digest) {
@@ -22,7 +26,7 @@ export function indexFiles(directory: string): RequestHandler {
     } else {
       // Read whole: a manifest can be replaced between a look at its size and the reading of it.
       const manifest = await readFile(join(root, path));
-      response.set('Cache-Control', 'no-cache').type('json').send(manifest);
+      response.set('Cache-Control', 'no-cache').type(extname(path)).send(manifest);
     }
   };
 }

@@ -1,17 +1,22 @@
 /** The verdicts of `serve`. They stay on the judge's thread, which hands out only their text. */
-import { sum } from 'd3-array';
-import { evaluate } from '../alerting/evaluate';
+import { sort, sum } from 'd3-array';
+import { evaluate, evaluateJob } from '../alerting/evaluate';
 import { seriesId } from '../alerting/exportedLabels';
 import { LINKS } from '../alerting/rules';
 import { toSamples, type Sample } from '../alerting/samples';
 import { describeVerdict, destinationOf, lastRegression } from '../alerting/seriesLinks';
-import type { Verdicts } from '../alerting/verdicts';
+import type { SeriesVerdict, Verdicts } from '../alerting/verdicts';
+import { decisionsOf } from '../incidents/judge';
 import { chooseJobs, underAliases } from '../indexer/chooseJobs';
 import { IndexFolder } from '../indexer/indexFolder';
+import { publishDecisions } from '../indexer/publishFleet';
+import { messageOf } from '../model/problems';
 import { jobPaths } from '../results/index/format';
+import { createContext, type Engine } from '../series/engine';
 import { exposition } from './exposition';
 import type { Page } from './page';
 import { indexEngine, type Setup } from './setup';
+import { renewSummaries, unpack, type JobSummary } from './summaries';
 
 export interface Judgement {
   /** Every job was judged whole. */
@@ -24,17 +29,47 @@ export interface Judgement {
   problems: string[];
 }
 
-let last: Verdicts | undefined;
+let summaries = new Map<string, JobSummary>();
+let last: { inputs: string; verdicts: Verdicts; judgement: Judgement } | undefined;
 
 export async function judge({ setup, serveUrl }: { setup: Setup; serveUrl: string }): Promise<Judgement> {
   const engine = indexEngine(setup);
   const indexed = await engine.results.jobs({ warn() {} });
   const { jobs } = chooseJobs(underAliases(indexed, setup.config.aliases), setup, setup.index);
+  const watched = jobs.filter(({ sources, name }) => engine.watches.over([...sources, name]).length > 0);
+  summaries = await renewSummaries(engine, setup.index, watched, summaries);
+  const unpublished = await (setup.decisions &&
+    publishDecisions(new IndexFolder(setup.index), setup.decisions).catch(messageOf));
+
+  const stamps = Array.from(summaries.values(), ({ stamp }) => stamp);
+  const inputs = JSON.stringify([stamps, setup, serveUrl, await decisionsOf(engine, createContext({}))]);
+  if (inputs !== last?.inputs || stamps.includes(undefined)) {
+    last = { inputs, ...(await conclude(engine, setup, serveUrl)) };
+  }
+  const { settled, problems, ...rest } = last.judgement;
+  return {
+    ...rest,
+    settled: [...settled, await exposition(indexSizes(setup.index, indexed))],
+    problems: [...problems, ...(unpublished ? [`Panels do not get the decisions. ${unpublished}`] : [])],
+  };
+}
+
+async function conclude(engine: Engine, setup: Setup, serveUrl: string) {
+  const { maxSeries } = setup.config.alerts;
+  const { jobs, valuesLeftOut } = unpack([...summaries.values()], maxSeries);
+  const byJob = new Map(jobs.map((each) => [each.job, each]));
   const isPart = Boolean(setup.jobs ?? setup.shard ?? setup.tagged);
-  const verdicts = (last = await evaluate(engine, { jobs: isPart ? jobs.map(({ name }) => name) : [], earlier: last }));
-  const { samples, dropped } = toSamples(verdicts, setup.config.alerts.maxSeries, serveUrl);
+  const verdicts = await evaluate(engine, {
+    // An empty list would mean every job.
+    jobs: isPart ? ['', ...byJob.keys()] : [],
+    earlier: last?.verdicts,
+    verdictsOf: async (job, context) => byJob.get(job.name) ?? evaluateJob(engine, job, context),
+  });
+  const stored = Array.from(summaries.values(), (summary) => summary.verdicts);
+  const { samples, dropped } = toSamples(verdicts, maxSeries, serveUrl);
+  dropped.value += valuesLeftOut;
   const health: Sample[] = [
-    { gauge: 'perftrends_watched_series', value: sum(verdicts.jobs, ({ series }) => series.length) },
+    { gauge: 'perftrends_watched_series', value: sum(stored, ({ seriesCount }) => seriesCount) },
     { gauge: 'perftrends_idle_watches', value: verdicts.idleWatches.length },
     ...Object.entries(dropped).map(([kind, value]): Sample => ({
       gauge: 'perftrends_dropped_series',
@@ -47,24 +82,25 @@ export async function judge({ setup, serveUrl }: { setup: Setup; serveUrl: strin
       value: Number(failures.length === 0),
     })),
   ];
+  const warnings = [verdicts, ...stored, ...stored.flatMap(({ findings }) => findings ?? [])].flatMap(
+    (part) => part.warnings ?? []
+  );
   const droppedCount = sum(Object.values(dropped));
-  return {
+  const judgement: Judgement = {
     complete: verdicts.jobs.every(({ failures }) => failures.length === 0),
-    settled: [
-      await exposition([...health, ...samples.filter(({ value }) => typeof value === 'number')]),
-      await exposition(indexSizes(setup.index, indexed)),
-    ],
+    settled: [await exposition([...health, ...samples.filter(({ value }) => typeof value === 'number')])],
     ages: samples.flatMap(({ value, ...rest }) =>
       typeof value === 'function' ? { ...rest, since: Date.now() - value() * 1000 } : []
     ),
     problems: [
       ...verdicts.jobs.flatMap(({ job, failures }) => failures.map((why) => `${job} was not fully judged: ${why}`)),
       // Those about a run were logged when it was indexed.
-      ...verdicts.warnings.flatMap(({ run, message }) => (run === undefined ? message : [])),
+      ...new Set(warnings.flatMap(({ run, message }) => (run === undefined ? message : []))),
       ...verdicts.idleWatches.map((position) => `Watch ${position} selects no series.`),
       ...(droppedCount > 0 ? [`alerts.maxSeries keeps ${droppedCount} series out of /metrics.`] : []),
     ],
   };
+  return { verdicts, judgement };
 }
 
 function indexSizes(index: string, jobs: string[]): Sample[] {
@@ -80,11 +116,24 @@ function indexSizes(index: string, jobs: string[]): Sample[] {
 
 export async function followSeriesLink({ setup, id, link }: { setup: Setup; id: string; link: string }): Promise<Page> {
   const known = LINKS.find((each) => each === link);
-  const verdict = last?.jobs.flatMap(({ series }) => series).find((series) => seriesId(series) === id);
+  const verdict = known && findSeries(id);
   if (!known || !verdict) {
     return { status: 404, text: 'No watched series has this link. Its names, or the watches, may have changed.' };
   }
   const change = verdict.regression ?? (await lastRegression(indexEngine(setup), verdict));
   const destination = destinationOf(known, verdict, change, setup.config.alerts);
   return 'url' in destination ? destination : { text: `${describeVerdict(verdict, change)}\n\n${destination.why}` };
+}
+
+/** Most links are of series that are exported. The others are unpacked a job at a time, troubled jobs first. */
+function findSeries(id: string): SeriesVerdict | undefined {
+  const among = (series: SeriesVerdict[]) => series.find((each) => seriesId(each) === id);
+  const unpacked = last?.verdicts.jobs.flatMap(({ series }) => series) ?? [];
+  let found = among(unpacked.filter(({ regression }) => regression));
+  const troubles = ({ verdicts }: JobSummary) => verdicts.breaches.length + (verdicts.findings?.changes.length ?? 0);
+  for (const summary of sort(summaries.values(), (each) => -troubles(each))) {
+    found ??= among(summary.series());
+  }
+  // A job that cannot be read keeps its earlier series.
+  return found ?? among(unpacked);
 }

@@ -50,8 +50,8 @@ export class Monitor {
 
   /** Only `stop` ends it. */
   async run(): Promise<void> {
-    const { index, config, intervalSeconds } = this.options;
-    const watched = [config].filter((file) => file !== undefined);
+    const { index, config, triage, intervalSeconds } = this.options;
+    const watched = [config, triage].filter((file) => file !== undefined);
     watched.forEach((file) => watchFile(file, { interval: POLL_MS, persistent: false }, this.wake));
     // Half of a first index would look like silent jobs and old regressions, so only an earlier one is judged early.
     let patienceMs = (await isIndex(directoryStorage(index)).catch(() => false)) ? PATIENCE_MS : Infinity;
@@ -60,7 +60,8 @@ export class Monitor {
       patienceMs = this.state.isReady ? Math.max(PATIENCE_MS, intervalSeconds * 1000) : Infinity;
       await (this.isDue || this.pause(intervalSeconds * 1000));
       this.isDue = false;
-      await this.reload();
+      // A decision needs no refresh to apply, and should not wait for one.
+      await ((await this.reload()) && this.state.isReady && this.judge());
     }
     watched.forEach((file) => unwatchFile(file, this.wake));
   }
@@ -94,17 +95,21 @@ export class Monitor {
     over.abort();
   }
 
-  private async reload(): Promise<void> {
+  /** Gives whether the decisions have changed. */
+  private async reload(): Promise<boolean> {
+    const differ = (a: unknown, b: unknown) => JSON.stringify(a) !== JSON.stringify(b);
     try {
       const [before, setup] = [this.state.setup, await this.workers.judge('readSetup', this.options)];
       this.state.postSetup(setup);
       this.logs.setup([]);
-      if (JSON.stringify(before) !== JSON.stringify(setup)) {
-        this.log('The config has changed, and is in use.');
+      if (differ(before, setup)) {
+        this.log('The config or the decisions have changed, and are in use.');
       }
+      return differ(before.decisions, setup.decisions);
     } catch (error) {
       this.state.postSetup(undefined);
       this.logs.setup([`The last good config stays in use. ${messageOf(error)}`]);
+      return false;
     }
   }
 

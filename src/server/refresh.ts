@@ -15,8 +15,8 @@ export interface Refresh {
   problems: string[];
 }
 
-/** One pass of the indexer. */
-export async function refresh({ source, index, config, ...options }: Setup): Promise<Refresh> {
+/** One pass of the indexer. Decisions may change while it runs, so it is the judge that publishes them. */
+export async function refresh({ source, index, config, decisions: _, ...options }: Setup): Promise<Refresh> {
   try {
     const { jobs, failures, warnings } = await writeIndex(source, index, config, options);
     const isEmpty = jobs.length + failures.length === 0 && !options.shard;

@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { createServer, type Server } from 'node:http';
 import { isIPv6, type AddressInfo } from 'node:net';
 import { messageOf, UserError } from '../model/problems';
+import { openRepository } from '../node/gitRepository';
 import { ServerState } from './serverState';
 import { createApp } from './createApp';
 import { Monitor, type Log } from './monitor';
@@ -29,6 +30,7 @@ export interface Serving {
 
 export async function serve(listen: ListenAddress, options: ServeOptions, log: Log): Promise<Serving> {
   const setup = await readSetup(options);
+  await (options.repo && openRepository(options.repo));
   const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS });
   const url = await listenOn(server, listen);
   const state = new ServerState(setup, url);

@@ -1,16 +1,20 @@
 import type { Config } from '../alerting/config';
+import type { Decision } from '../incidents/decisions';
 import type { IndexOptions } from '../indexer/writeIndex';
 import { directoryStorage } from '../node/directoryStorage';
 import { readConfig, taggedJobs, type ConfigFiles } from '../node/readConfig';
+import { readDecisions } from '../node/triageFile';
 import { indexResults } from '../results/index/indexResults';
 import { createEngine, type Engine } from '../series/engine';
 
 /** What `serve` was started with. */
-export interface ServeOptions extends ConfigFiles, Pick<IndexOptions, 'endpoint' | 'jobs' | 'shard' | 'threads'> {
+export interface ServeOptions
+  extends ConfigFiles, Pick<IndexOptions, 'endpoint' | 'jobs' | 'shard' | 'threads' | 'repo'> {
   /** Absent where others write the index. */
   source?: string;
   index: string;
   onlyTagged?: boolean;
+  triage?: string;
   intervalSeconds: number;
 }
 
@@ -18,14 +22,17 @@ export interface ServeOptions extends ConfigFiles, Pick<IndexOptions, 'endpoint'
 export interface Setup extends Omit<ServeOptions, 'config'> {
   config: Config;
   tagged?: string[];
+  /** Of the triage file; none while there is no such file. */
+  decisions?: Decision[];
 }
 
 export async function readSetup(options: ServeOptions): Promise<Setup> {
   const tagged = options.onlyTagged ? await taggedJobs(options) : undefined;
-  return { ...options, tagged, config: await readConfig(options) };
+  const decisions = options.triage === undefined ? undefined : ((await readDecisions(options.triage)) ?? []);
+  return { ...options, tagged, decisions, config: await readConfig(options) };
 }
 
 /** With no memory of earlier manifests. */
-export function indexEngine({ index, config }: Setup): Engine {
-  return createEngine(indexResults(directoryStorage(index)), config);
+export function indexEngine({ index, config, decisions }: Setup): Engine {
+  return { ...createEngine(indexResults(directoryStorage(index)), config), decisions };
 }

@@ -6,10 +6,10 @@ import { alertForQuery } from '../../src/alerting/alertForQuery';
 import { GAUGES } from '../../src/alerting/gauges';
 import { RULES } from '../../src/alerting/rules';
 import { migrateQuery } from '../../src/model/query';
-import { ServerState } from '../../src/server/serverState';
 import { builds, perfData } from '../../dev/support/builds';
 import { tempDir } from '../../dev/support/tempDir';
-import { levels, verdictsOn, watching } from './stories';
+import { startServe } from '../serve/startServe';
+import { levels, watching } from './stories';
 
 const UNIT_TESTS = PROMETHEUS_RULES_PATH.replace('.yml', '.test.yml');
 const run = (program: string, args: string[], input?: Buffer) =>
@@ -38,13 +38,12 @@ test('/metrics is clean under promtool, with every kind of verdict and awkward l
   const files = builds(60, (day) => ({
     artifacts: { Latency_load: perfData([labels, { Perc99: step[day] }], [{}, { Perc99: drift[day] }]) },
   }));
-  const state = new ServerState({ maxSeries: 100, serveUrl: 'http://serve.test', intervalSeconds: 600 });
-  state.postRefresh({ complete: true, warnings: 0, seconds: 1 });
-  await state.postVerdicts(
-    await verdictsOn(files, { slos: [{ name: 'fast', limit: 120 }], ...watching({ maxAgeRuns: 60 }) }),
-    1
-  );
-  const body = Buffer.concat((await state.metrics())!);
+  const settings = { slos: [{ name: 'fast', limit: 120 }], ...watching({ maxAgeRuns: 60 }) };
+  const config = join(tempDir({ 'config.yml': JSON.stringify(settings) }), 'config.yml');
+  const server = await startServe(tempDir(files), tempDir(), '--config', config);
+  await server.ready();
+  const body = Buffer.from(await server.metrics());
+  await server.stop();
   expect(run('promtool', ['check', 'metrics'], body)).toBe('');
   expect(
     body

@@ -4,7 +4,8 @@ import { join } from 'node:path';
 import { levels, regressed, story } from '../alerting/stories';
 import { version } from '../../package.json';
 import { filesIn } from '../index/indexes';
-import { build, commitOf, idOf, latency } from '../../dev/support/builds';
+import { seriesId } from '../../src/alerting/exportedLabels';
+import { build, builds, commitOf, idOf, latency } from '../../dev/support/builds';
 import { eventually } from '../support/eventually';
 import { perftrends, perftrendsJson } from '../../dev/support/perftrends';
 import { tempDir, writeFiles } from '../../dev/support/tempDir';
@@ -150,6 +151,29 @@ test('a changed config applies without waiting for the interval, and a wrong one
   writeFileSync(config, 'detection: {minSize: 0.9}');
   await reloaded(1);
   await eventually(async () => expect(await server.metrics()).not.toContain(`${REGRESSION}{`));
+  await server.stop();
+});
+
+test('a decision silences its incident with no restart, and reaches the readers of the index', async () => {
+  const { source, index } = await indexed();
+  const triage = join(tempDir(), 'triage.yml');
+  const server = await startServe(source, index, '--triage', triage, '--interval', '1h');
+  await eventually(async () => expect(await server.gauge('perftrends_incident')).toBe(1));
+  const incident = async () => (await perftrendsJson('incidents', server.url)).incidents[0];
+  await perftrendsJson('triage', source, (await incident()).id, '--as', 'known', '--triage', triage);
+  await eventually(async () => expect(await server.gauge('perftrends_incident')).toBe(0));
+  expect(await incident()).toMatchObject({ status: 'known' });
+  await server.stop();
+});
+
+test('past maxSeries, every series is still judged and counted, and keeps its links', async () => {
+  const quiet = builds(12, (day) => ({ job: 'a-quiet', artifacts: latency(100 + (day % 2)) }));
+  const config = join(tempDir({ 'config.yml': 'alerts: {maxSeries: 1}' }), 'config.yml');
+  const server = await startServe(tempDir({ ...quiet, ...story(regressed()) }), tempDir(), '--config', config);
+  await server.ready();
+  expect(await server.gauge('perftrends_watched_series')).toBe(2);
+  const id = seriesId({ job: 'load', metric: 'Latency_load', labels: { Verb: 'LIST' }, stat: 'p99', unit: 'ms' });
+  expect(await (await server.get(`/series/${id}/first-run`)).text()).toContain(`First shifted: run ${idOf(30)}`);
   await server.stop();
 });
 

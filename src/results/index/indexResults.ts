@@ -4,6 +4,7 @@ import { UserError, warningsOfRun, type Warning } from '../../model/problems';
 import type { Run } from '../../model/run';
 import type { Table } from '../../model/table';
 import { MIB } from '../../model/units';
+import type { Published } from '../../series/engine';
 import { StorageError, type Storage } from '../../storage/storage';
 import { Cache, FRESH_FOR_MS } from '../cache';
 import { runsWithin, type ReadContext, type Results, type RunWindow } from '../results';
@@ -21,13 +22,14 @@ import {
 } from './format';
 import { isMissing, parseIndexFile, readManifest, readSegment } from './indexFiles';
 import { indexRollups, type Place } from './indexRollups';
+import { published } from './published';
 import { readRawFile, type RawFile } from './readParquet';
 
 /** A larger cache saves a dashboard downloads on a redraw, and costs its page memory. */
 const CACHE_BYTES = 64 * MIB;
 
 /** `rootBytes` spare a request, where the root manifest was just read to learn that this is an index. */
-export function indexResults(storage: Storage, rootBytes?: Uint8Array): Results {
+export function indexResults(storage: Storage, rootBytes?: Uint8Array): Results & Published {
   const openedAt = performance.now();
   const roots = new Cache<RootManifest>({ maxBytes: MIB, bytesOf: () => 1, lifeMs: FRESH_FOR_MS });
   const rootOf = async (signal?: AbortSignal) =>
@@ -120,11 +122,16 @@ export function indexResults(storage: Storage, rootBytes?: Uint8Array): Results 
     }
   }
 
+  const { shardedJobs, ...beside } = published(storage, rootOf);
+  const listJobs = async (signal: AbortSignal) =>
+    findJobs(storage, [...(await rootOf(signal)).jobs, ...(await shardedJobs(signal))], signal);
+
   return {
+    ...beside,
     address: storage.address,
     rollups: indexRollups(storage, (runs, context) => Promise.all(runs.map((run) => placeOf(run, context)))),
 
-    jobs: ({ signal }) => jobLists.get('', async (shared) => findJobs(storage, await rootOf(shared), shared), signal),
+    jobs: ({ signal }) => jobLists.get('', listJobs, signal),
 
     async runs(job, window, context) {
       const { manifest } = await manifestOf(job, context.signal);
@@ -150,12 +157,12 @@ async function readRoot(storage: Storage, signal: AbortSignal): Promise<RootMani
  * Indexers on several machines each publish a root manifest with their own jobs, so the folders count too, where the
  * host lists them.
  */
-async function findJobs(storage: Storage, root: RootManifest, signal: AbortSignal): Promise<string[]> {
+async function findJobs(storage: Storage, named: string[], signal: AbortSignal): Promise<string[]> {
   const folders = await storage.list(JOBS_FOLDER, signal).then(
     (listing) => listing.folders,
     (error: unknown) => (error instanceof StorageError ? [] : Promise.reject(error))
   );
-  return [...new Set([...root.jobs, ...folders.filter((folder) => safeName(folder) === folder)])].sort();
+  return [...new Set([...named, ...folders.filter((folder) => safeName(folder) === folder)])].sort();
 }
 
 // Estimates of parsed sizes: too low overfills the caches, too high wastes them.

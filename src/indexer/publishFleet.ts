@@ -1,0 +1,57 @@
+import { gzipSync } from 'node:zlib';
+import type { Decision } from '../incidents/decisions';
+import { jobPaths } from '../results/index/format';
+import {
+  DECISIONS_FILE,
+  decodeLines,
+  encodeLines,
+  fleetHeaderSchema,
+  fleetPath,
+  SUMMARIES_FOLDER,
+} from '../results/index/summaryFile';
+import { shardOf, type Shard } from './chooseJobs';
+import type { IndexFolder } from './indexFolder';
+import { indexedJobs } from './publishRoot';
+import { basisOf, fits, openSummary } from './summary';
+
+/** A job whose verdicts compress to more costs its readers a request of its own, and the others nothing. */
+const LONGEST_LINE_BYTES = 64 * 1024;
+
+/** Gathers a shard's summaries, of those that still fit their jobs' runs, into the one file that readers fetch. */
+export async function publishFleet(folder: IndexFolder, { index, count }: Shard = { index: 0, count: 1 }) {
+  const path = fleetPath(index, count);
+  async function ifChanged(): Promise<Uint8Array | undefined> {
+    const files = folder.filesIn(SUMMARIES_FOLDER).filter((file) => file.endsWith('.gz'));
+    const current = files.sort().flatMap((file) => {
+      const { header } = openSummary(folder.read(file)) ?? {};
+      const sources = header?.basis.map(([job]) => job) ?? [];
+      const isOurs = header && shardOf(header.job, count) === index;
+      return isOurs && fits(header, { ...header, basis: basisOf(folder, sources) }) ? { file, header } : [];
+    });
+    const jobs = (await indexedJobs(folder)).filter((job) => folder.sizeOf(jobPaths(job).manifest) >= 0);
+    const header = { jobs, summaries: current.map(({ header: { job, key, digest } }) => ({ job, key, digest })) };
+    const before = decodeLines(folder.read(path), fleetHeaderSchema);
+    const { version: _, digest: __, ...listed } = before?.header ?? {};
+    if (JSON.stringify(listed) === JSON.stringify(header) && before?.lines()) {
+      return undefined;
+    }
+    const lines = current.map(({ file, header: { digest } }) => {
+      const summary = openSummary(folder.read(file));
+      const line = (summary?.header.digest === digest && summary.lines()?.[0]) || '';
+      return line.length > LONGEST_LINE_BYTES && gzipSync(line).length > LONGEST_LINE_BYTES ? '' : line;
+    });
+    return gzipSync(encodeLines(header, lines));
+  }
+  await folder.locked(path, async () => {
+    const bytes = await ifChanged();
+    await (bytes && folder.replace(path, bytes));
+  });
+}
+
+/** So that panels, which have no triage file, agree with the alerts. */
+export async function publishDecisions(folder: IndexFolder, decisions: Decision[]): Promise<void> {
+  const bytes = Buffer.from(JSON.stringify({ decisions }));
+  if (!bytes.equals(folder.read(DECISIONS_FILE) ?? new Uint8Array())) {
+    await folder.replace(DECISIONS_FILE, bytes);
+  }
+}

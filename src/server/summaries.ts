@@ -1,0 +1,80 @@
+import type { JobVerdicts, SeriesVerdict } from '../alerting/verdicts';
+import { isFiring } from '../incidents/finding';
+import { findingsKey } from '../incidents/findings';
+import { IndexFolder } from '../indexer/indexFolder';
+import {
+  basisOf,
+  fits,
+  openSummary,
+  seriesIn,
+  summarise,
+  valueCountOf,
+  verdictsIn,
+  type StoredVerdicts,
+} from '../indexer/summary';
+import { seriesKey } from '../model/series';
+import { summaryPath } from '../results/index/summaryFile';
+import type { Engine } from '../series/engine';
+import type { Job } from '../series/jobs';
+import type { SeriesRef } from '../series/series';
+
+/** A job's verdicts. Its series stay packed until they are asked for, as a fleet has hundreds of thousands. */
+export interface JobSummary {
+  /** Changes whenever the rest does. Absent where the job could not be judged whole, and must be tried again. */
+  stamp?: string;
+  verdicts: StoredVerdicts;
+  series(): SeriesVerdict[];
+}
+
+/** Each job's summary: as last time if its runs and the settings are, else as stored, else worked out. */
+export async function renewSummaries(
+  engine: Engine,
+  index: string,
+  jobs: Job[],
+  earlier: Map<string, JobSummary>
+): Promise<Map<string, JobSummary>> {
+  const [folder, key] = [new IndexFolder(index), findingsKey(engine)];
+  const summaries = new Map<string, JobSummary>();
+  for (const job of jobs) {
+    const basis = basisOf(folder, job.sources);
+    const file = folder.read(summaryPath(job.name));
+    const stored = openSummary(file);
+    const isCurrent = stored && fits(stored.header, { job: job.name, key, basis });
+    const stamp = JSON.stringify([key, basis, isCurrent && stored.header.digest]);
+    const before = earlier.get(job.name);
+    if (before?.stamp === stamp) {
+      summaries.set(job.name, before);
+    } else {
+      const kept = isCurrent && verdictsIn(stored);
+      const { bytes, verdicts } = kept ? { bytes: file, verdicts: kept } : await summarise(engine, job, { key, basis });
+      summaries.set(job.name, packed(verdicts.failures.length === 0 ? stamp : undefined, verdicts, bytes));
+    }
+  }
+  return summaries;
+}
+
+function packed(stamp: string | undefined, verdicts: StoredVerdicts, bytes: Uint8Array | undefined): JobSummary {
+  return {
+    stamp,
+    verdicts,
+    series() {
+      const summary = openSummary(bytes);
+      return summary ? seriesIn(summary) : [];
+    },
+  };
+}
+
+/** With the series that fire, and as many others as `/metrics` has room for. */
+export function unpack(summaries: JobSummary[], mostValues: number): { jobs: JobVerdicts[]; valuesLeftOut: number } {
+  let [room, valuesLeftOut] = [mostValues, 0];
+  const jobs = summaries.map(({ verdicts, series }): JobVerdicts => {
+    const firing = new Set(verdicts.findings?.changes.filter(isFiring).map(nameOf));
+    const wanted = room > 0 ? series() : firing.size > 0 ? series().filter((each) => firing.has(nameOf(each))) : [];
+    room -= verdicts.valueCount;
+    valuesLeftOut += verdicts.valueCount - valueCountOf(wanted);
+    return { ...verdicts, series: wanted };
+  });
+  return { jobs, valuesLeftOut };
+}
+
+const nameOf = (series: SeriesRef) => `${series.metric}\0${seriesKey(series)}`;
