@@ -4,7 +4,7 @@ import { gunzipSync, gzipSync } from 'node:zlib';
 import { evaluateJob } from '../alerting/evaluate';
 import type { JobVerdicts, SeriesVerdict } from '../alerting/verdicts';
 import type { Labels } from '../model/labels';
-import type { Warning } from '../model/problems';
+import type { Warning, WarningCode } from '../model/problems';
 import type { Quantity } from '../model/table';
 import { jobPaths } from '../results/index/format';
 import {
@@ -88,7 +88,10 @@ export async function summarise(
 export const valueCountOf = (series: SeriesVerdict[]) =>
   sum(series, ({ baseline }) => (baseline === undefined ? 1 : 2));
 
-const isOfResults = ({ code, run }: Warning) => run !== undefined || code === undefined || code === 'unstable-names';
+const CODES_OF_RESULTS: WarningCode[] = ['unread-file', 'unstable-names', 'mixed-runs', 'no-split'];
+
+const isOfResults = ({ code, run }: Warning) =>
+  run !== undefined || code === undefined || CODES_OF_RESULTS.includes(code);
 
 const WHOLE = 'whole';
 

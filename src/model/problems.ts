@@ -7,6 +7,7 @@ export type WarningCode =
   | 'no-runs'
   | 'no-series'
   | 'no-slo'
+  | 'no-split'
   | 'no-candidates'
   | 'no-triage-file'
   | 'matches-nothing'

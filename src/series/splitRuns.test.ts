@@ -100,7 +100,7 @@ describe('the label of a split', () => {
 
   test('that no run has is named', async () => {
     expect((await trend(engine, queryFor(), { splitBy: ['worker'] })).warnings).toEqual([
-      { code: 'matches-nothing', message: expect.stringContaining('no "worker". Did you mean "workers"?') },
+      { code: 'no-split', message: expect.stringContaining('no "worker". Did you mean "workers"?') },
     ]);
   });
 });

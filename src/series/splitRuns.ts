@@ -33,7 +33,7 @@ export async function splitJobs(engine: Engine, jobs: JobRuns[], context: QueryC
     // A key of the settings may be meant for another job.
     const meant = jobs.length < (await resolveJobs(engine, [], context)).length ? asked : keys;
     for (const cause of unknownRunKeys(meant, runs)) {
-      context.warn({ code: 'matches-nothing', message: `There is nothing to split by. ${cause}` });
+      context.warn({ code: 'no-split', message: `There is nothing to split by. ${cause}` });
     }
   }
   return jobs.flatMap((selected) => splitRuns(selected, keys));

@@ -96,6 +96,13 @@ test.each([
   expect(await answersOf(await indexOf(tree))).toEqual(raw);
 });
 
+test('an index proposes a split, and names a file that nothing reads, as the tree does', async () => {
+  const tree = tempDir({ ...daily((day) => burner(`j/${day}-x`, day)), 'j/own.json': '{"ms": 1}' });
+  const raw = await answersOf(tree, {});
+  expect(raw.changes.warnings.map(({ code }) => code)).toEqual(['unread-file', 'mixed-runs']);
+  expect(await answersOf(await indexOf(tree, {}), {})).toEqual(raw);
+});
+
 test('when a reader changes, an index reads its runs again, and keeps those that the source has lost', async () => {
   const tree = tempDir({ ...own(0), ...own(1), ...own(2) });
   const index = await indexOf(tree);
