@@ -61,7 +61,7 @@ const naturalOrder = new Intl.Collator('en', { numeric: true }).compare;
 
 /** What a variable or an editor can offer, given the rest of the query. `query.choices` says what is wanted. */
 export async function listChoices(engine: Engine, query: Query, scope: QueryScope): Promise<ChoicesAnswer> {
-  const context = createContext(scope);
+  const context = createContext({ ...scope, isLight: true });
   const found = await FINDERS[query.choices.of]({ engine, query, context });
   return { choices: [...new Set(found)].filter(Boolean).sort(naturalOrder), warnings: context.warnings() };
 }

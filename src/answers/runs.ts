@@ -34,7 +34,7 @@ export const runsKind = defineKind({
 });
 
 export async function listRuns(engine: Engine, query: Query, scope: QueryScope): Promise<RunsAnswer> {
-  const context = createContext(scope);
+  const context = createContext({ ...scope, isLight: true });
   const rows = (await selectRuns(engine, query, context)).flatMap(({ job, runs }) => {
     let release = '';
     return runs.map((run): RunRow => {

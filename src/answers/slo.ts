@@ -45,7 +45,7 @@ export const sloKind = defineKind({
 });
 
 export async function checkSlos(engine: Engine, query: Query, scope: QueryScope): Promise<SloAnswer> {
-  const context = createContext(scope);
+  const context = createContext({ ...scope, isLight: true });
   const slos = slosInForce(engine.settings.slos);
   const planned = await planSeries(engine, query, context);
   const plans = planned.plans.filter(

@@ -18,6 +18,8 @@ export const LIMITS = {
   series: 50_000,
   /** Jobs in one query. Kubernetes' bucket has thousands, and "All" must not read them. */
   jobs: 50,
+  /** Jobs of an index in a query that reads little of each: their runs, their names, or their SLOs. */
+  indexedJobs: 1_000,
   /** Runs of one job in one query. */
   runs: 10_000,
   /** Characters of a user's pattern. */

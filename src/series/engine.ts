@@ -57,6 +57,8 @@ export interface QueryScope {
   to?: number;
   /** Beside those of the settings. */
   splitBy?: string[];
+  /** The query keeps little of each job, and so may take more jobs of an index. */
+  isLight?: boolean;
   signal?: AbortSignal;
   onProgress?(progress: Progress): void;
 }

@@ -87,8 +87,9 @@ export async function selectRuns(
   }
 
   const jobs = await resolveJobs(engine, request.jobs, context);
-  if (jobs.length > LIMITS.jobs) {
-    throw new UserError(`A query may read ${LIMITS.jobs} jobs, and this one has ${jobs.length}. Choose a job.`);
+  const mostJobs = context.isLight && engine.results.rollups ? LIMITS.indexedJobs : LIMITS.jobs;
+  if (jobs.length > mostJobs) {
+    throw new UserError(`A query may read ${mostJobs} jobs, and this one has ${jobs.length}. Choose a job.`);
   }
   if (jobs.length === 0) {
     context.warn({ code: 'no-runs', message: `${engine.results.address} holds no results in a known format.` });

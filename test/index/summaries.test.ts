@@ -6,7 +6,10 @@ import { perftrendsJson } from '../../dev/support/perftrends';
 import { tempDir } from '../../dev/support/tempDir';
 import { startWebServer } from '../../dev/support/webServer';
 import { findChanges } from '../../src/answers/changes';
+import { listChoices } from '../../src/answers/choices';
 import { findIncidents } from '../../src/answers/incidents';
+import { listRuns } from '../../src/answers/runs';
+import { checkSlos } from '../../src/answers/slo';
 import { pruneIndex } from '../../src/indexer/pruneIndex';
 import { LIMITS } from '../../src/model/limits';
 import { fromLine, toLine } from '../../src/results/index/summaryFile';
@@ -95,12 +98,18 @@ test('findings in runs that were pruned go with them', async () => {
   expect((await answers(out)).both[0].incidents).toMatchObject([{ jobs: ['a', 'b', 'c c'] }]);
 });
 
-test('incidents of more jobs than a query may read take four requests', async () => {
+test('incidents of more jobs than a query may read take four requests, and the rest of the Overview is answered too', async () => {
   const many = Array.from({ length: LIMITS.jobs + 1 }, (_, number) => jobOf(`job-${number}`, Infinity, 1));
   await index(tempDir(Object.assign({}, ...many)), out);
   const server = await startWebServer({ root: out, listing: false });
   const { incidents } = await perftrendsJson('incidents', server.url).finally(server.close);
   expect([incidents.length, server.requests.length]).toEqual([2, 4]);
+
+  const { engine } = await engineOver(out, { slos: [{ name: 'fast', limit: 120, unit: 'ms' }] });
+  const all = queryFor({ jobs: [], runs: { last: 1 }, choices: { of: 'stats' } });
+  expect((await listRuns(engine, all, {})).runs).toHaveLength(LIMITS.jobs + 7);
+  expect((await checkSlos(engine, all, {})).rows).toHaveLength(LIMITS.jobs + 7);
+  expect((await listChoices(engine, all, {})).choices).toEqual(['p99']);
 });
 
 describe('shards', () => {
