@@ -1,5 +1,4 @@
 /** Judges the newest runs of every watched job. Results, config and decisions alone decide, so a restart changes no verdict. */
-import { median } from 'd3-array';
 import { lineupsOf } from '../incidents/candidates';
 import { runRef } from '../incidents/finding';
 import { addTracked, noFindings, warnOfIdleAcceptances } from '../incidents/findings';
@@ -12,6 +11,7 @@ import { compileSelector } from '../model/selector';
 import type { Settings } from '../model/settings';
 import { jobPaths } from '../results/index/format';
 import { createContext, type QueryContext, type Engine } from '../series/engine';
+import { fold } from '../series/fold';
 import { resolveJobs, type Job } from '../series/jobs';
 import { planSeries } from '../series/loadSeries';
 import { refOf } from '../series/series';
@@ -133,7 +133,7 @@ function verdictOn({ series }: Tracked, settings: Settings): SeriesVerdict {
   return {
     ...refOf(series),
     latest: { run: runRef(series.runs[position], settings), value: series.values[position] ?? NaN },
-    baseline: median(earlier.slice(-BASELINE_RUNS)),
+    baseline: earlier.length > 0 ? fold(earlier.slice(-BASELINE_RUNS), 'median') : undefined,
   };
 }
 

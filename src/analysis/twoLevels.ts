@@ -1,4 +1,4 @@
-import { mean, pairs, quantile } from 'd3-array';
+import { mean, pairs, quantileSorted } from 'd3-array';
 import type { Shift } from './detectShifts';
 import { midhinge, withoutGaps } from './shifts/signal';
 
@@ -53,8 +53,9 @@ function levelsOf(values: number[]): Levels | undefined {
   if (!(deviation ** 2 > FLAT * squares * values.length)) {
     return undefined;
   }
-  const levels = { low: quantile(values, 0.15) ?? NaN, high: quantile(values, 0.85) ?? NaN };
+  const sorted = [...new Float64Array(values).sort()];
+  const levels = { low: quantileSorted(sorted, 0.15) ?? NaN, high: quantileSorted(sorted, 0.85) ?? NaN };
   const width = Math.max(...values.map((value) => distance(value, levels)));
-  const flips = mean(pairs(values, (a, b) => Number(a > center !== b > center))) ?? 0;
-  return flips >= 0.25 && levels.high - levels.low > APART * width ? { ...levels, width } : undefined;
+  const flips = () => mean(pairs(values, (a, b) => Number(a > center !== b > center))) ?? 0;
+  return levels.high - levels.low > APART * width && flips() >= 0.25 ? { ...levels, width } : undefined;
 }

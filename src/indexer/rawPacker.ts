@@ -107,7 +107,7 @@ export class RawPacker {
 
 /** Equal for columns whose numbers mean the same. */
 export function meaningKey({ labels, stat, unit, better }: ValueColumn): string {
-  return JSON.stringify([labels, stat, unit, better]);
+  return `${stat}\0${unit}\0${better}\0${Object.keys(labels).length > 0 ? JSON.stringify(labels) : ''}`;
 }
 
 /** Names that SQL takes without quotes, and that differ even where case is ignored. */

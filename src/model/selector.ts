@@ -3,7 +3,7 @@ import { statName } from '../formats/statName';
 import { resolvePerfDashName } from '../perfdash/metricNames';
 import { compileFilters, type Filter } from './filter';
 import type { Labels } from './labels';
-import { compilePattern, literalPattern } from './pattern';
+import { literalPattern } from './pattern';
 import type { Selector } from './settings';
 
 /** A series before any folding, as far as a selector looks at it. */
@@ -18,9 +18,20 @@ export interface Selectable {
 
 /** A test for names in which `*` stands for any text. No names means every name. */
 export function compileWildcards(names: string[]): (name: string) => boolean {
-  const patterns = names.filter((name) => name.includes('*')).map((name) => compilePattern(wildcardPattern(name)));
-  const isNamed = (name: string) => names.includes(name) || patterns.some((pattern) => pattern.matches(name));
+  const patterns = names.filter((name) => name.includes('*')).map((name) => name.split('*'));
+  const isNamed = (name: string) => names.includes(name) || patterns.some((parts) => hasInOrder(name, parts));
   return names.length === 0 ? () => true : remembering(isNamed);
+}
+
+/** Not by a pattern, which takes longer to compile than a job takes to judge. */
+function hasInOrder(name: string, [first, ...rest]: string[]): boolean {
+  const last = rest.pop() ?? '';
+  let end = name.startsWith(first) ? first.length : Infinity;
+  for (const part of rest) {
+    const at = name.indexOf(part, end);
+    end = at < end ? Infinity : at + part.length;
+  }
+  return end <= name.length - last.length && name.endsWith(last);
 }
 
 export const wildcardPattern = (name: string) => name.split('*').map(literalPattern).join('.*');

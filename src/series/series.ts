@@ -39,11 +39,16 @@ export function toSeries(sampled: SampledSeries[], { job, metric, runs, visibleF
     .map((each) => ({ ...each, key: seriesKey(each.id) }))
     .sort((a, b) => compareText(a.key, b.key));
   return ordered.map(({ id, samples: sparse }) => {
-    const samples = runs.map((_, position) => sparse[position]?.filter(() => true) ?? []);
+    const samples = runs.map((_, position) => withoutHoles(sparse[position]));
     const values = samples.map((ofRun) => (ofRun.length > 1 ? fold(ofRun, 'median') : (ofRun[0] ?? null)));
     const meaning = across === 'count' ? { unit: 'count', better: undefined } : {};
     return { job: job.name, sourceJobs: job.sources, metric, ...id, ...meaning, runs, samples, values, visibleFrom };
   });
+}
+
+/** Most runs have one sample, which needs no copy. */
+function withoutHoles(samples: number[] = []): number[] {
+  return samples.length === 1 ? samples : samples.filter(() => true);
 }
 
 /** Whether it has a value within the range that was asked for. */

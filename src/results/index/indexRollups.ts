@@ -62,7 +62,10 @@ export function indexRollups(
       for (let row = 0; row < series.length; row++) {
         const target = targets[series[row]];
         const position = target && positions.get(run[row]);
-        if (target && position !== undefined) {
+        if (target && position !== undefined && sample[row] === 0 && !target.samples[position]) {
+          // An array that starts empty grows room for seventeen, and most runs have one sample.
+          target.samples[position] = [valueAt(row)];
+        } else if (target && position !== undefined) {
           (target.samples[position] ??= [])[sample[row]] = valueAt(row);
         }
       }
