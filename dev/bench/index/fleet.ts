@@ -8,7 +8,7 @@ import { perftrendsJson, PERFTRENDS } from '../../support/perftrends';
 import { tempDir } from '../../support/tempDir';
 import { startWebServer } from '../../support/webServer';
 import { atLeast, atMost, type Row } from '../printRows';
-import { costOf, preloading, type Cost } from './childCost';
+import { childCost, costOf, preloading, type Cost } from './childCost';
 import { METRICS, writeFleetTree } from './fleetTree';
 import { bytesIn, filesIn, firstIndexRounds, index, middle } from './indexing';
 
@@ -40,6 +40,16 @@ export function smallArtifactRows(jobs = 60, runs = 50): Row[] {
     atLeast(named('artifacts for each file of the index'), (jobs * runs * METRICS) / filesIn(out).length, 10, 50),
     atMost(named('size of the index, as a share of the tree'), bytesIn(out) / bytesIn(tree), 0.2, 0.1),
   ];
+}
+
+export function longAnswerRows(runs = 10_000): Row[] {
+  const [tree, out] = [tempDir(), tempDir()];
+  writeFleetTree(tree, 1, runs, 1);
+  index(tree, out);
+  return ['json', 'csv'].map((format) => {
+    const query = ['query', out, '--job', 'ci-job-0', '--metric', '*', '--runs', String(runs), '--format', format];
+    return atMost(`${runs} runs of 100 series as ${format}, peak MB`, childCost([PERFTRENDS, ...query]).peakMegabytes);
+  });
 }
 
 export async function fleetRows(jobs = 300, runs = 100): Promise<Row[]> {

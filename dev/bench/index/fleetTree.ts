@@ -11,7 +11,7 @@ const CALLS = ['pods', 'nodes', 'services', 'configmaps', 'leases'].flatMap((Res
 const REGRESSED_EVERY = 10;
 
 /** Writes a synthetic Prow tree of many jobs with small artifacts, laid out as ClusterLoader2's API latencies are. */
-export function writeFleetTree(root: string, jobs: number, runs: number): void {
+export function writeFleetTree(root: string, jobs: number, runs: number, metrics = METRICS): void {
   let state = 1;
   const noisy = (level: number) => level * (1 + 0.1 * ((state = (state * 48271) % 2147483647) / 2147483647 - 0.5));
   const artifact = (factor: number) => {
@@ -30,7 +30,7 @@ export function writeFleetTree(root: string, jobs: number, runs: number): void {
     for (const day of range(runs)) {
       const regressed = job % REGRESSED_EVERY === 0 && day >= runs - 10;
       const artifacts = Object.fromEntries(
-        range(METRICS).map((metric) => [`ApiLatency${metric}_load`, artifact(regressed && metric === 0 ? 1.5 : 1)])
+        range(metrics).map((metric) => [`ApiLatency${metric}_load`, artifact(regressed && metric === 0 ? 1.5 : 1)])
       );
       writeFiles(root, build(day, { job: `ci-job-${job}`, artifacts }));
     }
