@@ -172,7 +172,7 @@ const verdicts = [
     },
     [24, 10],
     live({ ...judged, view: 'table' }),
-    ['Node group']
+    ['Node group', 'Score']
   ),
   chart(
     {
@@ -232,7 +232,7 @@ const underTheWhatIf = [
       title: 'Priority today, and dashed under the what-if',
       description: "Each line is a node group's highest. The what-if takes its constants from the boxes at the top.",
     },
-    [9, 10],
+    [8, 10],
     [live({ stage: 'priority', by: 'nodeGroup', whatIf })],
     lines(1)
   ),
@@ -241,9 +241,9 @@ const underTheWhatIf = [
       title: 'Verdict flips now',
       description: "Verdicts on the actuation priority, under today's constants and under the what-if's.",
     },
-    [15, 10],
+    [16, 10],
     live({ ...judged, stage: 'priority', view: 'table', whatIf }),
-    ['Node group']
+    ['Node group', 'What-if verdict']
   ),
 ];
 

@@ -3,6 +3,8 @@ import { expect } from '@playwright/test';
 import { resolve } from 'node:path';
 import { serveDirectory } from '../../dev/preview/serveDirectory';
 import { tempDir } from '../../dev/support/tempDir';
+import { writeIndex } from '../../src/indexer/writeIndex';
+import { settingsSchema } from '../../src/model/settings';
 import { chart, choose, clickPoint, expectTablesToFit, legend, panel, summaryLine, tableRows } from './dashboardParts';
 import { OVERVIEW, TRENDS, test } from './fixtures';
 
@@ -59,7 +61,9 @@ if (REFERENCE_LOGS) {
     page,
     open,
   }) => {
-    const served = await serveDirectory(resolve(REFERENCE_LOGS));
+    const index = tempDir();
+    await writeIndex(resolve(REFERENCE_LOGS), index, settingsSchema.parse({}));
+    const served = await serveDirectory(index);
     await page.setViewportSize({ width: 1280, height: 1600 });
     await open(OVERVIEW, served.options);
     await expect(panel(page, 'What changed').getByRole('link', { name: 'run_to_watch p50' }).first()).toBeVisible();

@@ -65,7 +65,17 @@ export function trendFrames(all: TrendSeries[], { legend, alwaysNamed, ownChart,
       chart: ownChart?.(series),
     };
   });
-  return [...lines.map(valueFrame), ...lines.flatMap(companionFrames), ...limitFrames(all, range)];
+  return [
+    ...lines.map((line) =>
+      pointsFrame(
+        line,
+        'value',
+        line.points.map(({ value }) => value)
+      )
+    ),
+    ...lines.flatMap(companionFrames),
+    ...limitFrames(all, range),
+  ];
 }
 
 interface Line {
@@ -83,7 +93,11 @@ function strictlyAscending(points: Point[]): number[] {
 }
 
 /** Grafana's tooltip shows no text field, so what a point says of its run is in the title of a link. */
-function valueFrame({ points, times, labels, config, chart }: Line): DataFrame {
+function pointsFrame(
+  { points, times, labels, config, chart }: Line,
+  name: string,
+  values: Array<number | null>
+): DataFrame {
   const grouped = points.some(({ group }) => group !== undefined);
   const repeated = points.some(({ count }) => count > 1);
   const facts = grouped ? GROUP_FACTS : repeated ? [...RUN_FACTS, COUNT] : RUN_FACTS;
@@ -91,18 +105,19 @@ function valueFrame({ points, times, labels, config, chart }: Line): DataFrame {
   const links = points.some(runLink.url) ? [runLink] : [];
   const fallback = chart ? [{ title: `${runLink.title}. Show this series alone`, url: chart }] : [];
   const shown = links.length > 0 ? links.map(dataLink) : fallback;
-  const values = points.map(({ value }) => value);
-  return seriesFrame(times, { name: 'value', labels, values, config: { ...config, links: shown } }, [
+  return seriesFrame(times, { name, labels, values, config: { ...config, links: shown } }, [
     ...facts.map((fact) => columnField(points, fact)),
     ...links.map((link) => linkField(points, link)),
   ]);
 }
 
-function companionFrames({ points, times, labels, config }: Line): DataFrame[] {
+/** These lie close to their line and often take its clicks, so they have its links too. */
+function companionFrames(line: Line): DataFrame[] {
+  const { points, config } = line;
   const nameOf = (part: string) => `${config.displayNameFromDS} (${part})`;
   const companion = (name: 'low' | 'high' | 'level', custom: object) => {
     const values = points.map((point) => point[name] ?? (name === 'level' ? null : point.value));
-    return seriesFrame(times, { name, labels, values, config: { ...config, displayNameFromDS: nameOf(name), custom } });
+    return pointsFrame({ ...line, config: { ...config, displayNameFromDS: nameOf(name), custom } }, name, values);
   };
   const band = () => [
     companion('high', { ...BAND_EDGE, fillBelowTo: nameOf('low'), fillOpacity: 15 }),
