@@ -1,17 +1,5 @@
 import type { QueryInput } from '../../src/model/query';
-import {
-  AD_HOC,
-  choice,
-  dashboard,
-  DESCENDING,
-  JOBS,
-  linkTo,
-  NOT_ALL_NODES,
-  SEVERAL,
-  table,
-  textBox,
-  WITH_THE_RANGE,
-} from './parts';
+import { AD_HOC, choice, dashboard, DESCENDING, JOBS, linkTo, SEVERAL, table, textBox, WITH_THE_RANGE } from './parts';
 
 type Side = NonNullable<QueryInput['comparison']>['base'];
 
@@ -21,6 +9,8 @@ const METHOD =
   'Medians and a Mann-Whitney test, corrected for the number of rows. Each row is shown at the stat that moved most.';
 /** Ten runs are ten runs, however short the time range: only its end counts. */
 const TEN = { last: 10, from: '2000-01-01' };
+/** The averages over all nodes repeat what their parts show. */
+const NOT_ALL_NODES = { label: 'component', operator: '!=' as const, values: ['all-nodes'] };
 const whose = (label: string, variable: string) => ({ filters: [{ label, values: [variable] }] });
 
 function comparison(title: string, description: string, base: Side, next: Side) {

@@ -1,9 +1,10 @@
 import { compare } from './compare';
 import { descheduler } from './descheduler';
+import { incident } from './incident';
 import { overview } from './overview';
 import { trends } from './trends';
 
 /** By their paths. `npm run generate:dashboards` writes them there. */
-export const DASHBOARDS = Object.entries({ overview, trends, compare, descheduler }).map(
+export const DASHBOARDS = Object.entries({ overview, incident, trends, compare, descheduler }).map(
   ([name, dashboard]) => [`src/dashboards/${name}.json`, dashboard] as const
 );

@@ -1,12 +1,11 @@
 import type { QueryInput } from '../../src/model/query';
-import { AD_HOC, choice, dashboard, JOBS, linkTo, NOT_ALL_NODES, SEVERAL, table, tally, WITH_THE_RANGE } from './parts';
+import { AD_HOC, choice, dashboard, JOBS, linkTo, SEVERAL, table, tally, WITH_THE_RANGE } from './parts';
 
 const jobs = ['$job'];
 const changes: QueryInput = {
   kind: 'changes',
   jobs,
   stats: ['$stat'],
-  filters: [NOT_ALL_NODES],
 };
 
 export const overview = dashboard('Overview', {
@@ -22,7 +21,7 @@ export const overview = dashboard('Overview', {
     AD_HOC,
   ],
   panels: [
-    tally({ title: 'Open regressions' }, 8, changes),
+    tally({ title: 'Open incidents' }, 8, { kind: 'incidents', jobs }),
     tally({ title: 'SLOs breached now' }, 8, { kind: 'slo', jobs }),
     tally({ title: 'Failed runs', description: 'Among the last ten of each job.' }, 8, {
       kind: 'runs',
@@ -31,9 +30,16 @@ export const overview = dashboard('Overview', {
     }),
     table(
       {
+        title: 'Incidents, most urgent first',
+        description: 'What broke, once for each cause. A title opens its charts and suspects.',
+      },
+      [24, 8],
+      { kind: 'incidents', jobs }
+    ),
+    table(
+      {
         title: 'What changed, worst first',
-        description:
-          'Lasting shifts, each at the stat that moved most. The all-nodes averages are left out, since they repeat their parts.',
+        description: 'Lasting shifts, each at the stat that moved most.',
       },
       [24, 10],
       changes

@@ -143,9 +143,6 @@ export function textBox(name: string, label: string, description: string, value 
 
 export const JOBS = choice('job', 'Job', 'jobs', {}, SEVERAL);
 
-/** The averages over all nodes repeat what their parts show. */
-export const NOT_ALL_NODES = { label: 'component', operator: '!=' as const, values: ['all-nodes'] };
-
 export const AD_HOC: VariableModel = {
   name: 'filters',
   label: 'Filters',

@@ -12,6 +12,9 @@ const NO_CLUSTER_AGES = { gce: [14, 71], aws: [29, 48, 49] };
 export const recentRegression: DemoEvent = ({ job, age }) =>
   job.cloud === 'aws' && age <= RECENT_REGRESSION_AGE ? 1.35 : 1;
 
+/** The recent regression came with a new image, not with a commit. */
+export const nodeImageOf = (run: DemoRun) => (recentRegression(run) > 1 ? 'demo-os-2.0' : 'demo-os-1.9');
+
 export const olderRegression: DemoEvent = ({ age }) => (age <= 37 ? 1.22 : 1);
 
 export const improvement: DemoEvent = ({ age }) => (age <= 56 ? 1.3 : 1);

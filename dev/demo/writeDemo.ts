@@ -2,7 +2,7 @@ import { mkdir, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { DEMO_JOBS } from './demoJobs';
 import { demoRuns, type DemoRun } from './demoRuns';
-import { hasNoCluster, hasPassed } from './plot';
+import { hasNoCluster, hasPassed, nodeImageOf } from './plot';
 import { resourceUsage } from './resourceUsage';
 import { apiResponsiveness, podStartupLatency, schedulingThroughput } from './timings';
 
@@ -45,6 +45,6 @@ async function writeRun(dir: string, run: DemoRun): Promise<void> {
     timestamp: run.end / 1000,
     passed: hasPassed(run),
     result: hasPassed(run) ? 'SUCCESS' : 'FAILURE',
-    metadata: { 'job-version': run.version, cloud: run.job.cloud, synthetic: 'true' },
+    metadata: { 'job-version': run.version, cloud: run.job.cloud, 'node-image': nodeImageOf(run), synthetic: 'true' },
   });
 }

@@ -69,6 +69,15 @@ export type Layout = (typeof LAYOUTS)[number];
 
 export const MARKS = ['all', 'failures', 'versions'] as const;
 
+export const INCIDENT_PARTS = ['list', 'chart', 'members', 'suspects', 'decision'] as const;
+
+const incidentsSchema = z.object({
+  /** Only this one, however old. Every part but the list needs it. */
+  id: z.string().default(''),
+  part: z.enum(INCIDENT_PARTS).default('list'),
+  statuses: textList,
+});
+
 export const OVERLAYS = ['levels', 'slo'] as const;
 
 const querySchema = z.object({
@@ -95,6 +104,7 @@ const querySchema = z.object({
   marks: z.enum(MARKS).default('all'),
   detection: z.object(detectionShape).default({}),
   comparison: comparisonSchema.prefault({}),
+  incidents: incidentsSchema.prefault({}),
   descheduler: deschedulerOptionsSchema.prefault({}),
   /** What a variable lists; `key` is the label or run key whose values are wanted, or `*` for whole series. */
   choices: z.object({ of: z.enum(CHOICES).default('jobs'), key: z.string().default('') }).prefault({}),

@@ -64,3 +64,12 @@ export async function choose(within: Page | Locator, label: string, option: stri
   await field.page().getByRole('option', { name: option }).filter({ hasNotText: 'Use custom value' }).first().click();
   await field.blur();
 }
+
+/** The manual's pictures are of pages that have just passed their test. `npm run generate:pictures` takes them anew. */
+export async function picture(page: Page, path: string, height: number): Promise<void> {
+  if (process.env.PERFTRENDS_PICTURES) {
+    await expect(page.getByLabel('Panel loading bar')).toHaveCount(0);
+    await page.mouse.move(0, 0);
+    await page.screenshot({ path, clip: { x: 0, y: 0, width: 1280, height } });
+  }
+}

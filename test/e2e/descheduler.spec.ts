@@ -1,6 +1,6 @@
 import { expect, type Locator } from '@playwright/test';
 import { startDemoPrometheus } from '../../dev/demo/cluster/prometheus';
-import { choose, expectTablesToFit, legend, panel, summaryLine, tableRows } from './dashboardParts';
+import { choose, expectTablesToFit, legend, panel, picture, summaryLine, tableRows } from './dashboardParts';
 import { test as base } from './fixtures';
 
 const DESCHEDULER = '/d/perftrends-descheduler?var-job=gce-demo&from=now-2h&to=now';
@@ -59,6 +59,7 @@ test('the tables say why the hot node is over, and what a larger penalty would c
   await expect(tableRows(panel(page, 'Verdict flips now')).filter({ hasText: HOT_NODE })).toContainText('over → ');
   await expect(legend(panel(page, 'Trend and score, run by run'))).toContainText(['kube-proxy CPU', 'Mean score']);
   await expectTablesToFit(page);
+  await picture(page, 'docs/img/descheduler.png', 1420);
 
   await choose(page, 'Node group', 'control-plane-us-east1-b');
   await expect(why).toHaveText([/control-plane-us-east1-b-7kq2.*not handled/]);

@@ -2,17 +2,17 @@ import { expect } from '@playwright/test';
 import { DEMO_JOBS } from '../../dev/demo/demoJobs';
 import { demoRuns } from '../../dev/demo/demoRuns';
 import { RECENT_REGRESSION_AGE } from '../../dev/demo/plot';
-import { chart, choose, expectTablesToFit, legend, panel, tableRows } from './dashboardParts';
+import { chart, choose, expectTablesToFit, legend, panel, picture, tableRows } from './dashboardParts';
 import { OVERVIEW, test } from './fixtures';
 
 test('the landing page shows the breach, the changes and the failed runs, but not the spike', async ({
   page,
   open,
 }) => {
-  await page.setViewportSize({ width: 1280, height: 1800 });
+  await page.setViewportSize({ width: 1280, height: 2000 });
   await open('/');
   await expect(panel(page, 'SLOs breached')).toHaveText(/\D1$/);
-  await expect(panel(page, 'Open regressions')).toHaveText(/\D7$/);
+  await expect(panel(page, 'Open incidents')).toHaveText(/\D4$/);
   await expect(panel(page, 'Failed runs')).toHaveText(/\D4$/);
   await expect(tableRows(panel(page, 'SLOs, least')).first()).toContainText(/breached.*LIST pods.*gce-demo/);
   await expect(tableRows(panel(page, 'Recent runs')).nth(1)).toContainText('failed with results');
@@ -20,11 +20,28 @@ test('the landing page shows the breach, the changes and the failed runs, but no
   await expect(changes.filter({ hasText: 'improvement' })).toHaveText([/SchedulingThroughput/, /SchedulingThroughput/]);
   await expect(changes.filter({ hasText: 'PodStartupLatency' })).toHaveCount(0);
   await expectTablesToFit(page);
+  await picture(page, 'src/img/overview.png', 940);
+});
+
+test('an incident opens on its charts, its suspects and the command that decides on it', async ({ page, open }) => {
+  await page.setViewportSize({ width: 1280, height: 1450 });
+  await open(`${OVERVIEW}?from=now-24h&to=now`);
+  await panel(page, 'Incidents, most urgent').getByRole('link', { name: 'kube-proxy memory +35%' }).click();
+  await expect(legend(chart(page))).toHaveText([/^kube-proxy memory \(nodes\).*aws-demo/, /^all-nodes/]);
+  await expect(chart(page).getByRole('img', { name: 'Annotation' })).toHaveCount(1);
+  await expect(tableRows(panel(page, 'Suspects'))).toHaveText([/difference.*node-image demo-os-1.9 → demo-os-2.0/]);
+  await expect(tableRows(panel(page, 'Its series')).first()).toContainText(/regression.*kube-proxy memory/);
+  const id = new URL(page.url()).searchParams.get('var-incident');
+  await expect(tableRows(panel(page, 'Decide')).first()).toContainText(
+    new RegExp(`perftrends triage http\\S+ ${id} --as known`)
+  );
+  await expectTablesToFit(page);
+  await picture(page, 'docs/img/incident.png', 850);
 });
 
 test('a range with no runs shows no green 0', async ({ page, open }) => {
   await open(`${OVERVIEW}?from=now-2y&to=now-1y`);
-  for (const title of ['SLOs breached', 'Open regressions', 'Failed runs']) {
+  for (const title of ['SLOs breached', 'Open incidents', 'Failed runs']) {
     await expect(panel(page, title)).toHaveText(/Not judged$/);
   }
 });

@@ -1,5 +1,5 @@
 import { expect } from '@playwright/test';
-import { chart, choose, clickPoint, legend, panel, summaryLine, tableRows } from './dashboardParts';
+import { chart, choose, clickPoint, legend, panel, picture, summaryLine, tableRows } from './dashboardParts';
 import { KUBE_PROXY_SERIES, TRENDS, test } from './fixtures';
 
 test('Trends opens on kube-proxy memory, as unbroken on AWS as on GCE', async ({ page, open }) => {
@@ -10,6 +10,7 @@ test('Trends opens on kube-proxy memory, as unbroken on AWS as on GCE', async ({
   const names = tableRows(panel(page, 'Raw names behind each series'));
   await expect(names).toHaveCount(KUBE_PROXY_SERIES.length);
   await expect(names.first()).toContainText(/ec2-instance-id.*kube-proxy-i-0[0-9a-f]{16}/);
+  await picture(page, 'src/img/trends.png', 985);
 });
 
 test('the job and node group variables narrow the chart, and are kept in the address', async ({ page, open }) => {

@@ -9,6 +9,7 @@ import {
   Icon,
   Input,
   Label,
+  MultiCombobox,
   Stack,
   Tooltip,
   useStyles2,
@@ -165,6 +166,29 @@ export function SelectField<Value extends string>(props: SelectProps<Value>) {
           value={value}
           placeholder={placeholder}
           onChange={(option) => onChange(option.value)}
+        />
+      )}
+    </EditorField>
+  );
+}
+
+/** Any of a fixed set of values; none means all. */
+export function MultiSelectField({
+  options,
+  value,
+  onChange,
+  ...field
+}: InputProps<string[]> & { options: readonly string[] }) {
+  return (
+    <EditorField {...field}>
+      {(id, labelId) => (
+        <MultiCombobox
+          id={id}
+          aria-labelledby={labelId}
+          options={options.map((option) => ({ value: option }))}
+          value={value}
+          placeholder="All"
+          onChange={(chosen) => onChange(chosen.map((option) => option.value))}
         />
       )}
     </EditorField>

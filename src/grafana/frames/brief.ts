@@ -19,6 +19,11 @@ export function sizeOf(before: number, after: number): number {
   return before * after > 0 ? Math.abs(Math.log(after / before)) : 0;
 }
 
+export function shortRange(after?: string, upTo?: string, isInferred = false): string | undefined {
+  const commits = after === upTo ? 'same commit' : `${after?.slice(0, 7)}…${upTo?.slice(0, 7)}`;
+  return after && upTo && (isInferred ? 'inferred range' : commits);
+}
+
 type Titled = Pick<SeriesRef, 'labels'> & Partial<SeriesRef>;
 
 /** What tells rows apart comes first, and the metric's long name last, where a narrow column cuts it. */

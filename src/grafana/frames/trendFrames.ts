@@ -40,7 +40,8 @@ const GROUP_FACTS: Array<FieldSpec<Point>> = [{ name: 'group', value: ({ group }
 const GROUP_LINK = { ...RUN_LINK, title: 'First of ${__data.fields.count} runs in ${__data.fields.group}' };
 
 export interface TrendStyle {
-  legend: string;
+  /** A template, or the name itself. */
+  legend: string | ((series: TrendSeries) => string);
   /** Labels that every default legend shows. */
   alwaysNamed: string[];
   /** Where a point leads when its run has no page. */
@@ -51,7 +52,7 @@ export interface TrendStyle {
 
 export function trendFrames(all: TrendSeries[], { legend, alwaysNamed, ownChart, range }: TrendStyle): DataFrame[] {
   const labels = all.map(fieldLabels);
-  const names = legends(labels, legend, alwaysNamed);
+  const names = typeof legend === 'string' ? legends(labels, legend, alwaysNamed) : all.map(legend);
   const hasCompanions = all.some(({ points }) => points.some(({ low, level }) => (low ?? level ?? null) !== null));
   const lines = all.map((series, index) => {
     // The panel would give a band or a level a colour of its own.

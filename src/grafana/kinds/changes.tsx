@@ -9,7 +9,7 @@ import { Row } from '../editor/fields';
 import { DetectionFields, FoldFields } from '../editor/queryFields';
 import { SeriesEditor } from '../editor/selectionRows';
 import { changeAnnotations } from '../frames/annotations';
-import { briefSheet, firstOfEach, seriesInBrief, sizeOf } from '../frames/brief';
+import { briefSheet, firstOfEach, seriesInBrief, shortRange, sizeOf } from '../frames/brief';
 import { sheetFrames } from '../frames/sheetFrame';
 import { tallyFrames } from '../frames/summaries';
 import { missingJob, type PanelContext, type QueryKind } from './queryKind';
@@ -49,8 +49,12 @@ const STANDINGS = ['regression', 'change', 'improvement'];
 
 /** A row for each measurement, at the stat that moved most, the worst first. Two metrics may hold the same numbers. */
 export function oneForEach<Row extends Change>(changes: Row[]): Row[] {
+  const isAverage = ({ labels }: Row) => labels.component === 'all-nodes';
+  const runOf = ({ job, metric, firstRun }: Row) => JSON.stringify([job, metric, firstRun.id]);
+  const explained = new Set(changes.filter((row) => !isAverage(row)).map(runOf));
   const worstFirst = sort(
-    changes,
+    // An average over all nodes repeats what its parts show.
+    changes.filter((row) => !isAverage(row) || !explained.has(runOf(row))),
     (row) => (row.status === 'open' ? STANDINGS.indexOf(row.verdict) : STANDINGS.length),
     ({ before, after }) => -sizeOf(before, after)
   );
@@ -82,13 +86,7 @@ function inBrief(sheet: Sheet<ChangeRow>): Sheet<ChangeRow> {
     'Before',
     'After',
     { title: 'Since', link: firstRun },
-    { title: 'Commits', value: commitsOf, width: 145 },
+    { title: 'Commits', value: ({ suspects: { good, bad } }) => shortRange(good.commit, bad.commit), width: 150 },
     { title: 'Reason', value: ({ reason }) => reason, minWidth: 120, optional: true },
   ]);
-}
-
-function commitsOf({ suspects: { good, bad, sameCommit } }: ChangeRow): string | undefined {
-  return sameCommit
-    ? 'same commit'
-    : good.commit && bad.commit && `${good.commit.slice(0, 7)}…${bad.commit.slice(0, 7)}`;
 }

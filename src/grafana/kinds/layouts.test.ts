@@ -65,7 +65,7 @@ describe('a tile', () => {
     expect(await tile(kind, jobs)).toEqual(expected);
   });
 
-  test.each(['changes', 'slo', 'runs'])('of %s is no green 0 for a range with no runs', async (kind) => {
+  test.each(['incidents', 'changes', 'slo', 'runs'])('of %s is no green 0 for a range with no runs', async (kind) => {
     expect(await tile(kind, ['aws-demo'], { range: rangeOf(0, DAY) })).toMatch(/^text Not judged/);
   });
 });
@@ -145,4 +145,42 @@ test.each([
   [[], []],
 ])('the times %j are the stretches %j', (times, stretches) => {
   expect(stretchesOf(times)).toEqual(stretches);
+});
+
+describe('incidents', () => {
+  const query = { kind: 'incidents', jobs: ['aws-demo', 'gce-demo'] };
+
+  test('are listed most urgent first, by status, and link to themselves over a range that holds their start', async () => {
+    const [first] = await table(query, { range: rangeOf(NOW - DAY, NOW) });
+    expect(first).toMatchObject({ Status: 'open', Incident: expect.stringMatching(/^LIST pods/), Note: 'SLO at risk' });
+    const link = new URLSearchParams(first.incidentLink);
+    expect(link.getAll('var-job')).toEqual(query.jobs);
+    expect(Number(link.get('from'))).toBeLessThan(first.Since - 5 * DAY);
+    expect(await table({ ...query, incidents: { id: link.get('var-incident') } })).toMatchObject([
+      { Incident: first.Incident },
+    ]);
+    expect(await table({ ...query, incidents: { statuses: ['known'] } })).toEqual([
+      { Note: expect.stringMatching(/^No incident/) },
+    ]);
+  });
+
+  test('are annotations with their suspects', async () => {
+    const [marks] = await framesOf(source, { ...query, queryType: 'annotation' });
+    expect(rowsOf(marks)).toContainEqual(
+      expect.objectContaining({
+        title: expect.stringMatching(/^kube-proxy/),
+        text: expect.stringContaining('node-image'),
+        tags: 'open,aws-demo',
+      })
+    );
+  });
+
+  test('have no part without an id, and an unknown id is an error', async () => {
+    expect(await table({ ...query, incidents: { part: 'suspects' } })).toEqual([
+      { Note: expect.stringMatching(/^Choose an incident/) },
+    ]);
+    await expect(table({ ...query, incidents: { part: 'chart', id: 'none' } })).rejects.toThrow(
+      'There is no incident "none"'
+    );
+  });
 });

@@ -3,12 +3,13 @@ import { changes } from './changes';
 import { choices } from './choices';
 import { compare } from './compare';
 import { descheduler } from './descheduler';
+import { incidents } from './incidents';
 import type { QueryKind } from './queryKind';
 import { names, runs, slo } from './tables';
 import { trend } from './trend';
 
 /** In the order that the editor offers them. */
-export const QUERY_KINDS: QueryKind[] = [trend, changes, compare, slo, runs, names, descheduler, choices];
+export const QUERY_KINDS: QueryKind[] = [trend, incidents, changes, compare, slo, runs, names, descheduler, choices];
 
 export function kindNamed(name: string): QueryKind {
   const found = QUERY_KINDS.find(({ kind }) => kind === name);

@@ -1,0 +1,40 @@
+import type { QueryInput } from '../../src/model/query';
+import { AD_HOC, chart, dashboard, JOBS, linkTo, marks, table, textBox } from './parts';
+import { TREND_STYLE } from './trends';
+
+type Part = NonNullable<QueryInput['incidents']>['part'];
+
+const part = (name: Part): QueryInput => ({
+  kind: 'incidents',
+  jobs: ['$job'],
+  incidents: { id: '$incident', part: name },
+});
+
+export const incident = dashboard('Incident', {
+  description: 'One incident: what moved, what may have caused it, and how to record a decision.',
+  links: [linkTo('Overview', ['job', 'filters'], false)],
+  variables: [JOBS, textBox('incident', 'Incident', 'Its id. A link from Overview fills it in.'), AD_HOC],
+  annotations: [marks('First bad run', 'red', true, part('list'))],
+  panels: [
+    table({ title: '' }, [24, 3], part('list')),
+    chart({ title: 'What moved' }, [24, 11], [part('chart')], TREND_STYLE),
+    table(
+      {
+        title: 'Suspects',
+        description:
+          'A difference was seen. A candidate is a commit in the range that matches the words of the series.',
+      },
+      [24, 5],
+      part('suspects')
+    ),
+    table({ title: 'Its series' }, [24, 7], part('members')),
+    table(
+      {
+        title: 'Decide',
+        description: 'Add --link and --note to say more. Commit the file, and give it to serve with --triage.',
+      },
+      [24, 6],
+      part('decision')
+    ),
+  ],
+});
