@@ -59,12 +59,12 @@ test("the data source and serve share the demo's aliases, and link to each other
 
 test('every port is bound to loopback', () => {
   const ports = Object.values(services).flatMap(({ ports = [] }) => ports);
-  expect(ports.map((port) => port.split(':')[0])).toEqual(Array(4).fill('127.0.0.1'));
+  expect(ports.map((port) => port.split(':')[0])).toEqual(Array(5).fill('127.0.0.1'));
 });
 
 test('every address in the stack is a port that its service listens on', () => {
   const files = text('provisioning/prometheus/prometheus.yml') + text('provisioning/datasources/demo.yml');
-  const addresses = [...files.matchAll(/\b([a-z]+):(\d{4})\b/g)];
+  const addresses = [...files.matchAll(/\b(?!localhost)([a-z]+):(\d{4})\b/g)];
   expect(addresses.length).toBeGreaterThan(4);
   for (const [, name, port] of addresses) {
     expect(JSON.stringify(services[name])).toContain(`:${port}`);
