@@ -6,7 +6,7 @@ import { writeDemo } from '../../dev/demo/writeDemo';
 import { startGcsServer } from '../../dev/support/gcsServer';
 import { PERFTRENDS } from '../../dev/support/perftrends';
 import { tempDir } from '../../dev/support/tempDir';
-import { headed, isShownBy, PAGES, transcriptsOf } from '../support/docExamples';
+import { headed, isShownBy, PAGES, transcriptsOf, TUTORIAL } from '../support/docExamples';
 
 /** The demo ends then and the commands' clock starts then, so that ids and dates are those in the docs. */
 const NOW = Date.parse('2026-06-30T12:00:00Z');
@@ -40,7 +40,10 @@ function run(script: string, cwd: string): Promise<{ status: number | null; prin
   });
 }
 
-const pages = PAGES.map((page) => ({ page, transcripts: transcriptsOf(readFileSync(page, 'utf8')) }));
+const pages = PAGES.filter((page) => page !== TUTORIAL).map((page) => ({
+  page,
+  transcripts: transcriptsOf(readFileSync(page, 'utf8')),
+}));
 
 for (const { page, transcripts } of pages.filter(({ transcripts }) => transcripts.length > 0)) {
   describe(page, () => {

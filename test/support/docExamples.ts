@@ -30,21 +30,31 @@ export function headed(comment: string): string[] {
   return examplesOf('yaml').filter((yaml) => yaml.split('\n')[0].includes(comment));
 }
 
+/** It starts servers, and has a test of its own. */
+export const TUTORIAL = 'docs/tutorial.md';
+
 export interface Transcript {
   script: string;
   /** What the page says that it prints. */
   output?: string;
 }
 
-/** A shell block that a `text` block follows, as a whole; of any other, each `perftrends` command that ends. */
-export function transcriptsOf(markdown: string): Transcript[] {
+/** Each shell block, with the `text` block that follows it. */
+export function blocksOf(markdown: string): Transcript[] {
   const blocks = markdown.matchAll(/^( *)```sh\n(.*?)^ *```\n(?:\n *```text\n(.*?)^ *```)?/gms);
-  return [...blocks].flatMap(([, indent, code, output]): Transcript[] => {
-    const script = code.replace(new RegExp(`^${indent}`, 'gm'), '');
-    const lines = script.replaceAll('\\\n', ' ').split('\n');
-    return output === undefined
-      ? lines.filter((line) => /^perftrends (?!serve)/.test(line)).map((line) => ({ script: line }))
-      : [{ script, output }];
+  return [...blocks].map(([, indent, code, output]) => ({
+    script: code.replace(new RegExp(`^${indent}`, 'gm'), ''),
+    output,
+  }));
+}
+
+/** A block that shows its output, as a whole; of any other, each `perftrends` command that ends. */
+export function transcriptsOf(markdown: string): Transcript[] {
+  return blocksOf(markdown).flatMap((block) => {
+    const lines = block.script.replaceAll('\\\n', ' ').split('\n');
+    return block.output === undefined
+      ? lines.filter((line) => /^perftrends (?!serve)/.test(line)).map((script) => ({ script }))
+      : block;
   });
 }
 
@@ -55,5 +65,9 @@ export function isShownBy(shown: string, printed: string): boolean {
   const patterns = linesOf(shown).map((line) =>
     line === '...' ? '(?:.*\n)*?' : `${line.split('...').map(literal).join('.*')}\n`
   );
-  return new RegExp(`^${patterns.join('')}$`).test(`${linesOf(printed).join('\n')}\n`);
+  return new RegExp(`^${patterns.join('')}$`).test(
+    linesOf(printed)
+      .map((line) => `${line}\n`)
+      .join('')
+  );
 }
