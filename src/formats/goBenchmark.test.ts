@@ -111,3 +111,7 @@ test('a duration that one benchmark runs under twice is a setting', () => {
     ['Name=BenchmarkA, delay=10ms ns/op ns/op lower', 'Name=BenchmarkA, delay=1s ns/op ns/op lower'],
   ]);
 });
+
+test('output with too many results is refused', () => {
+  expect(() => read('BenchmarkA 1 1 ns/op\n'.repeat(200_001))).toThrow('limit of 200,000 rows');
+});

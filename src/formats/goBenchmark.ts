@@ -1,14 +1,15 @@
 /** The text that `go test -bench` prints: https://go.dev/design/14313-benchmark-format. */
-import { group, groups } from 'd3-array';
+import { groups } from 'd3-array';
 import { labelValue, normalLabels, type Labels } from '../model/labels';
 import type { Direction } from '../model/table';
 import { parseDuration } from '../model/units';
 import { timeInName } from './artifactName';
 import { field } from './fields';
 import type { Content, ReportProblem, RunClues } from './format';
-import { scanBenchmarks, type BenchmarkResult, type GoSettings } from './goBenchmarkLines';
+import { linesOf, scanBenchmarks, type BenchmarkResult, type GoSettings } from './goBenchmarkLines';
 import { procsSplitter, type NameAndProcs } from './goProcs';
 import { checkCells, tablesOf, type Item } from './items';
+import { parseJsonText } from './jsonText';
 import { directionOfResult } from './quantity';
 
 /** Gives undefined when the text holds no benchmark. */
@@ -83,20 +84,22 @@ function runOf(metadata: Labels): RunClues {
   };
 }
 
-/** The text that `go test -json` wraps, a package at a time; undefined when the lines are not its events. */
-function outputOfTestEvents(text: string): string | undefined {
-  const events = text.split('\n').flatMap((line) => (line.includes('"Action"') ? eventOf(line) : []));
-  if (events.length === 0) {
-    return undefined;
+/** The text that `go test -json` wraps, a package at a time; empty when the lines are not its events. */
+function outputOfTestEvents(text: string): string {
+  const byPackage = new Map<unknown, string>();
+  for (const line of text.includes('"Action"') ? linesOf(text) : []) {
+    for (const event of line.includes('"Action"') ? eventOf(line) : []) {
+      const name = field(event, 'Package');
+      byPackage.set(name, `${byPackage.get(name) ?? ''}${field(event, 'Output') ?? ''}`);
+    }
   }
-  const byPackage = group(events, (event) => field(event, 'Package'));
-  return [...byPackage.values()].map((own) => own.map((event) => field(event, 'Output') ?? '').join('')).join('\n');
+  return [...byPackage.values()].join('\n');
 }
 
 /** The compiler's messages are mixed in as plain text. */
 function eventOf(line: string): unknown[] {
   try {
-    return [JSON.parse(line)];
+    return [parseJsonText(line)];
   } catch {
     return [];
   }

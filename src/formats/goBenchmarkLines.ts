@@ -2,6 +2,7 @@ import { bisectRight } from 'd3-array';
 import type { Direction } from '../model/table';
 import { excerpt, numberOf } from './fields';
 import type { ReportProblem } from './format';
+import { checkRowCount } from './items';
 
 export interface BenchmarkResult {
   line: number;
@@ -23,6 +24,18 @@ const SETTING = /^(?!(?:go|panic|signal|warning|error|info|debug|coverage|testin
 const GO_OWN_SETTINGS = ['goos', 'goarch', 'pkg', 'cpu'];
 const COLOUR = /\x1b\[[\d;]*m/g;
 
+/** Far more than a result has. A log can be one line of many megabytes. */
+const MOST_WORDS = 10_000;
+/** A result with more numbers than this counts as several rows against the limit. */
+const NUMBERS_A_ROW = 5;
+
+/** One at a time, since a list of a large log's lines takes many times its size. */
+export function* linesOf(text: string): Generator<string> {
+  for (const [, line] of text.matchAll(/([^\r\n]*)(?:\r\n?|\n|$)/g)) {
+    yield line;
+  }
+}
+
 /** Sorts the lines of benchmark output. What is neither a result, a setting nor a unit's direction is noise. */
 export function scanBenchmarks(text: string, report: ReportProblem): BenchmarkLines {
   const scanned: BenchmarkLines = { results: [], settings: new GoSettings(), directions: new Map() };
@@ -30,15 +43,17 @@ export function scanBenchmarks(text: string, report: ReportProblem): BenchmarkLi
   let running: string | undefined;
   // Go tries a benchmark once before it prints the name, so the first copy of its log looks like settings.
   const logged = new Set<string | undefined>();
-  text.split(/\r\n?|\n/).forEach((raw, line) => {
+  let [line, numbers] = [-1, 0];
+  for (const raw of linesOf(text)) {
+    line++;
     const content = raw.replace(COLOUR, '').trimEnd();
-    const words = content.trimStart().split(/\s+/);
+    const words = content.trimStart().split(/\s+/, MOST_WORDS);
     const isNamed = NAME.test(words[0]);
     const name = isNamed ? words[0] : running;
     const values = name && valuesOf(isNamed ? words.slice(1) : words);
     const [, key] = SETTING.exec(content) ?? [];
     if (values) {
-      scanned.results.push({ line, name, values });
+      checkRowCount(Math.max(scanned.results.push({ line, name, values }), (numbers += values.length) / NUMBERS_A_ROW));
       running = undefined;
     } else if (isNamed && /^\d[\d,.]*$/.test(words[1] ?? '')) {
       report(`Line ${line + 1} is not a count followed by pairs of a number and a unit: ${excerpt(words.join(' '))}.`);
@@ -58,7 +73,7 @@ export function scanBenchmarks(text: string, report: ReportProblem): BenchmarkLi
     if (failed) {
       report(`${excerpt(failed)} failed.`);
     }
-  });
+  }
   scanned.settings.forget((key) => logged.has(key) && !GO_OWN_SETTINGS.includes(key));
   return scanned;
 }

@@ -64,6 +64,12 @@ export function summed(counts: Array<{ labels: Labels; value: number }>, quantit
   return [...sums.values()].map(({ labels, value }) => ({ labels, measures: [{ ...quantity, value }] }));
 }
 
+export function checkRowCount(rows: number): void {
+  if (rows > LIMITS.rows) {
+    throw new UserError(`The file has more than the limit of ${LIMITS.rows.toLocaleString('en-US')} rows.`);
+  }
+}
+
 export function checkCells(cells: number): void {
   if (cells > LIMITS.cellsPerArtifact) {
     const limit = LIMITS.cellsPerArtifact.toLocaleString('en-US');

@@ -18,9 +18,12 @@ export function refuseNonContent(text: string): void {
 /** `JSON.parse` within the nesting limit, with a `UserError` that names the cause. */
 export function parseJsonText(text: string): unknown {
   refuseNonContent(text);
-  if (hasTooManyContainers(text)) {
+  if (hasMoreThan(LIMITS.jsonContainers, ['{', '['], text)) {
     const limit = LIMITS.jsonContainers.toLocaleString('en-US');
     throw new UserError(`The JSON has more than the limit of ${limit} objects and lists.`);
+  }
+  if (hasMoreThan(LIMITS.jsonValues, [','], text)) {
+    throw new UserError(`The JSON has more than the limit of ${LIMITS.jsonValues.toLocaleString('en-US')} values.`);
   }
   if (!OPENS_TOO_DEEP.test(text)) {
     const json = parse(text);
@@ -31,11 +34,11 @@ export function parseJsonText(text: string): unknown {
   throw new UserError(`The JSON nests deeper than the limit of ${LIMITS.nesting} levels.`);
 }
 
-/** Counted before parsing, which is what would use the memory up. A bracket inside a string counts too. */
-function hasTooManyContainers(text: string): boolean {
-  let left = LIMITS.jsonContainers;
-  for (const bracket of text.length > 2 * left ? ['{', '['] : []) {
-    for (let at = text.indexOf(bracket); at >= 0 && left >= 0; at = text.indexOf(bracket, at + 1)) {
+/** Counted before parsing, which is what would use the memory up. A mark inside a string counts too. */
+function hasMoreThan(limit: number, marks: string[], text: string): boolean {
+  let left = limit;
+  for (const mark of text.length > 2 * left ? marks : []) {
+    for (let at = text.indexOf(mark); at >= 0 && left >= 0; at = text.indexOf(mark, at + 1)) {
       left--;
     }
   }
@@ -73,7 +76,12 @@ function someElementNests(levels: number, list: unknown[]): boolean {
 }
 
 function someFieldNests(levels: number, object: JsonObject): boolean {
+  let fields = 0;
   for (const key in object) {
+    // Counted here to spare a second walk.
+    if (++fields > LIMITS.jsonFields) {
+      throw new UserError(`An object has more than the limit of ${LIMITS.jsonFields.toLocaleString('en-US')} fields.`);
+    }
     const child = object[key];
     if (typeof child === 'object' && nestsDeeperThan(levels, child)) {
       return true;

@@ -5,7 +5,7 @@ import type { Direction } from '../model/table';
 import { dimensionOf } from '../model/units';
 import { field, keyIn, listOf, textOf } from './fields';
 import type { JsonFormat } from './format';
-import { labelsOf, reportedNumber, tablesOf, type Item } from './items';
+import { checkRowCount, labelsOf, reportedNumber, tablesOf, type Item } from './items';
 import { jobOf, metricOf, runOf } from './kubeBurner';
 import { FAULT, SUCCESS } from './quantity';
 
@@ -41,6 +41,7 @@ function seriesOf(documents: unknown[], metric: string): Array<{ labels: Labels;
   const writtenAlike = groups(documents, (document) =>
     JSON.stringify([field(document, 'labels'), jobOf(document), metricOf(document)])
   );
+  checkRowCount(writtenAlike.length);
   const labelled = writtenAlike.map(([, samples]) => {
     const [first] = samples;
     const other = metricOf(first) === metric ? {} : { metricName: metricOf(first) };

@@ -4,7 +4,16 @@ import { UserError } from '../model/problems';
 import type { Quantity } from '../model/table';
 import { excerpt, field, isList, isObject, keyIn, numberOf, textOf } from './fields';
 import type { JsonFormat, ReportProblem } from './format';
-import { blanked, isAllZero, labelsOf, reportedNumber, tablesOf, type Item, type Measure } from './items';
+import {
+  blanked,
+  checkRowCount,
+  isAllZero,
+  labelsOf,
+  reportedNumber,
+  tablesOf,
+  type Item,
+  type Measure,
+} from './items';
 import { isPhase, withoutUnmeasuredPhases } from './podPhases';
 import { directionOf, isDuration, unitName } from './quantity';
 import { isSummaryStat, statName } from './statName';
@@ -28,6 +37,7 @@ export const perfData: JsonFormat = (json, report) => {
 };
 
 export function perfDataItems(dataItems: unknown[], report: ReportProblem): Item[] {
+  checkRowCount(dataItems.length);
   const meaningOf = meanings();
   const items = dataItems.map((dataItem) => itemOf(dataItem, meaningOf, report));
   const isPodPhase = ({ labels }: Item) => isPhase(textOf(field(labels, 'Metric')));

@@ -1,10 +1,11 @@
 /** Plain results as spreadsheets save them: any separator, rows above the header, and the numbers of any locale. */
 import Papa from 'papaparse';
+import { LIMITS } from '../model/limits';
 import { UserError } from '../model/problems';
 import { excerpt, numberOf } from './fields';
 import type { Content, ReportProblem } from './format';
-import { checkCells } from './items';
-import { checkRowCount, MOST_ROWS, PLAIN_METRIC, plainTables } from './plainResults';
+import { checkCells, checkRowCount } from './items';
+import { PLAIN_METRIC, plainTables } from './plainResults';
 
 const SEPARATORS = [',', ';', '\t', '|'];
 const OWN_COLUMNS = ['name', 'value', 'unit', 'stat', 'better'];
@@ -64,7 +65,7 @@ export function plainCsv(text: string, report: ReportProblem): Content | undefin
 
 function cellsOf(text: string, delimiter: string) {
   const lines = text.replace(/\r\n?/g, '\n');
-  const { data, errors } = Papa.parse<string[]>(lines, { delimiter, newline: '\n', preview: MOST_ROWS + 1 });
+  const { data, errors } = Papa.parse<string[]>(lines, { delimiter, newline: '\n', preview: LIMITS.rows + 1 });
   // People type a space before an opening quote, which makes the quotes part of the cell.
   return { rows: data.map((cells) => cells.map((cell) => cell.replace(/^ +"(.*)" *$/, '$1').trim())), errors };
 }

@@ -1,17 +1,13 @@
 /** Plain results: rows of a name and a value, the way in for any harness. CSV and users' readers give them too. */
 import { normalLabels } from '../model/labels';
-import { UserError } from '../model/problems';
 import type { Direction, Table } from '../model/table';
 import { excerpt, field, isObject, keyIn, listOf, numberOf, textOf } from './fields';
 import type { JsonFormat, ReportProblem } from './format';
-import { labelsOf, reportedNumber, tablesOf, type Item, type Measure } from './items';
+import { checkRowCount, labelsOf, reportedNumber, tablesOf, type Item, type Measure } from './items';
 import { directionOfResult, unitName } from './quantity';
 import { statName } from './statName';
 
 export const PLAIN_METRIC = 'Results';
-
-/** Four times the series that one answer may have. Each row is an object while it is read. */
-export const MOST_ROWS = 200_000;
 
 export const plainResults: JsonFormat = (json, report) => {
   const rows = listOf(json);
@@ -20,12 +16,6 @@ export const plainResults: JsonFormat = (json, report) => {
     keyIn(row, 'name') && (field(row, 'value') === null || !Number.isNaN(numberOf(field(row, 'value'))));
   return rows.some(isResult) ? { metric: PLAIN_METRIC, tables: plainTables(rows, report) } : undefined;
 };
-
-export function checkRowCount(rows: number): void {
-  if (rows > MOST_ROWS) {
-    throw new UserError(`The file has more than the limit of ${MOST_ROWS.toLocaleString('en-US')} rows.`);
-  }
-}
 
 /** The stats of one name make one item, and a stat that comes again starts the next sample. */
 export function plainTables(rows: unknown[], report: ReportProblem): Table[] {

@@ -8,6 +8,12 @@ export const LIMITS = {
   nesting: 64,
   /** Objects and lists of a JSON file, each of which takes 100 bytes or more to parse. Real ones reach 300,000. */
   jsonContainers: 1_500_000,
+  /** Values of a JSON file, in all its objects and lists. */
+  jsonValues: 6_000_000,
+  /** Fields of one JSON object, each of which may become a column. */
+  jsonFields: 50_000,
+  /** Items, rows, Go results or a dump's series in one artifact. Each is an object while it is read. */
+  rows: 200_000,
   /** Repetitions of one measurement in one artifact. */
   samples: 100_000,
   /** Rows times columns of one artifact's tables. */

@@ -1,10 +1,8 @@
 import type { Labels } from '../model/labels';
-import { MOST_HELD_SERIES } from '../model/limits';
-import { UserError } from '../model/problems';
 import type { Table } from '../model/table';
 import { controlPlaneRows } from './controlPlaneRows';
 import { labelsOf } from './labelsOf';
-import { readColumn } from './readColumn';
+import { checkSeriesCount, readColumn } from './readColumn';
 import type { UserRule } from './userRules';
 
 /** The rows of a table that are members of one series. */
@@ -42,9 +40,7 @@ export function groupRows(table: Table, userRules: UserRule[]): RowGroup[] {
     group.rules = [...new Set([...group.rules, ...rules])].sort();
     seriesCount += groups.has(key) ? 0 : table.columns.filter(({ values }) => !Number.isNaN(values[row])).length || 1;
     groups.set(key, group);
-    if (seriesCount > MOST_HELD_SERIES) {
-      throw new UserError(`It has more than ${MOST_HELD_SERIES} series. A naming rule can join them.`);
-    }
+    checkSeriesCount(seriesCount);
     return group;
   }
 

@@ -1,4 +1,6 @@
 import { POD_NAME } from '../model/labels';
+import { MOST_HELD_SERIES } from '../model/limits';
+import { UserError } from '../model/problems';
 import type { LabelColumn } from '../model/table';
 import { stableWords } from './mask';
 import { readName, rewriteName, type Name, type NameKind, type Rewritten } from './readName';
@@ -22,7 +24,10 @@ const ABSENT: Name = { canonical: '', rules: [] };
 export function readColumn(column: LabelColumn, userRules: UserRule[]): NamedColumn {
   const kind = kindOf(column.name);
   const names = [ABSENT];
-  const add = (name: Name) => names.push(name) - 1;
+  const add = (name: Name) => {
+    checkSeriesCount(names.length);
+    return names.push(name) - 1;
+  };
   const own = userRules.filter(({ label }) => label === column.name);
   const indexOf = kind
     ? nameIndexer(
@@ -41,6 +46,12 @@ export function readColumn(column: LabelColumn, userRules: UserRule[]): NamedCol
     }
   }
   return { ...column, kind, names, indices };
+}
+
+export function checkSeriesCount(count: number): void {
+  if (count > MOST_HELD_SERIES) {
+    throw new UserError(`It has more than ${MOST_HELD_SERIES} series. A naming rule can join them.`);
+  }
 }
 
 export function kindOf(label: string): NameKind | undefined {

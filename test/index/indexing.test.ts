@@ -269,6 +269,9 @@ describe('with nodes', () => {
 
 test.each([
   ['objects', 800_000, (row: number) => `{"data":{"p99":${row}}}`, 'limit of 1,500,000 objects'],
+  ['values', 3, () => `{"data":{"p99":[${'1,'.repeat(2_000_000)}1]}}`, 'limit of 6,000,000 values'],
+  ['fields', 1, () => JSON.stringify({ data: { ...Array(50_001).fill(1) } }), 'limit of 50,000 fields'],
+  ['rows', 200_001, () => '{"data":{}}', 'limit of 200,000 rows'],
   ['repetitions', 100_001, () => '{"data":{"p99":1}}', 'limit of 100,000 times'],
   [
     'series',
