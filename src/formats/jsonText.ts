@@ -18,14 +18,8 @@ export function refuseNonContent(text: string): void {
 /** `JSON.parse` within the nesting limit, with a `UserError` that names the cause. */
 export function parseJsonText(text: string): unknown {
   refuseNonContent(text);
-  if (hasMoreThan(LIMITS.jsonContainers, ['{', '['], text)) {
-    const limit = LIMITS.jsonContainers.toLocaleString('en-US');
-    throw new UserError(`The JSON has more than the limit of ${limit} objects and lists.`);
-  }
-  if (hasMoreThan(LIMITS.jsonValues, [','], text)) {
-    throw new UserError(`The JSON has more than the limit of ${LIMITS.jsonValues.toLocaleString('en-US')} values.`);
-  }
   if (!OPENS_TOO_DEEP.test(text)) {
+    refuseTooMuch(text);
     const json = parse(text);
     if (!nestsDeeperThan(LIMITS.nesting, json)) {
       return json;
@@ -34,7 +28,18 @@ export function parseJsonText(text: string): unknown {
   throw new UserError(`The JSON nests deeper than the limit of ${LIMITS.nesting} levels.`);
 }
 
-/** Counted before parsing, which is what would use the memory up. A mark inside a string counts too. */
+/** Counted before parsing, which is what would use the memory up. */
+function refuseTooMuch(text: string): void {
+  if (hasMoreThan(LIMITS.jsonContainers, ['{', '['], text)) {
+    const limit = LIMITS.jsonContainers.toLocaleString('en-US');
+    throw new UserError(`The JSON has more than the limit of ${limit} objects and lists.`);
+  }
+  if (hasMoreThan(LIMITS.jsonValues, [','], text)) {
+    throw new UserError(`The JSON has more than the limit of ${LIMITS.jsonValues.toLocaleString('en-US')} values.`);
+  }
+}
+
+/** A mark inside a string counts too. */
 function hasMoreThan(limit: number, marks: string[], text: string): boolean {
   let left = limit;
   for (const mark of text.length > 2 * left ? marks : []) {
