@@ -3,6 +3,39 @@ rule_files: [perftrends.rules.yml]
 evaluation_interval: 1m
 
 tests:
+  - name: an incident is one alert while jobs join, and keeps its words until it resolves
+    interval: 1m
+    input_series:
+      - series: perftrends_incident{instance="a", incident="i1", serve_url="http://serve"}
+        values: 1x19 stale
+      - series: perftrends_incident_info{instance="a", incident="i1", title="LIST latency +40% in aws", jobs="aws", range="a…d", suspects="perhaps d"}
+        values: 1x1 stale
+      - series: perftrends_incident_info{instance="a", incident="i1", title="LIST latency +40% in 2 jobs", jobs="aws, gce", range="a…b", suspects="perhaps b", commits_url="http://code/a...b"}
+        values: _x2 1x17 stale
+    alert_rule_test:
+      - &incident
+        eval_time: 3m
+        alertname: PerfTrendsIncident
+        exp_alerts:
+          - exp_labels: { severity: warning, incident: i1, serve_url: http://serve }
+            exp_annotations:
+              summary: LIST latency +40% in 2 jobs
+              jobs: aws, gce
+              range: a…b
+              suspects: perhaps b
+              commits_url: http://code/a...b
+              report_url: http://serve/report/i1
+              triage: perftrends triage SOURCE i1 --as known --triage triage.yml
+      - { <<: *incident, eval_time: 33m }
+      - { eval_time: 36m, alertname: PerfTrendsIncident }
+
+  - name: a decision ends an incident's alert at once
+    interval: 1m
+    input_series:
+      - { series: 'perftrends_incident{incident="i2"}', values: 1x4 0x4 }
+    alert_rule_test:
+      - { eval_time: 5m, alertname: PerfTrendsIncident }
+
   - name: a regression is one alert through a restart into another pod, and resolves after its recovery
     interval: 1m
     input_series:
@@ -17,6 +50,7 @@ tests:
         exp_alerts:
           - exp_labels:
               severity: warning
+              part_of: incident
               job: perftrends
               perf_job: aws
               series: Memory p99
@@ -40,7 +74,15 @@ tests:
       - eval_time: 1m
         alertname: PerfTrendsRegression
         exp_alerts:
-          - exp_labels: { severity: warning, perf_job: aws, series: Restarts, series_id: 0b, serve_url: http://serve }
+          - exp_labels:
+              {
+                severity: warning,
+                part_of: incident,
+                perf_job: aws,
+                series: Restarts,
+                series_id: 0b,
+                serve_url: http://serve,
+              }
             exp_annotations:
               summary: 'aws: Restarts got worse, from zero.'
               trend_url: http://serve/series/0b/trend

@@ -8,13 +8,13 @@ groups:
         labels:
           severity: warning
         annotations:
-          summary: '{{ with printf "perftrends_incident_info{incident=%q}" $labels.incident | query }}{{ . | first | label "title" }}{{ end }}'
+          summary: '{{ with printf "perftrends_incident_info{incident=%[1]q} or (last_over_time(perftrends_incident_info{incident=%[1]q}[15m]) unless on () perftrends_incident_info{incident=%[1]q})" $labels.incident | query }}{{ . | first | label "title" }}{{ end }}'
           report_url: '{{ $labels.serve_url }}/report/{{ $labels.incident }}'
           triage: perftrends triage SOURCE {{ $labels.incident }} --as known --triage triage.yml
-          jobs: '{{ with printf "perftrends_incident_info{incident=%q}" $labels.incident | query }}{{ . | first | label "jobs" }}{{ end }}'
-          range: '{{ with printf "perftrends_incident_info{incident=%q}" $labels.incident | query }}{{ . | first | label "range" }}{{ end }}'
-          suspects: '{{ with printf "perftrends_incident_info{incident=%q}" $labels.incident | query }}{{ . | first | label "suspects" }}{{ end }}'
-          commits_url: '{{ with printf "perftrends_incident_info{incident=%q}" $labels.incident | query }}{{ . | first | label "commits_url" }}{{ end }}'
+          jobs: '{{ with printf "perftrends_incident_info{incident=%[1]q} or (last_over_time(perftrends_incident_info{incident=%[1]q}[15m]) unless on () perftrends_incident_info{incident=%[1]q})" $labels.incident | query }}{{ . | first | label "jobs" }}{{ end }}'
+          range: '{{ with printf "perftrends_incident_info{incident=%[1]q} or (last_over_time(perftrends_incident_info{incident=%[1]q}[15m]) unless on () perftrends_incident_info{incident=%[1]q})" $labels.incident | query }}{{ . | first | label "range" }}{{ end }}'
+          suspects: '{{ with printf "perftrends_incident_info{incident=%[1]q} or (last_over_time(perftrends_incident_info{incident=%[1]q}[15m]) unless on () perftrends_incident_info{incident=%[1]q})" $labels.incident | query }}{{ . | first | label "suspects" }}{{ end }}'
+          commits_url: '{{ with printf "perftrends_incident_info{incident=%[1]q} or (last_over_time(perftrends_incident_info{incident=%[1]q}[15m]) unless on () perftrends_incident_info{incident=%[1]q})" $labels.incident | query }}{{ . | first | label "commits_url" }}{{ end }}'
       - alert: PerfTrendsRegression
         expr: max without (instance, pod) (last_over_time(perftrends_regression_ratio[15m]))
         labels:

@@ -62,6 +62,10 @@ export function sloRule(matchers?: string): AlertRule {
 /** Present just when there are verdicts. */
 const EVALUATED: GaugeName = 'perftrends_watched_series';
 
+/** The present words first. Held ones are for the alert's last minutes, whose annotations the resolution is sent with. */
+const INFO = 'perftrends_incident_info{incident=%[1]q}';
+const INCIDENT_INFO = `${INFO} or (last_over_time(${INFO}[${HOLD}]) unless on () ${INFO})`;
+
 export const RULES: AlertRule[] = [
   {
     name: 'PerfTrendsIncident',
@@ -81,7 +85,7 @@ export const RULES: AlertRule[] = [
         commits_url: 'commits_url',
       }).map(([key, label]) => [
         key,
-        `{{ with printf "perftrends_incident_info{incident=%q}" $labels.incident | query }}{{ . | first | label "${label}" }}{{ end }}`,
+        `{{ with printf "${INCIDENT_INFO}" $labels.incident | query }}{{ . | first | label "${label}" }}{{ end }}`,
       ])
     ),
   },

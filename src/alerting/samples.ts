@@ -1,6 +1,6 @@
 /** Verdicts as the samples of `/metrics`. */
 import { sum } from 'd3-array';
-import { rangeText, suspectsOf } from '../answers/incidents';
+import { rangeText, runsText, suspectsOf } from '../answers/incidents';
 import type { Incident } from '../incidents/incident';
 import type { Labels } from '../model/labels';
 import type { Change } from '../incidents/change';
@@ -75,11 +75,10 @@ const sizeOf = ({ delta }: Change) => Math.abs(delta ?? Infinity);
 function incidentSamples(incident: Incident, serveUrl: string): Sample[] {
   const { id, title, jobs, range, firing, decision } = incident;
   const state = sample('perftrends_incident', { incident: id, serve_url: serveUrl }, Number(firing));
-  const runs = `after run ${range.good.id}, up to run ${range.bad.id}`;
   const words = {
     title,
     jobs: jobs.join(', '),
-    range: [rangeText(incident), runs].filter(Boolean).join(', '),
+    range: [rangeText(incident), runsText(incident)].filter(Boolean).join(', '),
     suspects: suspectsOf(incident).join('; '),
   };
   const info = sample('perftrends_incident_info', { incident: id, ...words, commits_url: range.link ?? '' }, 1);

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { groupWithId } from '../incidents/decisions';
-import { STATUSES, type Status } from '../incidents/finding';
+import { STATUSES, type RunRef, type Status } from '../incidents/finding';
 import { isChange } from '../incidents/group';
 import type { Incident } from '../incidents/incident';
 import { addSuspects, judge, type Judged } from '../incidents/judge';
@@ -80,7 +80,7 @@ export async function findIncidents(
 }
 
 /** Looks through all of history only where the recent runs do not hold it. */
-async function withId(id: string, engine: Engine, query: Query, context: QueryContext): Promise<Judged> {
+export async function withId(id: string, engine: Engine, query: Query, context: QueryContext): Promise<Judged> {
   const judged = await judge(engine, query, context);
   const found =
     judged.allIncidents.find((incident) => incident.id === id.trim()) ?? groupWithId(id, judged.allIncidents);
@@ -181,18 +181,27 @@ export function incidentsSheet({ incidents, unjudged, counts }: IncidentsAnswer)
 function detailsOf(incident: Incident): string[] {
   const { id, title, range, decision, reopened } = incident;
   const lines = [
-    `after run ${range.good.id}, up to run ${range.bad.id}`,
+    runsText(incident),
     [rangeText(incident), range.link].filter(Boolean).join('  '),
     ...incident.differences.map((difference) => `also differs: ${differenceText(difference)}`),
     ...incident.candidates
       .slice(0, SUSPECTS_SHOWN)
       .map((candidate) => `candidate: ${candidateText(candidate)}. ${candidate.why}`),
     decision &&
-      [reopened ? 'was known, and has got worse:' : `${decision.status}:`, decision.note, decision.link]
+      [reopened ? `was ${decision.status}, and has got worse:` : `${decision.status}:`, decision.note, decision.link]
         .filter(Boolean)
         .join(' '),
   ];
   return [`${id}  ${title}`, ...lines.flatMap((line) => (line ? `  ${line}` : []))];
+}
+
+/** Names the runs' jobs where there are several. */
+export function runsText({ range: { good, bad }, jobs, members }: Incident): string {
+  const named = (side: 'good' | 'bad', { id, start }: RunRef) => {
+    const owner = members.find(({ suspects }) => suspects[side].id === id && suspects[side].start === start);
+    return jobs.length > 1 && owner ? `${id} of ${owner.job}` : id;
+  };
+  return `after run ${named('good', good)}, up to run ${named('bad', bad)}`;
 }
 
 /** Says where the commits are only inferred. */

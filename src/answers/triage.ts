@@ -1,7 +1,10 @@
+import { max } from 'd3-array';
 import * as z from 'zod';
 import { DECISIONS, evidenceOf, type Decision } from '../incidents/decisions';
 import { webAddress } from '../model/settings';
-import { findIncidents } from './incidents';
+import { createContext } from '../series/engine';
+import { isoTime } from './columns';
+import { withId } from './incidents';
 import { defineKind, type Sheet } from './kind';
 import { detectionOptions, flag, queryOf, seriesOptions } from './options';
 
@@ -22,12 +25,18 @@ export const triageKind = defineKind({
     ...detectionOptions,
   },
   async reply({ id, as: status, triage, link, note, ...options }, { engine, scope, writeDecision }) {
-    const { incidents, warnings } = await findIncidents(engine, queryOf(options), scope, { id });
-    const [{ title, jobs, decision: earlier }] = incidents;
+    const context = createContext(scope);
+    const { incidents, findings } = await withId(id, engine, queryOf(options), context);
+    const [incident] = incidents;
+    const { title, jobs } = incident;
+    // Where later runs split an incident, only one part has the id of their decision.
+    const earlier = incident.decision?.id === incident.id ? incident.decision : undefined;
+    const newest = max(findings, ({ job, span }) => (jobs.includes(job) ? span?.newest : undefined));
     const decision: Decision = {
       ...{ id: earlier?.id ?? id.trim(), status, title },
       ...{ link: link ?? earlier?.link, note: note ?? earlier?.note, jobs },
-      ...evidenceOf(incidents[0]),
+      asOf: newest === undefined ? undefined : isoTime(newest),
+      ...evidenceOf(incident),
     };
     await writeDecision(triage, decision);
     const sheet: Sheet = {
@@ -35,6 +44,6 @@ export const triageKind = defineKind({
       columns: [],
       notes: [`${decision.id} is ${status}: ${title}`, `Commit ${triage}, so that others see it.`],
     };
-    return { result: decision, sheet, warnings };
+    return { result: decision, sheet, warnings: context.warnings() };
   },
 });

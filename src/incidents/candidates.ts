@@ -10,6 +10,8 @@ import { rankCommits, type Candidate, type Commit } from './rank';
 export interface Repository {
   /** As `owner/name`, where the clone came from GitHub. */
   name?: string;
+  /** When its newest commit was made. */
+  endsAt: number;
   /** The newest commit of the first-parent history at that time. Throws where the clone ends too early to know. */
   commitAt(time: number): Promise<string>;
   /** Oldest first. */
@@ -40,6 +42,11 @@ export async function nameSuspects(
         : commitRangeLink({ commit: afterCommit }, { commit: upToCommit, repo }, settings);
     const commits = await repository.commitsBetween(afterCommit, upToCommit);
     incident.range = { good, bad, afterCommit, upToCommit, inferred: !good.commit || !bad.commit, link };
+    if (!bad.commit && bad.start > repository.endsAt) {
+      const end = new Date(repository.endsAt).toISOString().slice(0, 10);
+      const message = `Incident ${incident.id} may lack candidates: the clone's HEAD is older, from ${end}. Pull the branch that was tested.`;
+      warn({ code: 'no-candidates', message });
+    }
     incident.candidates = rankCommits(commits, incident.members).map((candidate) => ({
       ...candidate,
       link: link?.replace(
@@ -84,8 +91,8 @@ export function recallSuspects(incident: Incident, stored: Lineup[], settings: S
   const { good, bad } = incident.range;
   const covering = stored.filter(({ range }) => range.good.start < bad.start && range.bad.start > good.start);
   const ends = [
-    covering.find(({ range }) => range.good.id === good.id),
-    covering.find(({ range }) => range.bad.id === bad.id),
+    covering.find(({ range }) => range.good.start === good.start),
+    covering.find(({ range }) => range.bad.start === bad.start),
   ];
   const [first, last] = ends;
   if (first && last) {

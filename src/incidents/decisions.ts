@@ -1,6 +1,7 @@
 /** What people have decided about incidents, and how an id or a decision finds its incident again. */
 import { least, max, min, rollup } from 'd3-array';
 import * as z from 'zod';
+import { isObject } from '../formats/fields';
 import { text } from '../model/filter';
 import { webAddress } from '../model/settings';
 import { DAY_MS } from '../model/units';
@@ -22,15 +23,23 @@ const decisionSchema = z.strictObject({
   /** With `symptoms`, these find the incident where the member that gave it its id is not selected. */
   after: time.optional(),
   upTo: time.optional(),
+  /** The start of the newest run that its author could see. */
+  asOf: time.optional(),
   /** Each with its magnitude when the decision was made. */
   symptoms: z.record(z.string(), z.number()).optional(),
 });
 export type Decision = z.output<typeof decisionSchema>;
 
+/** People leave `link:` to fill in later. */
+const withoutEmpty = (given: unknown) =>
+  isObject(given) ? Object.fromEntries(Object.entries(given).filter(([, value]) => value !== null)) : given;
+
 /** A file or a section whose lines are all commented out arrives as null. */
 export const triageSchema = z.preprocess(
   (given) => given ?? {},
-  z.strictObject({ decisions: z.preprocess((given) => given ?? [], z.array(decisionSchema)) })
+  z.strictObject({
+    decisions: z.preprocess((given) => given ?? [], z.array(z.preprocess(withoutEmpty, decisionSchema))),
+  })
 );
 
 /** When a member was confirmed, and its symptom. Later runs change neither, and any member's id finds its incident. */
@@ -58,12 +67,14 @@ export function groupWithId<G extends Group>(id: string, all: G[]): G | undefine
 }
 
 /** The groups that a decision is about: one, unless later runs have split it. */
-export function groupsOf<G extends Group>({ id, after, upTo, symptoms }: Decision, all: G[]): G[] {
+export function groupsOf<G extends Group>({ id, jobs, after, upTo, symptoms }: Decision, all: G[]): G[] {
   const [from, to] = [Date.parse(after ?? ''), Date.parse(upTo ?? '')];
   const isMeant = (member: Member) =>
     member.reach[0] < to && member.reach[1] > from && symptoms?.[symptomOf(member)] !== undefined;
   const overlapping = all.filter(({ members }) => members.some(isMeant));
-  const named = overlapping.length > 0 ? undefined : groupWithId(id, all);
+  // Another job's like change, days apart, would fit the id too.
+  const isInJobs = ({ members }: Group) => !jobs || members.some(({ job }) => jobs.includes(job));
+  const named = overlapping.length > 0 ? undefined : groupWithId(id, all.filter(isInJobs));
   return named ? [named] : overlapping;
 }
 
@@ -82,6 +93,11 @@ export function evidenceOf({ onset, members }: Group): Pick<Decision, 'after' | 
 /** By this factor and then this much more. Less would reopen an incident whose size was merely measured again. */
 const WORSE = { factor: 1.3, plus: 0.03 };
 
-export function hasGrown({ symptoms = {} }: Decision, member: Member): boolean {
-  return magnitudeOf(member) > symptoms[symptomOf(member)] * WORSE.factor + WORSE.plus;
+/** A job that joined later has no earlier size, and may simply feel the cause more. */
+export function hasGrown({ jobs, symptoms = {} }: Decision, member: Member): boolean {
+  const wasThere = jobs?.includes(member.job) ?? true;
+  return wasThere && magnitudeOf(member) > symptoms[symptomOf(member)] * WORSE.factor + WORSE.plus;
 }
+
+export const wasSeen = (decision: Decision | undefined, { confirmedRun }: Member) =>
+  confirmedRun.start <= Date.parse(decision?.asOf ?? '');

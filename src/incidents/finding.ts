@@ -127,6 +127,8 @@ function differencesBetween(runs: Run[], good: number, bad: number): Difference[
   const differences = keys
     .filter((key) => key !== 'id' && key !== 'result' && changesOf(key) <= (nearby.length - 1) / 2)
     .map((key) => ({ key, before: labelValue(before, key) || null, after: labelValue(after, key) || null }));
-  // A version is often recorded under several keys.
-  return [...new Map(differences.map((each) => [JSON.stringify([each.before, each.after]), each])).values()];
+  // A version is often recorded under several keys. Two flags that flip alike are two.
+  const factOf = ({ key, ...sides }: Difference) =>
+    /\d\.\d+\.\d/.test(sides.after ?? '') ? JSON.stringify(sides) : key;
+  return [...new Map(differences.map((each) => [factOf(each), each])).values()];
 }

@@ -76,8 +76,26 @@ function byRange(members: Member[]): Member[][] {
   const threads = groups(alone, ({ members: [member] }) => symptomOf(member) + member.firstRun.repo).flatMap(
     ([, same]) => gather(same, (a, b) => !a.members.some(({ job }) => b.marks.has(job)))
   );
-  return gather(threads.map(pinned), (a, b) => [...b.marks].some((mark) => a.marks.has(mark))).map(
-    (cluster) => cluster.members
+  return gather(threads.map(pinned), mayShareCause).map((cluster) => cluster.members);
+}
+
+function mayShareCause(a: Cluster, b: Cluster): boolean {
+  const common = [...b.marks].filter((mark) => a.marks.has(mark));
+  const isJob = (mark: string) => b.members.some(({ job }) => job === mark);
+  return common.length > 0 && !((hasOwnCause(a, b) || hasOwnCause(b, a)) && common.every(isJob));
+}
+
+/** These follow the code, so a job's range may hold their change by chance. */
+const CODE_KEYS = ['version', 'release'];
+
+/** All of `own` came with a difference, such as a node image, that `other` did without in some further job. */
+function hasOwnCause(own: Cluster, other: Cluster): boolean {
+  const has = ({ suspects }: Member, key: string) => suspects.differences.some((each) => each.key === key);
+  return own.members[0].suspects.differences.some(
+    ({ key }) =>
+      !CODE_KEYS.includes(key) &&
+      own.members.every((member) => has(member, key)) &&
+      other.members.some((member) => !own.marks.has(member.job) && !has(member, key))
   );
 }
 

@@ -3,7 +3,7 @@ import { greatest, least, max, rollups, sort, sum } from 'd3-array';
 import type { Settings } from '../model/settings';
 import { commitRangeLink } from '../series/links';
 import { isSameSeries } from '../series/series';
-import { groupsOf, hasGrown, idOf, type Decision } from './decisions';
+import { groupsOf, hasGrown, idOf, wasSeen, type Decision } from './decisions';
 import { isFiring, STATUSES, type Difference, type RunRef, type Status, type Verdict } from './finding';
 import type { Findings } from './findings';
 import { groupMembers, isChange, RELAPSE_RUNS, symptomOf, type Group, type Member } from './group';
@@ -27,7 +27,7 @@ export interface Incident {
   differences: Array<Difference & { job: string }>;
   sloAtRisk?: string;
   decision?: Decision;
-  /** It was known, and has got worse since. */
+  /** It was decided, and has got worse since. */
   reopened: boolean;
   /** Its one notification is out, and not yet resolved. */
   firing: boolean;
@@ -55,7 +55,8 @@ export function judgeFindings(findings: Findings[], decisions: Decision[], setti
     meant.forEach((incident, index) => Object.assign(incident, { decision }, index === 0 && { id: decision.id }));
     return meant.length === 0;
   });
-  incidents.forEach((incident) => decide(incident, members));
+  // Newest first, since a further step reopens nothing once it is decided itself.
+  incidents.toReversed().forEach((incident) => decide(incident, members));
   for (const back of members.filter(({ isReturn }) => isReturn)) {
     const isEarlier = (other: Member) =>
       !other.isReturn &&
@@ -99,7 +100,8 @@ function toIncident({ members: group, onset }: Group, settings: Settings): Incid
   const [anchor] = sort(
     members,
     (member) => member.verdict === 'improvement',
-    ({ confirmedRun }) => confirmedRun.start,
+    // By when it could be known: a long run that began earlier must not rename what was already told.
+    ({ confirmedRun }) => confirmedRun.end ?? confirmedRun.start,
     symptomOf
   );
   const telling = mostTellingFirst(onset);
@@ -156,17 +158,19 @@ function rangeOf(telling: Member[], settings: Settings): Incident['range'] {
 
 /** Gives the incident and its members their final status. A decided one raises no alert. */
 function decide(incident: Incident, all: Member[]): void {
-  const { decision, members } = incident;
+  const { members } = incident;
+  const decision = incident.decision?.status === 'open' ? undefined : incident.decision;
   const open = members.filter(({ status, verdict }) => status === 'open' && verdict !== 'improvement');
   const isKnown = decision?.status === 'known';
-  const hasGrownItself = isKnown && open.some((member) => hasGrown(decision, member));
+  const hasGrownItself = decision !== undefined && open.some((member) => hasGrown(decision, member));
   const worsens = (earlier: Member) => (later: Member) =>
     later.status === 'open' &&
     later.firstRun.start > earlier.firstRun.start &&
+    !wasSeen(decision, later) &&
     isSameSeries(later, earlier) &&
     later.verdict === 'regression';
   incident.reopened = hasGrownItself || (isKnown && open.some((member) => all.some(worsens(member))));
-  const decided = decision && decision.status !== 'open' && !incident.reopened ? decision.status : undefined;
+  const decided = incident.reopened ? undefined : decision?.status;
   if (decided && (incident.status !== 'recovered' || decided === 'ignored')) {
     incident.status = decided;
   }

@@ -1,7 +1,8 @@
 /** The one way from a query to its verdicts: changes, presences and incidents, with decisions applied. */
-import { sum } from 'd3-array';
+import { max, sum } from 'd3-array';
 import type { Query } from '../model/query';
 import type { Engine, QueryContext } from '../series/engine';
+import { jobNames } from '../series/jobs';
 import { nameSuspects, recallSuspects } from './candidates';
 import type { Change } from './change';
 import type { Decision } from './decisions';
@@ -35,12 +36,11 @@ export async function judge(engine: Engine, query: Query, context: QueryContext)
     await decisionsOf(engine, context),
     engine.settings
   );
-  const wasLookedFor = ({ jobs = [], upTo }: Decision) =>
-    jobs.every((job) =>
-      findings.some((each) => each.job === job && !(Date.parse(upTo ?? '') < (each.span?.oldest ?? 0)))
-    );
-  for (const { id } of isNarrowed(query) ? [] : unmatched.filter(wasLookedFor)) {
-    context.warn({ code: 'matches-nothing', message: `The decision on ${id} matches no incident.` });
+  if (unmatched.length > 0 && !isNarrowed(query)) {
+    const everyJob = await jobNames(engine, context);
+    for (const { id } of unmatched.filter((decision) => wasLookedFor(decision, findings, everyJob))) {
+      context.warn({ code: 'matches-nothing', message: `The decision on ${id} matches no incident.` });
+    }
   }
   const isShown = compileWindow(query, context);
   const shown = members.filter(isShown);
@@ -54,6 +54,15 @@ export async function judge(engine: Engine, query: Query, context: QueryContext)
     counts: { selected: total('selected'), judged: total('judged'), watched: total('watched') },
     findings,
   };
+}
+
+/** Whether the findings cover the decision's jobs and time. One that names no job of the source could be about any. */
+export function wasLookedFor({ jobs = [], upTo, asOf }: Decision, findings: Findings[], everyJob: string[]): boolean {
+  const named = jobs.filter((job) => everyJob.includes(job));
+  const spans = (named.length > 0 ? named : everyJob).map((job) => findings.find((each) => each.job === job));
+  const isTooOld = ({ span }: Findings) => span?.isWhole === false && Date.parse(upTo ?? '') < span.oldest;
+  const newest = max(spans, (each) => each?.span?.newest) ?? NaN;
+  return spans.every((each) => each && !isTooOld(each)) && !(Date.parse(asOf ?? '') > newest);
 }
 
 /** From the engine's repository, or else from what `index --repo` stored. */

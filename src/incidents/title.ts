@@ -16,12 +16,17 @@ export function magnitudeOf(member: Member): number {
   if (!isChange(member)) {
     return PRESENCE_MAGNITUDE;
   }
-  const { before, after } = member;
+  const { before, after, verdict } = member;
+  if (after === 0 && verdict === 'regression') {
+    return STANDSTILL_MAGNITUDE;
+  }
   return before * after > 0 ? Math.abs(Math.log(after / before)) : Math.LN2;
 }
 
 /** A series that comes or goes ranks with a change of a tenth. */
 const PRESENCE_MAGNITUDE = 0.1;
+/** A throughput that falls to nothing ranks with a hundredfold loss. */
+const STANDSTILL_MAGNITUDE = Math.log(100);
 
 /** `leading` are the members that give the incident its verdict. */
 export function titleOf(leading: Member[], all: Member[]): string {
@@ -61,7 +66,9 @@ function subjectOf({ metric, labels, stat, unit }: SeriesRef): string {
   const isNamed = SPOKEN.some((name) => labelValue(labels, name));
   const words = [...(isNamed ? [] : [measurement]), ...values].join(' ');
   const nouns: Record<string, string> = { time: 'latency', bytes: 'memory', rate: 'throughput', cpu: 'CPU' };
-  const noun = /count$/i.test(stat) ? 'count' : (nouns[dimensionOf(unit) ?? ''] ?? (/\/op$/.test(unit) ? unit : ''));
+  const ofUnit =
+    nouns[dimensionOf(unit) ?? ''] ?? (unit.endsWith('/s') ? nouns.rate : unit.endsWith('/op') ? unit : '');
+  const noun = /count$/i.test(stat) ? 'count' : ofUnit;
   if (isBucket({ stat })) {
     return `${words} share ${stat}`;
   }

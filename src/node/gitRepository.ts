@@ -56,11 +56,12 @@ export async function openRepository(directory: string): Promise<Repository> {
   const origin = await git('config', '--get', 'remote.origin.url').catch(() => '');
   return {
     name: /github\.com[:/]([\w.-]+\/[\w.-]+?)(?:\.git)?\/?\s*$/.exec(origin)?.[1],
+    endsAt: newest,
     async commitAt(time) {
       const moment = new Date(time).toISOString();
       const commit = (await git('rev-list', '-1', '--first-parent', `--before=${moment}`, 'HEAD', '--')).trim();
       if (commit === '' || time > newest + STALE_MS) {
-        throw new UserError(`The history in ${directory} does not reach ${moment.slice(0, 10)}. Fetch more of it.`);
+        throw new UserError(`The history in ${directory} does not reach ${moment.slice(0, 10)}. Pull more of it.`);
       }
       return commit;
     },

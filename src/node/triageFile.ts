@@ -1,5 +1,6 @@
 /** People's decisions, in a YAML file that lives in git. */
-import { readFile, realpath, rename, writeFile } from 'node:fs/promises';
+import { mkdir, readFile, realpath, rename, writeFile } from 'node:fs/promises';
+import { dirname } from 'node:path';
 import { decodeText } from '../formats/readArtifact';
 import { triageSchema, type Decision } from '../incidents/decisions';
 import { messageOf, UserError } from '../model/problems';
@@ -38,10 +39,9 @@ async function parseDecisions(text: string, file: string): Promise<Decision[]> {
 export async function writeDecision(given: string, decision: Decision): Promise<void> {
   const [{ isMap, isSeq, parseDocument }, { lock }] = await Promise.all([import('yaml'), import('proper-lockfile')]);
   const file = await realpath(given).catch(() => given);
-  const release = await lock(file, {
-    realpath: false,
-    retries: { retries: 20, minTimeout: 20, maxTimeout: 250, randomize: true },
-  }).catch((error: unknown) => {
+  const retries = { retries: 20, minTimeout: 20, maxTimeout: 250, randomize: true };
+  const locked = mkdir(dirname(file), { recursive: true }).then(() => lock(file, { realpath: false, retries }));
+  const release = await locked.catch((error: unknown) => {
     throw new UserError(`Cannot write ${given}: ${messageOf(error)}`);
   });
   try {

@@ -60,6 +60,11 @@ export async function startAlertingStack(servePort: number) {
       const response = await fetch(`${prometheus.url}/api/v1/query?${new URLSearchParams({ query })}`);
       return (await response.json()).data.result;
     },
+    /** Those of one rule that Prometheus has now, whether or not they are sent to anyone. */
+    async alerts(name: string): Promise<Notification['alerts']> {
+      const { data } = await (await fetch(`${prometheus.url}/api/v1/alerts`)).json();
+      return data.alerts.filter(({ labels }: Notification['alerts'][number]) => labels.alertname === name);
+    },
     stop: () => Promise.all([prometheus.stop(), alertmanager.stop(), receiver.close()]),
   };
 }
