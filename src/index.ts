@@ -1,15 +1,15 @@
 /** What `import 'perftrends'` gives: the commands as methods, their flags as options and their JSON as results. */
-import type * as z from 'zod';
+import * as z from 'zod';
 import { configSchema } from './alerting/config';
 import type { Kind } from './answers/kind';
 import { KINDS } from './answers/kinds';
-import { time as timeOption } from './answers/options';
+import { texts, time as timeOption } from './answers/options';
 import { parseShard } from './indexer/chooseJobs';
-import type { IndexOptions } from './indexer/writeIndex';
 import { UserError, warningsJson } from './model/problems';
-import { validate } from './model/validate';
+import { reporting, validate } from './model/validate';
 import { ask, openerFor } from './node/ask';
 import type { StorageOptions } from './node/openStorage';
+import { readConfig } from './node/readConfig';
 import { record as recordRun, type RecordOptions } from './node/record/record';
 import type { QueryScope } from './series/engine';
 
@@ -56,39 +56,54 @@ export async function open(source: string, { endpoint, ...settings }: Settings =
   return Object.fromEntries(Object.entries(KINDS).map(([name, kind]) => [name, methodOf(kind)])) as PerfTrends;
 }
 
+const indexOptions = z
+  .strictObject({
+    job: texts,
+    shard: z.string().transform(reporting(parseShard)),
+    threads: z.int().min(1),
+    onlyTagged: z.boolean(),
+    prowConfig: texts,
+    repo: z.string(),
+    triage: z.string(),
+    verify: z.boolean(),
+    signal: z.instanceof(AbortSignal),
+  })
+  .partial()
+  .refine(({ onlyTagged, prowConfig }) => !onlyTagged || prowConfig, 'onlyTagged needs prowConfig');
+
 /** Writes or refreshes the index in the directory `out`. A job that fails is in `failures`, and keeps what it had. */
 export async function index(
   source: string,
   out: string,
-  {
-    job,
-    shard,
-    ...options
-  }: { job?: string | string[]; shard?: string } & Pick<IndexOptions, 'verify' | 'threads' | 'repo' | 'signal'> = {},
+  given: z.input<typeof indexOptions> = {},
   { endpoint, ...settings }: Settings = {}
 ) {
-  const { writeIndex } = await import('./indexer/writeIndex');
-  const choice = { jobs: [job ?? []].flat(), shard: shard === undefined ? undefined : parseShard(shard) };
+  const { indexWithFiles } = await import('./indexer/indexWithFiles');
+  const { job: jobs, ...options } = validate(indexOptions, given, 'The options');
   const config = validate(configSchema, settings, 'The settings');
-  const { warnings, ...summary } = await writeIndex(source, out, config, { ...options, ...choice, endpoint });
+  config.aliases.push(...(await readConfig(options)).aliases);
+  const { warnings, ...summary } = await indexWithFiles(source, out, config, { ...options, jobs, endpoint });
   return { ...summary, warnings: warningsJson(warnings) };
 }
 
-type Time = string | number | Date;
+const pruneOptions = z
+  .strictObject({ job: texts, before: timeOption('start'), rawBefore: timeOption('start'), dryRun: z.boolean() })
+  .partial()
+  .refine(({ before, rawBefore }) => (before ?? rawBefore) !== undefined, 'Give before, rawBefore or both');
 
 /** Drops old runs, or their raw rows, from the index in the directory `out`. */
 export async function prune(
   out: string,
-  { job, dryRun, ...times }: { job?: string | string[]; before?: Time; rawBefore?: Time; dryRun?: boolean },
+  given: z.input<typeof pruneOptions>,
   settings: Pick<Settings, 'aliases'> = {}
 ) {
   const { pruneIndex } = await import('./indexer/pruneIndex');
+  const { job: jobs, ...options } = validate(pruneOptions, given, 'The options');
   const { aliases } = validate(configSchema, settings, 'The settings');
-  const [before, rawBefore] = [times.before, times.rawBefore].map((time) =>
-    time === undefined ? undefined : validate(timeOption('start'), time, 'The time')
-  );
-  return { ...(await pruneIndex(out, { jobs: [job ?? []].flat(), aliases, before, rawBefore, dryRun })), warnings: [] };
+  return { ...(await pruneIndex(out, { ...options, jobs, aliases })), warnings: [] };
 }
+
+type Time = string | number | Date;
 
 /** Adds a run to the tree `to`, which need not exist yet, and so cannot be opened first. */
 export async function record(

@@ -3,8 +3,7 @@ import { availableParallelism } from 'node:os';
 import { parseShard, type Shard } from '../indexer/chooseJobs';
 import type { IndexSummary } from '../indexer/writeIndex';
 import { UserError } from '../model/problems';
-import { readConfig, taggedJobs } from '../node/readConfig';
-import { readDecisions } from '../node/triageFile';
+import { readConfig } from '../node/readConfig';
 import { capYoungGeneration } from './capYoungGeneration';
 import { parsedBy, texts, withFormat, withSource, type FormatOptions, type SourceOptions } from './options';
 import { print, type Report } from './report';
@@ -51,24 +50,16 @@ export function addIndex(program: Command): void {
     .description('write or refresh an index in the directory OUT')
     .option('--verify', 'also check every file of the index and look at finished runs again; repair what differs')
     .action(async (source: string, out: string, options: IndexingOptions & FormatOptions & { verify?: boolean }) => {
-      const { writeIndex } = await import('../indexer/writeIndex');
-      const { endpoint, job: jobs, shard, threads, verify, repo, triage } = options;
-      const decisions = triage === undefined ? undefined : await readDecisions(triage);
-      const tagged = options.onlyTagged ? await taggedJobs(options) : undefined;
+      const { indexWithFiles } = await import('../indexer/indexWithFiles');
       const progress = progressLine();
-      const summary = await writeIndex(source, out, await readConfig(options), {
-        ...{ endpoint, jobs, tagged, shard, threads, verify, repo, decisions },
+      const summary = await indexWithFiles(source, out, await readConfig(options), {
+        ...options,
+        jobs: options.job,
         onProgress({ job, ...state }) {
           capYoungGeneration();
           progress.show(`artifacts of ${job}`, state);
         },
       }).finally(progress.clear);
-      if (triage !== undefined && !decisions) {
-        summary.warnings.push({
-          code: 'no-triage-file',
-          message: `There is no triage file ${triage}, so none was published.`,
-        });
-      }
       print(report(summary, options), options.format);
       if (summary.failures.length > 0) {
         throw new UserError(summary.failures.map(({ job, message }) => `${job} was not updated: ${message}`).join(' '));

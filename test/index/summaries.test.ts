@@ -13,6 +13,7 @@ import { checkSlos } from '../../src/answers/slo';
 import { pruneIndex } from '../../src/indexer/pruneIndex';
 import { LIMITS } from '../../src/model/limits';
 import { fromLine, toLine } from '../../src/results/index/summaryFile';
+import { startServe } from '../serve/startServe';
 import { engineOver, queryFor } from '../support/engineOver';
 import { filesIn, flipOneBit, index, indexed } from './indexes';
 
@@ -134,7 +135,7 @@ describe('shards', () => {
   });
 });
 
-test('index --repo stores candidates, looks again for those that the clone lacked, and --triage publishes decisions', async () => {
+test('--repo stores candidates, looks again for those that the clone lacked, and --triage publishes decisions', async () => {
   const clone = tempDir();
   const git = (...args: string[]) =>
     execFileSync('git', ['-C', clone, '-c', 'user.name=t', '-c', 'user.email=t@example.com', ...args], {
@@ -160,6 +161,11 @@ test('index --repo stores candidates, looks again for those that the clone lacke
   await perftrendsJson('triage', folder, (await incident()).id, '--as', 'known', '--triage', triage);
   await perftrendsJson('index', source, folder, '--triage', triage);
   expect(await incident()).toMatchObject({ status: 'known', candidates: [{ pr: 7 }] });
+
+  const server = await startServe(source, tempDir(), '--repo', clone, '--triage', triage);
+  await server.ready();
+  const { incidents } = await perftrendsJson('incidents', server.url).finally(server.stop);
+  expect(incidents).toMatchObject([{ status: 'known', candidates: [{ pr: 7 }] }]);
 });
 
 test('a line keeps infinities and labels, and drops a link that is no web address', () => {
