@@ -16,15 +16,15 @@ export const incident = dashboard('Incident', {
   variables: [JOBS, textBox('incident', 'Incident', 'Its id. A link from Overview fills it in.'), AD_HOC],
   annotations: [marks('First bad run', 'red', true, part('list'))],
   panels: [
-    table({ title: '' }, [24, 3], part('list')),
-    chart({ title: 'What moved' }, [24, 11], [part('chart')], TREND_STYLE),
+    table({ title: 'Incident $incident' }, [24, 4], part('list')),
+    chart({ title: 'What moved' }, [24, 13], [part('chart')], TREND_STYLE),
     table(
       {
         title: 'Suspects',
         description:
           'A difference was seen. A candidate is a commit in the range that matches the words of the series.',
       },
-      [24, 5],
+      [24, 6],
       part('suspects')
     ),
     table({ title: 'Its series' }, [24, 7], part('members')),

@@ -13,7 +13,7 @@ test('Compare opens on what got worse, however short the range, and a row leads 
   await expect(worse).toHaveText([/LIST pods \(cluster\).*9\+10/, /kube-proxy memory.*10\+10/, /etcd memory/]);
   await expect(panel(page, 'Versions:')).toContainText('Both sides are the same runs');
   const jobs = tableRows(panel(page, 'Jobs: aws-demo against gce-demo'));
-  await expect(jobs.first()).toContainText(/worse.*kube-proxy/);
+  await expect(jobs.first()).toContainText(/worse.*kube-proxy.*<0\.001/);
   await expectTablesToFit(page);
   await jobs.first().getByRole('link').click();
   await expect(legend(chart(page))).toContainText(['aws-demo', 'gce-demo']);

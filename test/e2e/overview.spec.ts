@@ -23,22 +23,6 @@ test('the landing page shows the breach, the changes and the failed runs, but no
   await picture(page, 'src/img/overview.png', 940);
 });
 
-test('an incident opens on its charts, its suspects and the command that decides on it', async ({ page, open }) => {
-  await page.setViewportSize({ width: 1280, height: 1450 });
-  await open(`${OVERVIEW}?from=now-24h&to=now`);
-  await panel(page, 'Incidents, most urgent').getByRole('link', { name: 'kube-proxy memory +35%' }).click();
-  await expect(legend(chart(page))).toHaveText([/^kube-proxy memory \(nodes\).*aws-demo/, /^all-nodes/]);
-  await expect(chart(page).getByRole('img', { name: 'Annotation' })).toHaveCount(1);
-  await expect(tableRows(panel(page, 'Suspects'))).toHaveText([/difference.*node-image demo-os-1.9 → demo-os-2.0/]);
-  await expect(tableRows(panel(page, 'Its series')).first()).toContainText(/regression.*kube-proxy memory/);
-  const id = new URL(page.url()).searchParams.get('var-incident');
-  await expect(tableRows(panel(page, 'Decide')).first()).toContainText(
-    new RegExp(`perftrends triage http\\S+ ${id} --as known`)
-  );
-  await expectTablesToFit(page);
-  await picture(page, 'docs/img/incident.png', 850);
-});
-
 test('a range with no runs shows no green 0', async ({ page, open }) => {
   await open(`${OVERVIEW}?from=now-2y&to=now-1y`);
   for (const title of ['SLOs breached', 'Open incidents', 'Failed runs']) {

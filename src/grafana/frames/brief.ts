@@ -2,12 +2,16 @@
 import { groups, sort } from 'd3-array';
 import type { Column, Sheet } from '../../answers/kind';
 import { NODE_GROUP } from '../../model/labels';
+import type { Query } from '../../model/query';
 import type { SeriesRef } from '../../series/series';
 import { widthOf } from './tableFrame';
 
 /** As people say them: `LIST pods`, `kube-proxy memory`. Other labels follow. */
 const SAID_FIRST = ['Verb', 'component', 'container', 'Name', 'Metric', 'Resource', 'Subresource'];
 const SAID_LAST = ['Scope', NODE_GROUP];
+
+/** More show more of a job's name, and less of the series beside it. */
+const JOB_CHARACTERS = 28;
 
 /** Keeps the first row of those that `keyOf` cannot tell apart. */
 export function firstOfEach<Row>(rows: Row[], keyOf: (row: Row) => unknown[]): Row[] {
@@ -34,8 +38,8 @@ export function titleOf({ metric, labels, stat }: Titled): string {
   const words = ordered.map(([name, value]) =>
     SAID_LAST.includes(name) ? `(${value})` : /^([\d.]+|true|false)$/.test(value) ? `${name}=${value}` : value
   );
-  const subject = [...new Set(words), stat].filter(Boolean).join(' ');
-  return [subject, metric].filter(Boolean).join(' · ');
+  const [subject, aside] = words.length > 0 ? [[...new Set(words)], metric] : [[metric]];
+  return [[...subject, stat !== 'value' && stat].filter(Boolean).join(' '), aside].filter(Boolean).join(' · ');
 }
 
 type ColumnChoice<Row> = string | (Partial<Column<Row>> & { title: string; like?: string });
@@ -54,12 +58,25 @@ export function briefSheet<Row>(sheet: Sheet<Row>, choices: Array<ColumnChoice<R
   return { ...sheet, columns };
 }
 
-/** The series in words, linked to its chart, after its job where the rows have several. */
-export function seriesInBrief<Row extends Titled & { job: string }>(rows: Row[]): Array<ColumnChoice<Row>> {
-  const jobs = [...new Set(rows.map(({ job }) => job).filter(Boolean))];
-  const width = Math.min(220, widthOf(jobs, 60));
+/** The series in words, linked to its chart, and its job unless there could be only one. */
+export function seriesInBrief<Row extends Titled & { job: string }>(
+  rows: Row[],
+  selected?: Pick<Query, 'jobs'>
+): Array<ColumnChoice<Row>> {
+  const jobs = new Set(rows.map(({ job }) => job).filter(Boolean));
+  const isAmbiguous = jobs.size > 1 || (selected !== undefined && selected.jobs.join() !== [...jobs].join());
   return [
     { title: 'Series', like: 'Metric', value: titleOf, minWidth: 280 },
-    ...(jobs.length > 1 ? [{ title: 'Job', width }] : []),
+    ...(isAmbiguous ? [jobColumn(rows)] : []),
   ];
+}
+
+/** Prow's jobs begin alike, so a long name loses its start, where a narrow column would cut its end. */
+export function jobColumn<Row extends { job: string }>(rows: Row[]): Column<Row> {
+  const jobs = [...new Set(rows.map(({ job }) => job))];
+  const shortened = (job: string) =>
+    job.length > JOB_CHARACTERS ? `…${job.slice(-JOB_CHARACTERS).replace(/^[^-_]*[-_](?=.{10})/, '')}` : job;
+  const areApart = new Set(jobs.map(shortened)).size === jobs.length;
+  const nameOf = (job: string) => (areApart ? shortened(job) : job);
+  return { title: 'Job', value: ({ job }) => nameOf(job), width: widthOf(jobs.map(nameOf), 60) };
 }

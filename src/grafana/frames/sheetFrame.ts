@@ -1,5 +1,5 @@
 /** A kind's columns as a table's fields. */
-import { FieldType, MappingType, type DataFrame, type FieldConfig } from '@grafana/data';
+import { FieldType, MappingType, type DataFrame, type FieldConfig, type ValueMapping } from '@grafana/data';
 import type { Column, Sheet } from '../../answers/kind';
 import type { Warning } from '../../model/problems';
 import type { Query } from '../../model/query';
@@ -15,12 +15,17 @@ const number = (unit: string, decimals: number | undefined, width: number) => ({
   width,
 });
 
+const ROUNDS_TO_ZERO: ValueMapping = {
+  type: MappingType.RangeToText,
+  options: { from: 0, to: 0.0005, result: { text: '<0.001' } },
+};
+
 const STYLES: Record<NonNullable<Column<unknown>['type']>, Partial<FieldSpec<unknown>>> = {
   time: { type: FieldType.time, config: { unit: 'time:YYYY-MM-DD HH:mm' }, width: 145 },
   duration: number('ms', undefined, 100),
   count: number('none', 0, 90),
   percent: number('percentunit', 1, 95),
-  probability: number('none', 3, 70),
+  probability: { ...number('none', 3, 75), config: { unit: 'none', decimals: 3, mappings: [ROUNDS_TO_ZERO] } },
 };
 
 /** `whyEmpty` is said where there are no rows. */

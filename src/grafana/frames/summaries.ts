@@ -23,7 +23,7 @@ export function tallyFrames({ count, among: [amount, noun], alarm, unjudged, war
     ...(jobs.length > 1 ? [`${jobs.length} jobs not judged`] : jobs.map(({ job, reason }) => `${job}: ${reason}`)),
     ...(unjudged.length > jobs.length ? [`${unjudged.length - jobs.length} not judged`] : []),
   ];
-  const caption = [...(amount > 0 ? [`of ${amount} ${noun}`] : []), ...lacks].join('; ');
+  const caption = [...(amount > 0 ? [`among ${amount} ${noun}`] : []), ...lacks].join('; ');
   const config = {
     unit: 'none',
     decimals: 0,

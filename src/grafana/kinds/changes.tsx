@@ -40,7 +40,8 @@ export async function changeFrames(panel: PanelContext, query: Query, answer: Ch
     const count = folded.filter((row) => standingOf(row) === 'regression').length;
     return tallyFrames({ ...answer, count, among: [judged, 'series'], alarm: 'red' });
   }
-  const sheet = query.layout === 'brief' ? inBrief({ ...changesSheet(answer), rows: folded }) : changesSheet(answer);
+  const sheet =
+    query.layout === 'brief' ? inBrief({ ...changesSheet(answer), rows: folded }, query) : changesSheet(answer);
   const whyEmpty = judged > 0 ? `No lasting change was found in ${judged} series.` : undefined;
   return sheetFrames('Changes', sheet, { panel, query }, answer.warnings, whyEmpty);
 }
@@ -73,7 +74,7 @@ export function oneForEach<Row extends Change>(changes: Row[]): Row[] {
   ]);
 }
 
-function inBrief(sheet: Sheet<ChangeRow>): Sheet<ChangeRow> {
+function inBrief(sheet: Sheet<ChangeRow>, query: Query): Sheet<ChangeRow> {
   const firstRun = {
     title: 'Open the first shifted run',
     field: 'firstRunLink',
@@ -82,7 +83,7 @@ function inBrief(sheet: Sheet<ChangeRow>): Sheet<ChangeRow> {
   return briefSheet(sheet, [
     { title: 'Verdict', width: 105 },
     'Change',
-    ...seriesInBrief(sheet.rows),
+    ...seriesInBrief(sheet.rows, query),
     'Before',
     'After',
     { title: 'Since', link: firstRun },

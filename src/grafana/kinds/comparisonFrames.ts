@@ -35,7 +35,8 @@ const COLOURS = { worse: 'red', 'worse in part': 'red', different: 'orange', bet
 export async function comparisonFrames(panel: PanelContext, query: Query): Promise<DataFrame[]> {
   const sides: Sides = await Promise.all([runsOfSide(panel, query, 'base'), runsOfSide(panel, query, 'new')]);
   if (isOneSide(sides)) {
-    return emptyFrames(query, [], 'Both sides are the same runs. Choose two different versions, jobs or commits.');
+    const advice = 'Choose two different versions, jobs or commits. A list is empty where the runs record none.';
+    return emptyFrames(query, [], `Both sides are the same runs. ${advice}`);
   }
   const answer = await compareRuns(panel.engine, query, panel.scope);
   const rows = worstFirst(answer.rows);
@@ -60,7 +61,15 @@ export async function comparisonFrames(panel: PanelContext, query: Query): Promi
     ({ finding }) => ORDER.findIndex((rank) => rank.includes(finding)),
     ({ levels }) => -sizeOf(levels.before, levels.after)
   );
-  const leading = firstOfEach(ordered, ({ job, metric, labels }) => [job, metric, labels]);
+  const measurements = firstOfEach(ordered, ({ job, metric, labels }) => [job, metric, labels]);
+  // ClusterLoader2 reports some measurements under two metrics.
+  const leading = firstOfEach(measurements, ({ job, labels, stat, levels }) => [
+    job,
+    labels,
+    stat,
+    levels.before,
+    levels.after,
+  ]);
   const sheet = briefSheet<(typeof found)[number]>({ ...full, columns, rows: leading }, [
     { title: 'Finding', value: ({ finding }) => finding, colours: COLOURS, width: 125 },
     { title: 'Delta', value: ({ levels }) => levels.delta },

@@ -1,15 +1,17 @@
 /** One incident, a part for each panel. */
 import type { DataFrame } from '@grafana/data';
-import { counted } from '../../answers/columns';
+import { sort } from 'd3-array';
+import { counted, isoTime } from '../../answers/columns';
 import { standingOf } from '../../answers/changes';
-import { candidateText, differenceText, triageCommand } from '../../answers/incidents';
+import { candidateText, differenceText, rangeText, runsText, triageCommand } from '../../answers/incidents';
 import type { Sheet } from '../../answers/kind';
 import { trend } from '../../answers/trend';
+import type { RunRef } from '../../incidents/finding';
 import { isChange, type Member } from '../../incidents/group';
 import type { Incident } from '../../incidents/incident';
 import type { Query } from '../../model/query';
 import { isSameSeries } from '../../series/series';
-import { firstOfEach, titleOf } from '../frames/brief';
+import { firstOfEach, jobColumn, sizeOf, titleOf } from '../frames/brief';
 import { withNotices } from '../frames/notices';
 import { sheetFrames } from '../frames/sheetFrame';
 import { trendFrames } from '../frames/trendFrames';
@@ -19,16 +21,12 @@ import type { PanelContext } from './queryKind';
 const CHARTED = 8;
 
 export function incidentPart(panel: PanelContext, query: Query, incident: Incident): Promise<DataFrame[]> {
-  const table = <Row>(sheet: Sheet<Row>, whyEmpty?: string) =>
-    sheetFrames(incident.id, sheet, { panel, query }, [], whyEmpty);
+  const table = <Row>(sheet: Sheet<Row>) => sheetFrames(incident.id, sheet, { panel, query }, []);
   switch (query.incidents.part) {
     case 'members':
       return table(membersSheet(incident));
     case 'suspects':
-      return table(
-        suspectsSheet(incident),
-        'Nothing else differed between the runs, and no commits were ranked: that takes "perftrends index --repo".'
-      );
+      return table(suspectsSheet(incident));
     case 'decision':
       return table(decisionSheet(incident, panel.engine.results.address));
     default:
@@ -36,13 +34,29 @@ export function incidentPart(panel: PanelContext, query: Query, incident: Incide
   }
 }
 
+/** The title's numbers come first. A count that left zero, which has no size, only goes with them. */
+function mostTellingFirst({ members, verdict }: Incident): Member[] {
+  return sort(
+    members,
+    ({ status }) => status === 'recovered',
+    (member) => member.verdict !== verdict,
+    (member) => !(isChange(member) && member.sloAtRisk),
+    (member) => (isChange(member) ? -sizeOf(member.before, member.after) : 0)
+  );
+}
+
 /** The worst measurements, each at one stat. Those of other units would each take an axis, so two units are drawn. */
 async function chartOf(
   { engine, scope, request }: PanelContext,
   query: Query,
-  { members }: Incident
+  incident: Incident
 ): Promise<DataFrame[]> {
-  const measurements = firstOfEach(members, ({ job, metric, labels }) => [job, metric, labels]);
+  const measurements = firstOfEach(mostTellingFirst(incident), ({ job, metric, labels, unit }) => [
+    job,
+    metric,
+    labels,
+    unit,
+  ]);
   const units = [...new Set(measurements.map(({ unit }) => unit))].slice(0, 2);
   const drawn = measurements.filter(({ unit }) => units.includes(unit)).slice(0, CHARTED);
   const perMember = drawn.map(async (member) => {
@@ -65,7 +79,7 @@ async function chartOf(
   });
   const series = (await Promise.all(perMember)).flat();
   const frames = trendFrames(series, {
-    legend: ({ job, labels, stat, metric }) => `${titleOf({ labels, stat, metric })} · ${job}`,
+    legend: (each) => titleOf(each) + (incident.jobs.length > 1 ? ` · ${each.job}` : ''),
     alwaysNamed: [],
     range: [request.range.from.valueOf(), request.range.to.valueOf()],
   });
@@ -76,14 +90,14 @@ async function chartOf(
   );
 }
 
-function membersSheet({ members }: Incident): Sheet<Member> {
+function membersSheet(incident: Incident): Sheet<Member> {
   const level = (title: string, key: 'before' | 'after') => ({
     title,
     value: (member: Member) => (isChange(member) ? member[key] : undefined),
     unit: ({ unit }: Member) => unit,
   });
   return {
-    rows: members,
+    rows: mostTellingFirst(incident),
     columns: [
       {
         title: 'Verdict',
@@ -98,7 +112,7 @@ function membersSheet({ members }: Incident): Sheet<Member> {
         chart: (member) => ({ ...member, time: member.firstRun.start }),
         minWidth: 280,
       },
-      { title: 'Job', value: ({ job }) => job, width: 170 },
+      ...(incident.jobs.length > 1 ? [jobColumn(incident.members)] : []),
       level('Before', 'before'),
       level('After', 'after'),
       {
@@ -111,11 +125,18 @@ function membersSheet({ members }: Incident): Sheet<Member> {
   };
 }
 
-/** What was seen to differ goes before what is guessed. */
-function suspectsSheet({
-  differences,
-  candidates,
-}: Incident): Sheet<{ sort: string; text: string; why: string; link?: string }> {
+interface Suspect {
+  sort: string;
+  text: string;
+  why: string;
+  link?: string;
+}
+
+/** What was seen to differ goes before what is guessed, and the range that holds any other cause comes last. */
+function suspectsSheet(incident: Incident): Sheet<Suspect> {
+  const { differences, candidates, range } = incident;
+  const minuteOf = ({ start }: RunRef) => isoTime(start).slice(0, 16).replace('T', ' ');
+  const isUnranked = candidates.length === 0 && (!range.afterCommit || range.afterCommit !== range.upToCommit);
   return {
     rows: [
       ...differences.map((each) => ({
@@ -124,13 +145,22 @@ function suspectsSheet({
         why: 'Between the last good run and the first bad one.',
       })),
       ...candidates.map((each) => ({ sort: 'candidate', text: candidateText(each), why: each.why, link: each.link })),
+      {
+        sort: 'range',
+        text: rangeText(incident) ?? `${minuteOf(range.good)} to ${minuteOf(range.bad)} UTC`,
+        why: `It began ${runsText(incident)}.`,
+        link: range.link,
+      },
+      ...(isUnranked
+        ? [{ sort: '', text: 'No commits were ranked.', why: 'That takes "perftrends index --repo CLONE".' }]
+        : []),
     ],
     columns: [
-      { title: 'Sort', value: ({ sort }) => sort, width: 100 },
+      { title: 'Sort', value: (suspect) => suspect.sort, width: 100 },
       {
         title: 'Suspect',
         value: ({ text }) => text,
-        link: { title: 'Open the commit', field: 'commitLink', url: ({ link }) => link },
+        link: { title: 'Open in the repository', field: 'commitLink', url: ({ link }) => link },
         minWidth: 300,
       },
       { title: 'Why', value: ({ why }) => why, minWidth: 300 },

@@ -81,7 +81,12 @@ async function listFrames(panel: PanelContext, query: Query, answer: IncidentsAn
 /** What a person would want to know first. */
 function noteOn(incident: Incident): string {
   const { reopened, decision, sloAtRisk } = incident;
-  return [reopened && 'worse since it was known', decision?.note, sloAtRisk && 'SLO at risk', suspectsOf(incident)[0]]
+  return [
+    reopened && `worse since it was ${decision?.status}`,
+    decision?.note,
+    sloAtRisk && 'SLO at risk',
+    suspectsOf(incident)[0],
+  ]
     .filter(Boolean)
     .join('; ');
 }

@@ -14,6 +14,7 @@ import {
   type Demo,
 } from '../../../test/jest/demoSource';
 import type { DataSource } from '../dataSource';
+import { jobColumn } from '../frames/brief';
 import { stretchesOf } from '../frames/stretches';
 
 const ALWAYS = { range: rangeOf(0, NOW + 1000 * DAY) };
@@ -53,14 +54,14 @@ async function tile(kind: string, jobs: string[], more: object = ALWAYS) {
 
 describe('a tile', () => {
   test.each([
-    ['changes', ['fine'], 'green 0, of 1 series'],
-    ['slo', ['fine'], 'green 0, of 1 series with an SLO'],
+    ['changes', ['fine'], 'green 0, among 1 series'],
+    ['slo', ['fine'], 'green 0, among 1 series with an SLO'],
     ['slo', ['no-slo'], 'text Not judged, no series with an SLO'],
-    ['changes', ['barren'], 'text Partly judged, of 1 series; barren: its last 3 runs left no results'],
-    ['changes', ['fine', 'barren'], 'text Partly judged, of 2 series; barren: its last 3 runs left no results'],
+    ['changes', ['barren'], 'text Partly judged, among 1 series; barren: its last 3 runs left no results'],
+    ['changes', ['fine', 'barren'], 'text Partly judged, among 2 series; barren: its last 3 runs left no results'],
     ['slo', ['barren'], expect.stringMatching(/^text .*its last 3 runs left no results/)],
     ['slo', ['gone'], 'text Not judged, 1 not judged'],
-    ['slo', ['twins'], 'red 1, of 1 series with an SLO'],
+    ['slo', ['twins'], 'red 1, among 1 series with an SLO'],
   ])('of %s in %j reads "%s"', async (kind, jobs, expected) => {
     expect(await tile(kind, jobs)).toEqual(expected);
   });
@@ -75,6 +76,23 @@ test('a measurement is one row, whichever of its stats moved', async () => {
   expect(rows).toMatchObject([
     { Verdict: 'regression', Series: expect.stringMatching(/^kube-proxy memory \(nodes\) p\d+ · Res/) },
   ]);
+});
+
+test('a row names its job unless only that job was asked for', async () => {
+  const jobsOf = async (jobs: string[]) =>
+    (await table({ ...KUBE_PROXY, kind: 'changes', jobs })).map(({ Job }) => Job);
+  expect([await jobsOf(['aws-demo']), await jobsOf(['aws-demo', 'gce-demo'])]).toEqual([[undefined], ['aws-demo']]);
+});
+
+test.each([
+  [
+    ['short', 'periodic-kubevirt-e2e-k8s-1.34-sig-performance-kwok'],
+    ['short', '…1.34-sig-performance-kwok'],
+  ],
+  [['a', 'b'].map((start) => `${start}-and-then-an-end-that-is-the-same-in-both`)],
+])('the jobs %j keep what tells them apart', (jobs, shown = jobs) => {
+  const rows = jobs.map((job) => ({ job }));
+  expect(rows.map(jobColumn(rows).value)).toEqual(shown);
 });
 
 test.each([1, 7, 30, 2000])(
@@ -161,6 +179,15 @@ describe('incidents', () => {
     ]);
     expect(await table({ ...query, incidents: { statuses: ['known'] } })).toEqual([
       { Note: expect.stringMatching(/^No incident/) },
+    ]);
+  });
+
+  test('chart the number in their title first, at the stat that has the SLO', async () => {
+    const [{ incidentLink }] = await table(query);
+    const incidents = { id: new URLSearchParams(incidentLink).get('var-incident'), part: 'chart' };
+    expect(legendsOf(await framesOf(source, { ...query, incidents })).slice(0, 2)).toEqual([
+      expect.stringMatching(/^LIST pods \(cluster\) p99/),
+      expect.stringMatching(/^LIST pods \(cluster\) SlowCount/),
     ]);
   });
 

@@ -44,7 +44,7 @@ export const slo: QueryKind = {
       briefSheet({ ...full, rows: distinct }, [
         { title: 'Status', width: 105 },
         'Headroom',
-        ...seriesInBrief(full.rows),
+        ...seriesInBrief(full.rows, query),
         { title: 'Latest', link: latest },
         'Limit',
         {
