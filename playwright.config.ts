@@ -3,9 +3,9 @@ import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 
 function findChromium(): string {
-  const onPath = (process.env.PATH ?? '')
-    .split(delimiter)
-    .flatMap((dir) => ['chromium', 'chromium-browser', 'google-chrome'].map((name) => join(dir, name)));
+  // The shell has no browser window to draw, and takes half the processor time.
+  const names = ['chromium-headless-shell', 'chromium', 'chromium-browser', 'google-chrome'];
+  const onPath = names.flatMap((name) => (process.env.PATH ?? '').split(delimiter).map((dir) => join(dir, name)));
   const found = process.env.CHROMIUM_PATH ?? onPath.find(existsSync);
   if (!found) {
     throw new Error('The end-to-end tests need Chromium. Put it on the PATH, or name it in CHROMIUM_PATH.');
@@ -22,6 +22,8 @@ export default defineConfig({
   expect: { timeout: 30_000 },
   use: {
     viewport: { width: 1280, height: 1100 },
+    // Storage is emptied between tests, but Grafana's 9 MB of script stay compiled.
+    reuseContext: true,
     timezoneId: 'UTC',
     actionTimeout: 30_000,
     screenshot: 'only-on-failure',

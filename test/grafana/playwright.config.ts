@@ -7,7 +7,7 @@ export default defineConfig({
   timeout: preview.timeout,
   expect: preview.expect,
   outputDir: '../../test-results',
-  use: { ...preview.use, baseURL: process.env.GRAFANA_URL ?? 'http://127.0.0.1:3000' },
+  use: { ...preview.use, reuseContext: false, baseURL: process.env.GRAFANA_URL ?? 'http://127.0.0.1:3000' },
   projects: [
     { name: 'auth', testDir: join(dirname(require.resolve('@grafana/plugin-e2e')), 'auth'), testMatch: /.*\.js/ },
     { name: 'smoke', testDir: '.', use: { storageState: 'playwright/.auth/admin.json' }, dependencies: ['auth'] },
