@@ -23,8 +23,8 @@ test('an empty section watches everything, and an address may end in a slash', (
   expect(read('alerts: { publicUrl: "https://a.test/perf/" }').alerts.publicUrl).toBe('https://a.test/perf');
 });
 
-describe('docs/alerting.md', () => {
-  const page = readFileSync('docs/alerting.md', 'utf8');
+describe('the manual', () => {
+  const page = readFileSync('docs/alerting.md', 'utf8') + readFileSync('docs/metrics.md', 'utf8');
 
   it('names every rule, gauge and key', () => {
     const { alerts } = read('alerts: { watches: [{}] }');

@@ -56,7 +56,7 @@ test.each(PAGES)('%s links to pages, headings and scripts that exist', (page) =>
 });
 
 test('the stated limits are the real ones', () => {
-  const table = readFileSync('docs/setup.md', 'utf8').split('## Limits')[1];
+  const table = readFileSync('docs/settings.md', 'utf8').split('## Limits')[1];
   const stated = [...table.matchAll(/\| ([\d,]+)( MiB)?[^|]*\|$/gm)].map(
     ([, number, mib]) => Number(number.replaceAll(',', '')) * (mib ? 2 ** 20 : 1)
   );

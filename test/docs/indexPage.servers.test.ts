@@ -5,7 +5,7 @@ import { perftrendsJson } from '../../dev/support/perftrends';
 import { tempDir } from '../../dev/support/tempDir';
 import { commandsOf, examplesOf } from '../support/docExamples';
 
-const PAGE = ['docs/index.md'];
+const PAGE = ['docs/index.md', 'docs/index-format.md'];
 const cwd = tempDir();
 
 const proxyMemory = async (source: string) => {

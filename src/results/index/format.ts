@@ -1,5 +1,5 @@
 /**
- * The index's files, which docs/index.md describes. Only the manifests are ever replaced: every other file is
+ * The index's files, which docs/index-format.md describes. Only the manifests are ever replaced: every other file is
  * named after a digest of its bytes, which also lets a reader notice damage.
  */
 import * as z from 'zod';
