@@ -104,7 +104,7 @@ export async function withId(id: string, engine: Engine, query: Query, context: 
 export function incidentJson({ id, status, title, verdict, jobs, members, range, decision, ...incident }: Incident) {
   return {
     ...{ id, status, title, verdict, jobs },
-    time: isoTime(range.bad.start),
+    time: isoTime(incident.since),
     changes: inGroups(members.filter(isChange)).map(changeJson),
     presences: members.flatMap((member) => (isChange(member) ? [] : presenceJson(member))),
     afterCommit: range.afterCommit ?? null,
@@ -145,7 +145,7 @@ export function incidentsSheet({ incidents, unjudged, counts }: IncidentsAnswer)
         width: 95,
       },
       { title: 'Incident', value: ({ title }) => title, minWidth: 320 },
-      { title: 'Since', type: 'time', value: ({ range }) => range.bad.start },
+      { title: 'Since', type: 'time', value: ({ since }) => since },
       { title: 'Series', type: 'count', value: ({ members }) => members.length },
       { title: 'SLO at risk', value: ({ sloAtRisk }) => sloAtRisk, width: 170, optional: true },
       ...onlyIn<Incident>(

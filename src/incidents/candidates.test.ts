@@ -7,6 +7,7 @@ import { messagesOf } from '../../test/support/engineOver';
 import { gitHistory } from '../../test/support/gitHistory';
 import { hit, incidentsIn } from '../../test/support/incidentStories';
 import { rangeText } from '../answers/incidents';
+import { open } from '../index';
 import { openRepository } from '../node/gitRepository';
 
 const AWKWARD = '--output=owned $(touch owned) <img src=x> | @team \u001b[31m%H';
@@ -99,12 +100,15 @@ describe('the command', () => {
       }))
     );
 
-  test('gives the same candidates from what `index --repo` stored', async () => {
+  test('gives the same candidates from what `index --repo` stored, under other settings and filters too', async () => {
     const [source, index] = [treeOf(good), tempDir()];
     await perftrendsJson('index', source, index, '--repo', directory);
     const live = await perftrendsJson('incidents', source, '--repo', directory);
     expect(live.incidents[0].candidates).toHaveLength(5);
     expect((await perftrendsJson('incidents', index)).incidents).toEqual(live.incidents);
+    const aliased = await open(index, { aliases: [{ name: 'Load', jobs: ['load'] }] });
+    const [{ jobs, candidates }] = (await aliased.incidents({ where: 'Resource=configmaps' })).incidents;
+    expect([jobs, candidates]).toEqual([['Load'], live.incidents[0].candidates]);
   });
 
   test("prints a commit's title with no control characters", async () => {

@@ -49,6 +49,11 @@ describe('a decision holds, under its id,', () => {
     ['when a job joins in which it is larger', { ...until(45), gce: { list: hit('gce', 121, 300, 45) } }, {}],
     ['in a shorter window', until(45), { query: { runs: { last: 6 } } }],
     ['in a view of another job alone', until(45), { query: { jobs: ['gce'] } }],
+    [
+      'under an alias that its author did not have',
+      until(45),
+      { settings: { aliases: [{ name: 'AWS', jobs: ['aws'] }] } },
+    ],
     ['when its first run is excluded', until(45, ['aws']), { query: { runs: { exclude: ['40'] } } }],
   ])('%s', async (_, jobs, scene) => {
     const decisions = await decide(until(43, ['aws']));

@@ -80,7 +80,9 @@ export async function findingsFor(engine: Engine, query: Query, context: QueryCo
   const jobs = (await resolveJobs(engine, query.jobs, context)).map(({ name }) => name);
   const isPlain = !isNarrowed(query) && !context.splitBy?.length;
   const stored = isPlain ? await engine.results.findings?.(jobs, findingsKey(engine), context) : [];
-  const usable = (stored ?? []).filter((findings) => covers(engine, findings, query, context));
+  const usable = (stored ?? [])
+    .filter((findings) => covers(engine, findings, query, context))
+    .map((findings) => ({ ...findings, lineups: findings.lineups ?? [] }));
   usable.forEach(({ warnings }) => warnings?.forEach(context.warn));
   const rest = jobs.filter((job) => !usable.some((findings) => findings.job === job));
   const fresh = rest.length > 0 || jobs.length === 0 ? await workOut(engine, { ...query, jobs: rest }, context) : [];

@@ -70,6 +70,14 @@ describe('grouping', () => {
     ]);
   });
 
+  test('a drift dates from where it began, and is not blamed on what changed on the way', async () => {
+    const creep = withNoise([...plateaus([100, 30]), ...ramp(100, 160, 60)], 1, 1);
+    const describe = (_: string, day: number) => ({ metadata: { image: day < 60 ? 'old' : 'new' } });
+    const [{ since, differences }] = await told({ gce: { creep } }, { describe });
+    expect(Math.abs(since - startOf(30))).toBeLessThan(startOf(5) - startOf(0));
+    expect(differences).toEqual([]);
+  });
+
   test.each([
     [5, ['open']],
     [25, ['open', 'recovered']],

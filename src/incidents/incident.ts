@@ -6,7 +6,7 @@ import { isSameSeries } from '../series/series';
 import { groupsOf, hasGrown, idOf, wasSeen, type Decision } from './decisions';
 import { isFiring, STATUSES, type Difference, type RunRef, type Status, type Verdict } from './finding';
 import type { Findings } from './findings';
-import { groupMembers, isChange, RELAPSE_RUNS, symptomOf, type Group, type Member } from './group';
+import { groupMembers, isChange, isDrift, RELAPSE_RUNS, symptomOf, type Group, type Member } from './group';
 import type { Candidate } from './rank';
 import { magnitudeOf, titleOf } from './title';
 
@@ -20,6 +20,8 @@ export interface Incident {
   members: Member[];
   /** Those of its first appearance. The rest came with a relapse. */
   onset: Member[];
+  /** The start of its first bad run: for a drift, where the climb began. */
+  since: number;
   /** The cause lies after `good`, up to `bad`: what all members' ranges share. The two may be of different jobs. */
   range: { good: RunRef; bad: RunRef; afterCommit?: string; upToCommit?: string; inferred: boolean; link?: string };
   /** Likeliest first. Empty without a repository. */
@@ -104,7 +106,10 @@ function toIncident({ members: group, onset }: Group, settings: Settings): Incid
     ({ confirmedRun }) => confirmedRun.end ?? confirmedRun.start,
     symptomOf
   );
-  const telling = mostTellingFirst(onset);
+  // A drift's causes are spread over its length, so its fainter members do not narrow it, and no one difference explains it.
+  const drift = members.find((member) => isDrift(member) && onset.includes(member));
+  const telling = drift ? [] : mostTellingFirst(onset);
+  const range = rangeOf(drift ? [drift] : telling, settings);
   const jobs = [...new Set(members.map(({ job }) => job))].sort();
   const atRisk = leading.filter(isChange).find((change) => change.sloAtRisk && change.status !== 'recovered');
   return {
@@ -113,7 +118,8 @@ function toIncident({ members: group, onset }: Group, settings: Settings): Incid
       leading.filter((member) => status === 'recovered' || member.status !== 'recovered'),
       members
     ),
-    range: rangeOf(telling, settings),
+    range,
+    since: (drift?.firstRun ?? range.bad).start,
     differences: jobs.flatMap(
       (job) =>
         telling.find((member) => member.job === job)?.suspects.differences.map((each) => ({ job, ...each })) ?? []

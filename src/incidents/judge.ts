@@ -2,8 +2,8 @@
 import { max, sum } from 'd3-array';
 import type { Query } from '../model/query';
 import type { Engine, QueryContext } from '../series/engine';
-import { jobNames } from '../series/jobs';
-import { nameSuspects, recallSuspects } from './candidates';
+import { jobNames, resolveJobs } from '../series/jobs';
+import { nameSuspects, recallSuspects, type Lineup } from './candidates';
 import type { Change } from './change';
 import type { Decision } from './decisions';
 import { compileWindow, findingsFor, isNarrowed, type Findings } from './findings';
@@ -72,12 +72,50 @@ export async function addSuspects(
   findings: Findings[],
   context: QueryContext
 ): Promise<void> {
+  const { repository, settings } = engine;
+  const jobs = new Set(incidents.flatMap((incident) => incident.jobs));
+  const stored = repository
+    ? undefined
+    : await storedLineups(
+        engine,
+        findings.filter(({ job }) => jobs.has(job)),
+        context
+      );
   for (const incident of incidents) {
-    if (engine.repository) {
-      await nameSuspects(incident, engine.repository, engine.settings, context);
+    if (repository) {
+      await nameSuspects(incident, repository, settings, context);
     } else {
-      const stored = findings.flatMap(({ job, lineups = [] }) => (incident.jobs.includes(job) ? lineups : []));
-      recallSuspects(incident, stored, engine.settings);
+      recallSuspects(
+        incident,
+        incident.jobs.flatMap((job) => stored?.get(job) ?? []),
+        settings
+      );
     }
   }
+}
+
+/** By job. A range's commits are the same whatever settings or filters found it, so findings that were worked out anew use them too. */
+async function storedLineups(
+  engine: Engine,
+  findings: Findings[],
+  context: QueryContext
+): Promise<Map<string, Lineup[]>> {
+  const lineups = new Map(findings.map(({ job, lineups: own }) => [job, own ?? []]));
+  const lacking = findings.filter(({ lineups: own }) => !own).map(({ job }) => job);
+  if (lacking.length > 0) {
+    const jobs = await resolveJobs(engine, lacking, context);
+    const stored =
+      (await engine.results.findings?.(
+        jobs.flatMap(({ sources }) => sources),
+        undefined,
+        context
+      )) ?? [];
+    for (const { name, sources } of jobs) {
+      lineups.set(
+        name,
+        stored.flatMap(({ job, lineups: own = [] }) => (sources.includes(job) ? own : []))
+      );
+    }
+  }
+  return lineups;
 }

@@ -18,8 +18,8 @@ const REMEMBERED_VALUES = 300_000;
 
 /** What an index may hold beside its results. */
 export interface Published {
-  /** For those of the jobs whose findings were stored under this `findingsKey`. */
-  findings?(jobs: string[], key: string, context: ReadContext): Promise<Findings[]>;
+  /** For those of the jobs whose findings were stored under this `findingsKey`, or without one under any. */
+  findings?(jobs: string[], key: string | undefined, context: ReadContext): Promise<Findings[]>;
   decisions?(context: ReadContext): Promise<Decision[]>;
 }
 

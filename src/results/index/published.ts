@@ -60,8 +60,8 @@ export function published(storage: Storage, rootOf: (signal?: AbortSignal) => Pr
       const wanted = new Set(jobs);
       const lines = (await fleets.get('', readFleet, signal)).flatMap(({ header, lines: all }) =>
         header.summaries.map((summary, position) => {
-          const line = summary.key === key && wanted.has(summary.job) ? all()?.[position] : undefined;
-          return line === '' ? ownLine(summary.job, key, signal) : line;
+          const line = (key ?? summary.key) === summary.key && wanted.has(summary.job) ? all()?.[position] : undefined;
+          return line === '' ? ownLine(summary.job, summary.key, signal) : line;
         })
       );
       return (await Promise.all(lines)).flatMap((line) =>
