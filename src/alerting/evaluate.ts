@@ -3,7 +3,7 @@ import { lineupsOf } from '../incidents/candidates';
 import { runRef } from '../incidents/finding';
 import { addTracked, noFindings, warnOfIdleAcceptances } from '../incidents/findings';
 import { judgeFindings } from '../incidents/incident';
-import { decisionsOf } from '../incidents/judge';
+import { decisionsOf, warnOfIdleDecisions } from '../incidents/judge';
 import { analysedRuns, trackMetric, type Tracked } from '../incidents/track';
 import { messageOf, UserError, type Warning } from '../model/problems';
 import { migrateQuery } from '../model/query';
@@ -60,7 +60,10 @@ export async function evaluate(engine: Engine, options: EvaluateOptions = {}): P
   const idleWatches = watches.all.flatMap((watch, position) =>
     watch.ignore || used.has(position) || !applying.includes(watch) ? [] : position + 1
   );
-  return { ...conclude(engine, jobs, await decisionsOf(engine, context)), idleWatches, warnings: context.warnings() };
+  const { unmatched, ...concluded } = conclude(engine, jobs, await decisionsOf(engine, context));
+  const whole = jobs.flatMap(({ findings, failures }) => (failures.length === 0 && findings) || []);
+  await warnOfIdleDecisions(engine, unmatched, whole, context);
+  return { ...concluded, idleWatches, warnings: context.warnings() };
 }
 
 /** A metric that cannot be read costs only its own verdicts. With `engine.repository`, the findings get their lineups. */

@@ -57,8 +57,8 @@ export function conclude(
   { settings }: Pick<Engine, 'settings'>,
   judged: JobVerdicts[],
   decisions: Decision[]
-): Pick<Verdicts, 'jobs' | 'regressions' | 'incidents'> {
-  const { incidents, members } = judgeFindings(
+): Pick<Verdicts, 'jobs' | 'regressions' | 'incidents'> & { unmatched: Decision[] } {
+  const { incidents, members, unmatched } = judgeFindings(
     judged.flatMap(({ findings }) => findings ?? []),
     decisions,
     settings
@@ -83,7 +83,7 @@ export function conclude(
         : verdict;
     }),
   }));
-  return { jobs, regressions: [...firing.values()], incidents };
+  return { jobs, regressions: [...firing.values()], incidents, unmatched };
 }
 
 /** What could not be judged this time keeps its earlier verdict: a damaged file must not look like a recovery. */

@@ -36,12 +36,7 @@ export async function judge(engine: Engine, query: Query, context: QueryContext)
     await decisionsOf(engine, context),
     engine.settings
   );
-  if (unmatched.length > 0 && !isNarrowed(query)) {
-    const everyJob = await jobNames(engine, context);
-    for (const { id } of unmatched.filter((decision) => wasLookedFor(decision, findings, everyJob))) {
-      context.warn({ code: 'matches-nothing', message: `The decision on ${id} matches no incident.` });
-    }
-  }
+  await warnOfIdleDecisions(engine, isNarrowed(query) ? [] : unmatched, findings, context);
   const isShown = compileWindow(query, context);
   const shown = members.filter(isShown);
   const total = (key: keyof Findings['counts']) => sum(findings, ({ counts }) => counts[key]);
@@ -56,8 +51,20 @@ export async function judge(engine: Engine, query: Query, context: QueryContext)
   };
 }
 
+export async function warnOfIdleDecisions(
+  engine: Engine,
+  unmatched: Decision[],
+  findings: Findings[],
+  context: QueryContext
+): Promise<void> {
+  const everyJob = unmatched.length > 0 ? await jobNames(engine, context) : [];
+  for (const { id } of unmatched.filter((decision) => wasLookedFor(decision, findings, everyJob))) {
+    context.warn({ code: 'matches-nothing', message: `The decision on ${id} matches no incident.` });
+  }
+}
+
 /** Whether the findings cover the decision's jobs and time. One that names no job of the source could be about any. */
-export function wasLookedFor({ jobs = [], upTo, asOf }: Decision, findings: Findings[], everyJob: string[]): boolean {
+function wasLookedFor({ jobs = [], upTo, asOf }: Decision, findings: Findings[], everyJob: string[]): boolean {
   const named = jobs.filter((job) => everyJob.includes(job));
   const spans = (named.length > 0 ? named : everyJob).map((job) => findings.find((each) => each.job === job));
   const isTooOld = ({ span }: Findings) => span?.isWhole === false && Date.parse(upTo ?? '') < span.oldest;

@@ -66,6 +66,12 @@ export class IndexFolder {
     return bytes && digestOf(bytes);
   }
 
+  /** Changes whenever the file is written or replaced, and costs no read. */
+  stampOf(path: string): string {
+    const stats = unlessMissing(() => statSync(join(this.root, path)));
+    return `${stats?.ino} ${stats?.size} ${stats?.mtimeMs} ${stats?.ctimeMs}`;
+  }
+
   /** The paths of all files below a folder. */
   filesIn(folder: string): string[] {
     const entries = unlessMissing(() => readdirSync(join(this.root, folder), { withFileTypes: true })) ?? [];

@@ -17,7 +17,7 @@ import type { ChosenJob, Failure } from './chooseJobs';
 import { IndexFolder, IndexWriteError } from './indexFolder';
 import { indexJob, type JobIndexing, type JobOutcome } from './indexJob';
 import { readStoredJob } from './storedJob';
-import { basisOf, fits, hasCandidates, openSummary, summarise } from './summary';
+import { basisOf, fits, hasCandidates, summarise, summaryHeaderOf } from './summary';
 
 /** Each artifact is read once, so only the small ones that had to be opened to learn their metric are worth keeping. */
 const CACHE_BYTES = 256 * 1024;
@@ -113,7 +113,7 @@ export async function workOn(job: ChosenJob, opened: OpenPass): Promise<JobRepor
 /** Gives the verdicts where they had to be worked out. Those of a job that could not be judged whole are not stored. */
 async function updateSummary(job: Job, { folder, engine, key, signal }: OpenPass, isDue = false) {
   const [path, basis] = [summaryPath(job.name), basisOf(folder, job.sources)];
-  const { header } = openSummary(folder.read(path)) ?? {};
+  const header = summaryHeaderOf(folder, path);
   const isCurrent = header && fits(header, { job: job.name, key, basis }) && (await hasCandidates(header, engine));
   if (basis.length === 0 || (isCurrent && !isDue)) {
     return undefined;

@@ -54,7 +54,7 @@ export async function pruneIndex(out: string, options: PruneOptions): Promise<Re
     removed.files += [...had.keys()].filter((file) => !has.has(file)).length;
     removed.bytes += sum(had.values()) - sum(has.values());
   }
-  if (removed.runs > 0) {
+  if (removed.runs > 0 && !options.dryRun) {
     await publishRoot(folder, root.shards);
     // The pruned jobs' summaries no longer fit, and drop out until the next pass.
     const { shards: count = 1 } = root;

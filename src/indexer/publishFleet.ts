@@ -12,7 +12,7 @@ import {
 import { shardOf, type Shard } from './chooseJobs';
 import type { IndexFolder } from './indexFolder';
 import { indexedJobs } from './publishRoot';
-import { basisOf, fits, openSummary } from './summary';
+import { basisOf, fits, openSummary, summaryHeaderOf } from './summary';
 
 /** A job whose verdicts compress to more costs its readers a request of its own, and the others nothing. */
 const LONGEST_LINE_BYTES = 64 * 1024;
@@ -23,7 +23,7 @@ export async function publishFleet(folder: IndexFolder, { index, count }: Shard 
   async function ifChanged(): Promise<Uint8Array | undefined> {
     const files = folder.filesIn(SUMMARIES_FOLDER).filter((file) => file.endsWith('.gz'));
     const current = files.sort().flatMap((file) => {
-      const { header } = openSummary(folder.read(file)) ?? {};
+      const header = summaryHeaderOf(folder, file);
       const sources = header?.basis.map(([job]) => job) ?? [];
       const isOurs = header && shardOf(header.job, count) === index;
       return isOurs && fits(header, { ...header, basis: basisOf(folder, sources) }) ? { file, header } : [];

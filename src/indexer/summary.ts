@@ -18,8 +18,9 @@ import {
 } from '../results/index/summaryFile';
 import { createContext, type Engine } from '../series/engine';
 import type { Job } from '../series/jobs';
-import type { IndexFolder } from './indexFolder';
+import { digestOf, type IndexFolder } from './indexFolder';
 import { Numbering } from './numbering';
+import { rememberFile } from './rememberFile';
 
 export type Summary = LinesFile<SummaryHeader>;
 
@@ -40,9 +41,14 @@ interface StoredSeries {
   rows: Array<[metric: number, labels: number, quantity: number, run: number, latest: number, baseline?: number]>;
 }
 
+const revisionOf = rememberFile(digestOf);
+
+/** Of the summary at a path, if that is sound. */
+export const summaryHeaderOf = rememberFile((bytes) => openSummary(bytes)?.header);
+
 export function basisOf(folder: IndexFolder, sources: string[]): SummaryHeader['basis'] {
   return sources.toSorted().flatMap((job) => {
-    const revision = folder.revisionOf(jobPaths(job).manifest);
+    const revision = revisionOf(folder, jobPaths(job).manifest);
     return revision ? [[job, revision]] : [];
   });
 }

@@ -8,12 +8,13 @@ import {
   openSummary,
   seriesIn,
   summarise,
+  summaryHeaderOf,
   valueCountOf,
   verdictsIn,
   type StoredVerdicts,
 } from '../indexer/summary';
 import { seriesKey } from '../model/series';
-import { summaryPath } from '../results/index/summaryFile';
+import { summaryPath, type SummaryHeader } from '../results/index/summaryFile';
 import type { Engine } from '../series/engine';
 import type { Job } from '../series/jobs';
 import type { SeriesRef } from '../series/series';
@@ -37,15 +38,16 @@ export async function renewSummaries(
   const summaries = new Map<string, JobSummary>();
   for (const job of jobs) {
     const basis = basisOf(folder, job.sources);
-    const file = folder.read(summaryPath(job.name));
-    const stored = openSummary(file);
-    const isCurrent = stored && fits(stored.header, { job: job.name, key, basis });
-    const stamp = JSON.stringify([key, basis, isCurrent && stored.header.digest]);
+    const isCurrent = (header?: SummaryHeader) => header && fits(header, { job: job.name, key, basis });
+    const header = summaryHeaderOf(folder, summaryPath(job.name));
+    const stamp = JSON.stringify([key, basis, isCurrent(header) && header?.digest]);
     const before = earlier.get(job.name);
     if (before?.stamp === stamp) {
       summaries.set(job.name, before);
     } else {
-      const kept = isCurrent && verdictsIn(stored);
+      const file = folder.read(summaryPath(job.name));
+      const stored = openSummary(file);
+      const kept = stored && isCurrent(stored.header) && verdictsIn(stored);
       const { bytes, verdicts } = kept ? { bytes: file, verdicts: kept } : await summarise(engine, job, { key, basis });
       summaries.set(job.name, packed(verdicts.failures.length === 0 ? stamp : undefined, verdicts, bytes));
     }

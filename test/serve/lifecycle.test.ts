@@ -163,6 +163,10 @@ test('a decision silences its incident with no restart, and reaches the readers 
   await perftrendsJson('triage', source, (await incident()).id, '--as', 'known', '--triage', triage);
   await eventually(async () => expect(await server.gauge('perftrends_incident')).toBe(0));
   expect(await incident()).toMatchObject({ status: 'known' });
+  expect(server.log()).not.toContain('matches no incident');
+
+  writeFileSync(triage, 'decisions: [{id: 20250101-1200-0badc0de, status: known}]');
+  await eventually(async () => expect(server.log()).toContain('20250101-1200-0badc0de matches no incident'));
   await server.stop();
 });
 
