@@ -195,11 +195,12 @@ function detailsOf(incident: Incident): string[] {
   return [`${id}  ${title}`, ...lines.flatMap((line) => (line ? `  ${line}` : []))];
 }
 
-/** Names the runs' jobs where there are several. */
-export function runsText({ range: { good, bad }, jobs, members }: Incident): string {
-  const named = (side: 'good' | 'bad', { id, start }: RunRef) => {
+/** Names the runs' jobs where there are several, and their versions where no commit says what was tested. */
+export function runsText({ range: { good, bad, upToCommit }, jobs, members }: Incident): string {
+  const named = (side: 'good' | 'bad', { id, start, version }: RunRef) => {
     const owner = members.find(({ suspects }) => suspects[side].id === id && suspects[side].start === start);
-    return jobs.length > 1 && owner ? `${id} of ${owner.job}` : id;
+    const tested = !upToCommit && version && good.version !== bad.version ? ` (${version})` : '';
+    return (jobs.length > 1 && owner ? `${id} of ${owner.job}` : id) + tested;
   };
   return `after run ${named('good', good)}, up to run ${named('bad', bad)}`;
 }

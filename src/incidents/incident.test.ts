@@ -1,5 +1,5 @@
 import { plateaus, ramp, withNoise } from '../../dev/bench/noise';
-import { commitOf, perfData, builds, startOf, wobble } from '../../dev/support/builds';
+import { commitOf, idOf, perfData, builds, startOf, wobble } from '../../dev/support/builds';
 import { engineOver, queryFor } from '../../test/support/engineOver';
 import { history, hit, incidentsIn, inEachJob, slotOf, type Scene } from '../../test/support/incidentStories';
 import { findIncidents, runsText, suspectsOf } from '../answers/incidents';
@@ -23,6 +23,12 @@ describe('grouping', () => {
     const [incident] = await told(oneCause, { query: { jobs: ['gce'] } });
     expect(incident.range).toMatchObject({ afterCommit: commitOf(120), upToCommit: commitOf(123) });
     expect(runsText(incident)).toBe('after run 40, up to run 41');
+  });
+
+  test('runs with no commit are told by their versions', async () => {
+    const describe = (_: string, day: number) => ({ commit: undefined, version: `4.20.0-nightly-${day}` });
+    const [incident] = await told(oneCause, { describe, query: { jobs: ['gce'] } });
+    expect(runsText(incident)).toBe('after run 40 (4.20.0-nightly-40), up to run 41 (4.20.0-nightly-41)');
   });
 
   test('a job on another release does not narrow the range', async () => {
@@ -105,6 +111,22 @@ describe('titles', () => {
     expect(incidents.map(({ title, members }) => [title, members.length])).toEqual([
       [expect.stringMatching(/^LIST configmaps latency \+(39|40|41)% in 3 jobs$/), 12],
     ]);
+  });
+
+  test("leave out kube-burner's boilerplate, and name a number's label", async () => {
+    const quantiles = (day: number) => [
+      {
+        ...{ metricName: 'podLatencyQuantilesMeasurement', jobName: 'density', quantileName: 'Ready' },
+        P99: wobble(day) * (day < 30 ? 1000 : 2000),
+      },
+    ];
+    const files = builds(35, () => ({ metadata: { workers: 24 } }));
+    for (let day = 0; day < 35; day++) {
+      files[`load/${idOf(day)}/artifacts/podLatencyQuantilesMeasurement-density.json`] = JSON.stringify(quantiles(day));
+    }
+    const { engine } = await engineOver(files, { splitBy: ['workers'] });
+    const [{ title }] = (await findIncidents(engine, queryFor(), {})).incidents;
+    expect(title).toMatch(/^pod latency Ready workers=24 \+\d+% in load$/);
   });
 
   test('lead with the largest mover, and count the rest', async () => {

@@ -9,7 +9,13 @@ import { isBucket } from './prepare';
 
 /** In the order that people say them. Any other label follows, but for those that only qualify. */
 const SPOKEN = ['Verb', 'component', 'Resource', 'Subresource', 'Metric', 'Name'];
-const QUALIFIERS = ['Scope', 'container', 'Test', NODE_GROUP];
+const QUALIFIERS = [
+  'Scope',
+  'container',
+  'Test',
+  NODE_GROUP,
+  ...'jobName instance node endpoint service job'.split(' '),
+];
 
 /** Halving is as large a change as doubling. So is leaving zero, which has no ratio and is often tiny. */
 export function magnitudeOf(member: Member): number {
@@ -59,9 +65,13 @@ function moveOf(same: Member[]): string {
 
 function subjectOf({ metric, labels, stat, unit }: SeriesRef): string {
   const others = Object.keys(labels).filter((name) => !SPOKEN.includes(name) && !QUALIFIERS.includes(name));
-  const values = [...new Set([...SPOKEN, ...others].map((name) => labelValue(labels, name)))].filter(Boolean);
+  // A bare number would run into the size.
+  const spoken = (name: string, value = labelValue(labels, name)) =>
+    /^[\d.]+$/.test(value) ? `${name}=${value}` : value;
+  const values = [...new Set([...SPOKEN, ...others].map((name) => spoken(name)))].filter(Boolean);
   const measurement = metric
     .split('_')[0]
+    .replace(/(?<=.)QuantilesMeasurement$/, '')
     .replace(/([a-z])([A-Z])(?=[a-z])/g, (_, end, start) => `${end} ${start.toLowerCase()}`);
   const isNamed = SPOKEN.some((name) => labelValue(labels, name));
   const words = [...(isNamed ? [] : [measurement]), ...values].join(' ');

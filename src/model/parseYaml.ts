@@ -6,7 +6,8 @@ export function parseYaml(text: string): unknown {
   const revive = (_key: unknown, value: unknown) =>
     typeof value !== 'bigint' ? value : Number.isSafeInteger(Number(value)) ? Number(value) : String(value);
   try {
-    return parse(text, revive, { intAsBigInt: true }) ?? undefined;
+    // The parser takes a lone CR for text, so a file with those would be one comment.
+    return parse(text.replace(/\r\n?/g, '\n'), revive, { intAsBigInt: true }) ?? undefined;
   } catch (error) {
     throw new UserError(`This is not valid YAML. ${messageOf(error).split(':\n')[0]}.`);
   }

@@ -22,6 +22,7 @@ const commentsOf = (text: string) => text.match(/#[^\r\n]*/g) ?? [];
 test.each([
   ['as typed', TYPED],
   ['with CRLF', TYPED.replaceAll('\n', '\r\n')],
+  ['with CR', TYPED.replaceAll('\n', '\r')],
   ['with a byte order mark', `\uFEFF${TYPED}`],
   ['as UTF-16', Buffer.from(`\uFEFF${TYPED}`, 'utf16le')],
   ['with a document marker', `---\n${TYPED}`],

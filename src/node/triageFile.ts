@@ -16,7 +16,7 @@ export async function readDecisions(file: string): Promise<Decision[] | undefine
 
 async function readText(file: string): Promise<string | undefined> {
   try {
-    return decodeText(await readFile(file));
+    return decodeText(await readFile(file)).replace(/\r(?!\n)/g, '\n');
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code === 'ENOENT') {
       return undefined;
