@@ -1,0 +1,51 @@
+// What is normal for one series: its present level, and how far its runs have strayed from the level of their time.
+import { count } from 'd3-array';
+import { trackChanges } from '../lives';
+import { fittedLevels } from '../lives/life';
+import { withoutGaps } from '../shifts/signal';
+import { middle, type Level } from './trial';
+
+/** Runs that make a level. Fewer follow wander better, and know the level less well. */
+export const LEVEL_RUNS = 25;
+/** Of a drift, whose older runs lag behind it. */
+const DRIFT_LEVEL_RUNS = 5;
+/** Up to this share of zeros are no reason to leave the logarithmic scale. */
+const STRAY_ZEROS = 0.05;
+
+export interface Usual extends Level {
+  /** How many runs the level rests on. */
+  count: number;
+  /** For each of `runs`, which are those that have a value. */
+  residuals: number[];
+  runs: number[];
+}
+
+/** `given` has a value. `since` is the earliest run that the level may rest on. */
+export function usualOf(given: Array<number | null>, since = 0): Usual {
+  const history = withoutStrayZeros(given);
+  const { values, runs } = withoutGaps(history);
+  const logarithmic = values.every((value) => value > 0);
+  const scale = logarithmic ? Math.log : Number;
+  // A spell that came and went is part of what the series does, and stays in its tails.
+  const lives = trackChanges(history, {}).filter(({ faded, recovery }) => !(faded && recovery));
+  const fitted = lives.length > 0 ? fittedLevels(history, lives) : undefined;
+  const residuals = values.map((value, index) => scale(value) - (fitted ? scale(fitted[runs[index]] ?? NaN) : 0));
+  for (let end = values.length; end > 0; ) {
+    const start = end < 1.5 * LEVEL_RUNS ? 0 : end - LEVEL_RUNS;
+    const center = middle(residuals.slice(start, end));
+    for (; end > start; end--) {
+      residuals[end - 1] -= center;
+    }
+  }
+  const last = lives.at(-1);
+  const edge = last?.recovery?.first ?? (last?.shape === 'drift' ? last.latest + 1 - DRIFT_LEVEL_RUNS : last?.first);
+  const present = runs.filter((run) => run >= Math.max(since, edge ?? 0)).length;
+  const recent = values.slice(-Math.min(LEVEL_RUNS, present || 1));
+  return { logarithmic, residuals, runs, level: middle(recent), count: recent.length };
+}
+
+function withoutStrayZeros(history: Array<number | null>): Array<number | null> {
+  const zeros = history.filter((value) => value === 0).length;
+  const isStray = zeros > 0 && zeros <= STRAY_ZEROS * count(history) && history.findLast((each) => each !== null) !== 0;
+  return isStray ? history.map((value) => value || null) : history;
+}
