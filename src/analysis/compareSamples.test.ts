@@ -98,3 +98,8 @@ it.each<[string, Pairs]>([
 ])('is withheld for %s', (_, pairs) => {
   expect(geomeanRatio(pairs)).toBeNull();
 });
+
+test.each([50, 51, 100, 1000])('one run below all of %d is significant', (runs) => {
+  const history = Array.from({ length: runs }, (_, run) => 100 + (run % 37));
+  expect(compareSamples(history, [10])).toMatchObject({ p: expect.closeTo(2 / (runs + 1), 9) });
+});

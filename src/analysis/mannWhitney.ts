@@ -5,6 +5,11 @@ import { LRUCache } from 'lru-cache';
 const EXACT_RUNS = 50;
 /** With ties each row needs a distribution of its own, whose cost grows with the product of the sizes. */
 const EXACT_TIED_PAIRS = 25 * 25;
+/**
+ * Against so few runs the normal curve is far off, and for one run never significant. Such a test stays exact until the
+ * runs beyond the first, times all of them, pass `cost`.
+ */
+const EXACT_FEW = { runs: 3, cost: 2_000 };
 
 /** Rows of one comparison mostly share their sizes, and so their distribution. */
 const distributions = new LRUCache<string, Float64Array>({ max: 64 });
@@ -23,7 +28,8 @@ export function mannWhitney(a: readonly number[], b: readonly number[]): number 
   const ranks = pooled.map((value) => rankOf.get(value) ?? 0);
   const observed = sum(fewer, (value) => rankOf.get(value));
   const tied = rankOf.size < pooled.length;
-  const exact = tied ? fewer.length * more.length <= EXACT_TIED_PAIRS : more.length <= EXACT_RUNS;
+  const isFew = fewer.length <= EXACT_FEW.runs && (fewer.length - 1) * pooled.length <= EXACT_FEW.cost;
+  const exact = isFew || (tied ? fewer.length * more.length <= EXACT_TIED_PAIRS : more.length <= EXACT_RUNS);
   return Math.min(1, 2 * (exact ? exactTail : normalTail)(ranks, fewer.length, observed));
 }
 

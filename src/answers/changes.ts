@@ -93,10 +93,11 @@ export function changesSheet({ changes, unjudged, counts }: ChangesAnswer): Shee
     rows: changes,
     columns: [
       { title: 'Group', only: 'terminal', type: 'count', value: ({ group }) => group },
+      { title: 'Verdict', only: 'terminal', value: qualified },
       {
         title: 'Verdict',
+        only: 'panel',
         value: standingOf,
-        text: qualified,
         colours: { regression: 'red', improvement: 'green', change: 'orange' },
         width: 115,
       },

@@ -1,7 +1,7 @@
 /** Columns and sentences that several kinds share. */
 import type { RunRef } from '../incidents/finding';
 import type { Unjudged } from '../incidents/track';
-import { formatLabels } from '../model/labels';
+import { formatLabels, labelValue, type Labels } from '../model/labels';
 import { listSome } from '../model/suggest';
 import type { SeriesRef } from '../series/series';
 import type { Column } from './kind';
@@ -33,6 +33,23 @@ export function seriesColumns<Row extends SeriesRef>(rows: Row[], chart?: Column
     { title: 'Series', header: 'labels', value: ({ labels }) => formatLabels(labels), minWidth: 340, optional: true },
     { title: 'Stat', value: ({ stat }) => stat, width: 75 },
   ];
+}
+
+/** Short names for rows, without what all of them share. `shared` says those labels once. */
+export function shortNames(rows: SeriesRef[]) {
+  const differ = (pick: (row: SeriesRef) => string) => rows.some((row) => pick(row) !== pick(rows[0]));
+  const [withJob, withMetric] = [differ(({ job }) => job), differ(({ metric }) => metric)];
+  const isShared = ([name]: string[]) => !differ(({ labels }) => labelValue(labels, name));
+  const shared: Labels = Object.fromEntries(Object.entries(rows.at(0)?.labels ?? {}).filter(isShared));
+  const ownLabels = ({ labels }: SeriesRef) =>
+    Object.entries(labels).flatMap(([name, value]) => (Object.hasOwn(shared, name) ? [] : value));
+  return {
+    withMetric,
+    ownLabels,
+    nameOf: (row: SeriesRef) =>
+      [withJob && row.job, withMetric && row.metric, ...ownLabels(row)].filter(Boolean).join(' ') || row.metric,
+    shared: formatLabels(shared) ? [`In every row: ${formatLabels(shared)}.`] : [],
+  };
 }
 
 export function caveatOf(unjudged: Unjudged[]): string | undefined {

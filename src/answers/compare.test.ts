@@ -23,6 +23,12 @@ test.each([
   expect(warnings).toEqual([]);
 });
 
+test('a difference under the smallest size is the same, however sure', async () => {
+  const sides = { base: { skip: 5, last: 5 }, new: { last: 5 } };
+  const verdictAt = async (minSize) => (await compare(doubled, sides, { detection: { minSize } })).rows[0].verdict;
+  expect([await verdictAt(0.9), await verdictAt(1.1)]).toEqual(['worse', 'same']);
+});
+
 test('three runs against three are too few, however far apart', async () => {
   const { rows } = await compare(doubled, { base: { skip: 7, last: 3 }, new: { last: 3 } });
   expect(rows).toMatchObject([{ verdict: 'too-few-runs', runsNeeded: 4 }]);

@@ -2,7 +2,6 @@ import { max, sort } from 'd3-array';
 import * as z from 'zod';
 import type { SampleSummary } from '../analysis/compareSamples';
 import { formatDelta, formatNumber, formatValue } from '../model/formatNumbers';
-import { formatLabels, labelValue, type Labels } from '../model/labels';
 import { parseTime } from '../model/parseTime';
 import { UsageError, UserError } from '../model/problems';
 import type { Query, Side } from '../model/query';
@@ -11,9 +10,19 @@ import { compareSeries, type Comparison, type ComparisonRow } from '../series/co
 import { createContext, type Answer, type QueryScope, type QueryContext, type Engine } from '../series/engine';
 import { loadSeries } from '../series/loadSeries';
 import type { Series, SeriesRef } from '../series/series';
-import { isoTime, onlyIn, quantityColumn, seriesColumns } from './columns';
+import { isoTime, onlyIn, quantityColumn, seriesColumns, shortNames } from './columns';
 import { defineKind, type Column, type Sheet } from './kind';
-import { filters, flag, queryOf, seriesOptions, someOf, texts, time, warnOfDefaultLimit } from './options';
+import {
+  detectionOptions,
+  filters,
+  flag,
+  queryOf,
+  seriesOptions,
+  someOf,
+  texts,
+  time,
+  warnOfDefaultLimit,
+} from './options';
 
 export interface ComparisonAnswer extends Answer, Comparison {}
 
@@ -24,6 +33,7 @@ export const compareKind = defineKind({
   options: {
     new: z.string().optional(),
     ...seriesOptions,
+    minSize: detectionOptions.minSize,
     baseJob: flag('<job...>', "the base side's job", texts.optional()),
     baseRuns: flag('<filter...>', "the base side's runs, as in --run-where", filters.optional()),
     baseFrom: flag('<time>', "the base side's start", time('start').optional()),
@@ -107,7 +117,10 @@ export async function compareRuns(
       message: `The runs of ${listSome([...jobs])} are pooled on one side. If they are different tests, compare one job with one.`,
     });
   }
-  return { ...compareSeries(before, after, { byJob, correct }, context), warnings: context.warnings() };
+  return {
+    ...compareSeries(before, after, { byJob, correct, minSize: query.detection.minSize }, context),
+    warnings: context.warnings(),
+  };
 }
 
 function loadSide(engine: Engine, query: Query, side: Side, context: QueryContext): Promise<Series[]> {
@@ -159,15 +172,9 @@ export function worstFirst(rows: ComparisonRow[]): ComparisonRow[] {
 
 /** A terminal's is in benchstat's manner, `15.3 ±10%  171.3 ±7%  +1022% (p=0.008 n=5+5)`, which reviewers know. */
 export function comparisonSheet({ rows: compared, geomeans }: Comparison): Sheet<SheetRow> {
-  const differ = (pick: (row: ComparisonRow) => string) => compared.some((row) => pick(row) !== pick(compared[0]));
-  const [withJob, withMetric] = [differ(({ job }) => job), differ(({ metric }) => metric)];
-  // Labels that every row has would make the table too wide for a pull request, so they are said once.
-  const shared = only(compared[0]?.labels ?? {}, (name) => !differ(({ labels }) => labelValue(labels, name)));
-  const nameOf = ({ job, metric, labels, meanOf }: SheetRow) => {
-    const own = Object.values(only(labels, (name) => !Object.hasOwn(shared, name)));
-    const parts = meanOf ? ['geomean', withMetric && `of ${metric}`] : [withJob && job, withMetric && metric, ...own];
-    return parts.filter(Boolean).join(' ') || metric;
-  };
+  const names = shortNames(compared);
+  const nameOf = (row: SheetRow) =>
+    row.meanOf ? `geomean${names.withMetric ? ` of ${row.metric}` : ''}` : names.nameOf(row);
   const side = (title: string, key: SideName): Array<Column<SheetRow>> => [
     { ...quantityColumn<SheetRow>(title, (row) => row[key]?.center), text: (row) => summaryText(row.unit, row[key]) },
     { title: `${title} ±`, only: 'panel', type: 'percent', value: (row) => row[key]?.spread, width: 80 },
@@ -220,15 +227,11 @@ export function comparisonSheet({ rows: compared, geomeans }: Comparison): Sheet
         }
       ),
     ],
-    notes: formatLabels(shared) ? [`In every row: ${formatLabels(shared)}.`] : [],
+    notes: names.shared,
     caveat: needed
       ? `Too few runs to tell a change from noise: at least ${needed} are needed on each side.`
       : undefined,
   };
-}
-
-function only(labels: Labels, keep: (name: string) => boolean): Labels {
-  return Object.fromEntries(Object.entries(labels).filter(([name]) => keep(name)));
 }
 
 function deltaText({ delta = null, p, base, new: next }: SheetRow): string {

@@ -10,6 +10,8 @@ export interface Kind<Shape extends z.ZodRawShape = z.ZodRawShape, Result extend
   description: string;
   /** The operand or option that holds the SOURCE, unless that is `source`. */
   source?: string;
+  /** Makes that a required flag. */
+  sourceHelp?: string;
   /** Those made by `flag` are flags. The library takes all of them. */
   options: Shape;
   reply(options: z.output<z.ZodObject<Shape>>, workspace: Workspace): Promise<Reply<Result>>;
@@ -31,12 +33,16 @@ export interface Reply<Result extends object = object> extends Answer {
   sheet: Sheet;
   /** For `--fail-on`: how many things were selected, and how many were found of each sort that it can name. */
   gate?: { selected: number; found: Record<string, number> };
+  /** Of a command that is a gate by itself. The library only gives the result. */
+  exitStatus?: number;
 }
 
 /** An answer as people read it. */
 export interface Sheet<Row = unknown> {
   rows: Row[];
   columns: Array<Column<Row>>;
+  /** Rows that a terminal's table leaves out where there are many. */
+  isRoutine?(row: Row): boolean;
   /** Said below a terminal's table. */
   notes?: string[];
   /** What was not judged. Said below every table, and in a panel's header. */
@@ -53,7 +59,7 @@ export interface Column<Row> {
   type?: 'time' | 'duration' | 'count' | 'percent' | 'probability';
   value(row: Row): string | number | null | undefined;
   unit?(row: Row): string;
-  /** What a terminal shows in place of the value. */
+  /** What a terminal's table shows in place of the value, which CSV keeps. */
   text?(row: Row): string;
   /** `field` names the hidden field of a panel that holds the addresses. */
   link?: { title: string; field: string; url(row: Row): string | undefined };

@@ -1,4 +1,5 @@
 import { changesKind } from './changes';
+import { checkKind } from './check';
 import { listKind } from './choices';
 import { compareKind } from './compare';
 import { incidentsKind } from './incidents';
@@ -18,5 +19,6 @@ export const KINDS = {
   incidents: incidentsKind,
   triage: triageKind,
   compare: compareKind,
+  check: checkKind,
   slo: sloKind,
 };

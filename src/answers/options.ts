@@ -1,5 +1,6 @@
 /** The options that kinds share, and the query that they add up to. Each takes a flag's text, or a program's value. */
 import * as z from 'zod';
+import type { Labels } from '../model/labels';
 import { LIMITS } from '../model/limits';
 import { parseTime } from '../model/parseTime';
 import type { Warning } from '../model/problems';
@@ -21,6 +22,19 @@ const listOf = <Item extends z.ZodType>(item: Item) =>
 
 export const texts = listOf(z.string());
 export const filters = listOf(typedFilter);
+
+const keyValue = z
+  .string()
+  .regex(/^\s*[^=\s][^=]*=/, 'Write key=value, as in workers=24')
+  .transform((text) => [text.slice(0, text.indexOf('=')).trim(), text.slice(text.indexOf('=') + 1).trim()]);
+
+/** Each as `key=value`, or all as an object. */
+export const keyValues = z
+  .transform((given: string | string[] | Labels): unknown =>
+    typeof given === 'object' && !Array.isArray(given) ? Object.entries(given).map((entry) => entry.join('=')) : given
+  )
+  .pipe(listOf(keyValue) as z.ZodType<string[][]>)
+  .transform((entries): Labels => Object.fromEntries(entries));
 
 /** Also as `a,b`. */
 export const someOf = <const Choice extends string>(...choices: Choice[]) =>

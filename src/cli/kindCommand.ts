@@ -14,6 +14,9 @@ export type Given = SourceOptions & FormatOptions & Record<string, unknown>;
 
 export function addKind(program: Command, kind: Kind): Command {
   const command = program.command(kind.usage).description(kind.description);
+  if (kind.sourceHelp) {
+    command.requiredOption(`--${kind.source} <source>`, kind.sourceHelp);
+  }
   for (const [key, schema] of Object.entries(kind.options as Record<string, z.ZodType>)) {
     if (schema.meta()) {
       command.addOption(toFlag(key, schema));
@@ -59,4 +62,5 @@ export async function answer(kind: Kind, given: Given): Promise<void> {
   if (outcome.failure) {
     throw new UserError(outcome.failure);
   }
+  process.exitCode = outcome.exitStatus;
 }

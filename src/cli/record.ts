@@ -1,4 +1,7 @@
 import type { Command } from 'commander';
+import { keyValues } from '../answers/options';
+import type { Labels } from '../model/labels';
+import { validate } from '../model/validate';
 import { readConfig } from '../node/readConfig';
 import { repeated, startTime, withFormat, type FormatOptions } from './options';
 import { print } from './report';
@@ -9,17 +12,11 @@ interface RecordFlags extends FormatOptions {
   run?: string;
   commit?: string;
   time?: number;
-  meta?: Array<[key: string, value: string]>;
+  meta?: Labels[];
   config?: string;
 }
 
-const pairs = repeated((text): [string, string] => {
-  const [, key, value] = /^\s*([^=]*[^=\s])\s*=(.*)$/s.exec(text) ?? [];
-  if (key === undefined) {
-    throw new Error('Write key=value, as in workers=24.');
-  }
-  return [key, value.trim()];
-});
+const pairs = repeated((text) => validate(keyValues, text, 'The fact'));
 
 export function addRecord(program: Command): void {
   withFormat(program.command('record <files...>'))
@@ -34,7 +31,7 @@ export function addRecord(program: Command): void {
     .action(async (paths: string[], flags: RecordFlags) => {
       const { record } = await import('../node/record/record');
       const { readers } = await readConfig(flags);
-      const meta = Object.fromEntries(flags.meta ?? []);
+      const meta = Object.assign({}, ...(flags.meta ?? []));
       const { job, run, folder, warnings } = await record(paths, { ...flags, meta, readers });
       const report = { json: { job, run, folder }, header: ['job', 'run', 'folder'], rows: [[job, run, folder]] };
       print({ ...report, warnings }, flags.format);

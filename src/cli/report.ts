@@ -9,9 +9,9 @@ import { printable } from './terminal';
 export const FORMATS = ['table', 'json', 'csv', 'markdown'] as const;
 export type Format = (typeof FORMATS)[number];
 
-/** A number with the way that people read it. CSV gets the number. */
+/** A value with the way that people read it. CSV gets the value. */
 export interface Figure {
-  value: number | null;
+  value: number | string | null;
   text: string;
 }
 export type Cell = string | number | Figure;
@@ -29,6 +29,7 @@ export interface Report {
 
 /** More would bury the answer. */
 const SHOWN_WARNINGS = 20;
+const ROWS_AT_A_GLANCE = 30;
 /** Large answers are written as they are made. Larger pieces save calls, and hold more memory. */
 const WRITE_CHARACTERS = 256 * 1024;
 const CSV_BATCH_ROWS = 1_000;
@@ -36,8 +37,11 @@ const CSV_BATCH_ROWS = 1_000;
 export function toReport({ result, sheet, warnings }: Reply, format: Format): Report {
   const columns = sheet.columns.filter(({ only }) => only !== 'panel');
   const caveats = sheet.caveat ? [sheet.caveat] : [];
+  const isCrowded = format !== 'csv' && sheet.rows.length > ROWS_AT_A_GLANCE;
+  const shown = isCrowded && sheet.isRoutine ? sheet.rows.filter((row) => !sheet.isRoutine?.(row)) : sheet.rows;
+  const left = sheet.rows.length - shown.length;
   function* cells() {
-    for (const row of sheet.rows) {
+    for (const row of shown) {
       yield columns.map((column) => cellOf(column, row));
     }
   }
@@ -45,7 +49,7 @@ export function toReport({ result, sheet, warnings }: Reply, format: Format): Re
     json: result,
     header: columns.map(({ title, header = title.toLowerCase() }) => header),
     rows: cells(),
-    notes: [...(sheet.notes ?? []), ...caveats],
+    notes: [...(sheet.notes ?? []), ...caveats, ...(left > 0 ? [`--format csv lists the other ${left} rows.`] : [])],
     // CSV has no place below its table.
     warnings: format === 'csv' ? [...warnings, ...caveats.map((message) => ({ message }))] : warnings,
   };
@@ -53,8 +57,11 @@ export function toReport({ result, sheet, warnings }: Reply, format: Format): Re
 
 function cellOf({ type, value: valueOf, unit, text }: Column<unknown>, row: unknown): Cell {
   const value = valueOf(row);
-  if (value === undefined || typeof value === 'string') {
-    return text?.(row) ?? value ?? '';
+  if (typeof value === 'string') {
+    return text ? { value, text: text(row) } : value;
+  }
+  if (value === undefined) {
+    return text?.(row) ?? '';
   }
   if (unit || type === 'percent') {
     const shown = unit ? (value === null ? '-' : formatValue(value, unit(row))) : formatDelta(value);

@@ -35,13 +35,15 @@ export interface Pairing {
   /** Compares each job with itself, instead of pooling a side's jobs. */
   byJob: boolean;
   correct: boolean;
+  /** A smaller difference is `same`, however sure. */
+  minSize?: number;
 }
 
 /** Every repetition of every run is a sample, as in benchstat. */
 export function compareSeries(
   base: Series[],
   next: Series[],
-  { byJob, correct }: Pairing,
+  { byJob, correct, minSize = 0 }: Pairing,
   context: ReadContext
 ): Comparison {
   const pooled = (side: Series[]) => side.flatMap(({ samples }) => samples.flat());
@@ -54,16 +56,17 @@ export function compareSeries(
   const adjusted = new Map(adjustPValues(tested.map(({ p }) => p)).map((p, index) => [tested[index], p]));
   const rows = compared.map((row): ComparisonRow => {
     const p = adjusted.get(row) ?? row.p;
-    return { ...row, p, verdict: verdictOf({ ...row, p }) };
+    return { ...row, p, verdict: verdictOf({ ...row, p }, minSize) };
   });
   return { rows, geomeans: geomeansOf(rows) };
 }
 
-function verdictOf({ runsNeeded, p, better, base, new: next }: SeriesRef & SampleComparison): ComparisonVerdict {
+function verdictOf(row: SeriesRef & SampleComparison, minSize: number): ComparisonVerdict {
+  const { runsNeeded, p, delta, better, base, new: next } = row;
   if (runsNeeded !== undefined) {
     return 'too-few-runs';
   }
-  if (p > SIGNIFICANCE) {
+  if (p > SIGNIFICANCE || Math.abs(delta ?? Infinity) < minSize) {
     return 'same';
   }
   if (better === undefined || next.center === base.center) {

@@ -1,6 +1,6 @@
 // With a few base results there are no tails to learn. This is Student's t on logarithms, with each series' spread
 // drawn towards that of the others, and the error rate shared among all of them.
-import { max, median, range, sum, variance } from 'd3-array';
+import { max, median, min, quantile, range, sum, variance } from 'd3-array';
 import { studentQuantile } from './student';
 import { distanceTo, middle, type Direction, type Leeway, type Level, type Trial } from './trial';
 
@@ -14,6 +14,8 @@ const FALSE_FAILURES = 0.01;
 const SUSPECT = 2.5;
 /** A limit is this many times what the base results score against each other, which shows noise that is not normal. */
 const PAST_BASE = 1.5;
+/** So it is of the range that this share of the series stay within. Lower fails more single results that were only odd. */
+const WIDEST_SHARE = 0.9;
 
 interface Base extends Level {
   /** From the level, as shares of it where they are not logarithms. */
@@ -32,7 +34,13 @@ export function leewaysBySpread(trials: Trial[]): Leeway[] {
     const freedom = offsets.length - 1;
     return Math.sqrt((PRIOR_RESULTS * prior + freedom * (variance(offsets) ?? 0)) / (PRIOR_RESULTS + freedom));
   };
-  const chance = FALSE_FAILURES / Math.max(1, sum(trials, ({ worse }) => worse.length));
+  const widest = quantile(spread, WIDEST_SHARE, ({ offsets }) => (max(offsets) ?? 0) - (min(offsets) ?? 0)) ?? 0;
+  const chance =
+    FALSE_FAILURES /
+    Math.max(
+      1,
+      sum(trials, ({ worse }) => worse.length)
+    );
   const ownScore = shown > 0 ? scoreAmongThemselves(trials, bases, deviationOf) : scoreForTheBetter(trials, bases);
 
   return trials.map(({ baseSamples, newSamples }, index) => {
@@ -51,9 +59,9 @@ export function leewaysBySpread(trials: Trial[]): Leeway[] {
       if (!level.logarithmic && chanceOfAllPast(sizes[0], sizes[1]) > chance) {
         return Infinity;
       }
-      // One odd result cannot move the median of several.
-      const forSpikes = sizes[1] < 2 ? PAST_BASE * ownScore : 0;
-      return errorAt(sizes) * Math.max(studentQuantile(chance, sizes[0] - 1 + PRIOR_RESULTS), forSpikes);
+      const sure = errorAt(sizes) * studentQuantile(chance, sizes[0] - 1 + PRIOR_RESULTS);
+      // One result may be an odd one, which cannot move the median of several.
+      return sizes[1] < 2 ? Math.max(sure, PAST_BASE * ownScore * errorAt(sizes), PAST_BASE * unit * widest) : sure;
     }
     const basis = offsets.length > 1 ? 'spread' : 'assumed';
     return { ...level, basis, count: offsets.length, values, limit, doubt: () => SUSPECT * errorAt(sizesAfter(0)) };

@@ -1,0 +1,90 @@
+import * as z from 'zod';
+import { checkRuns, type Check } from '../check/check';
+import { withMetadata } from '../check/chooseRuns';
+import type { CheckRow } from '../check/rows';
+import { assumptionOf, headlineOf, reachOf } from '../check/wording';
+import { formatDelta } from '../model/formatNumbers';
+import { migrateQuery } from '../model/query';
+import { refOf } from '../series/series';
+import { caveatOf, counted, quantityColumn, seriesColumns, shortNames } from './columns';
+import { defineKind, type Sheet } from './kind';
+import { detectionOptions, filters, flag, keyValues, queryOf, seriesOptions, texts, triageOption } from './options';
+
+const EXIT_STATUS = { pass: 0, fail: 1, undecided: 3 };
+
+export const checkKind = defineKind({
+  usage: 'check <new...>',
+  description: "judge new results, such as a pull request's, by a job's history; exits with 0, 1 or 3 (undecided)",
+  source: 'against',
+  sourceHelp: 'the SOURCE that holds the history',
+  options: {
+    new: texts,
+    ...seriesOptions,
+    minSize: detectionOptions.minSize,
+    ...triageOption,
+    newJob: flag('<job>', 'the job to take from NEW, where it holds several', z.string().optional()),
+    newRuns: flag('<filter...>', 'the runs to take from NEW, as in --run-where', filters.optional()),
+    meta: flag('<key=value...>', 'a fact about the new runs, for --split-by', keyValues.optional()),
+  },
+  async reply(options, { engine, scope, open }) {
+    const sources = await Promise.all([...new Set(options.new)].map(open));
+    const { comparison } = migrateQuery({ comparison: { new: { jobs: options.newJob, filters: options.newRuns } } });
+    const news = sources.map((source) => withMetadata(source, options.meta ?? {}));
+    const check = await checkRuns(engine, { ...queryOf(options), comparison }, scope, news);
+    const { verdict, job, settle, rows, unjudged, baseRuns, newRuns, warnings } = check;
+    return {
+      result: {
+        ...{ verdict, job, summary: `${headlineOf(check)}.`, settle, assumed: assumptionOf(check) ?? null },
+        ...{ baseRuns: baseRuns.length, newRuns: newRuns.map(({ id }) => id), rows: rows.map(rowJson), unjudged },
+      },
+      sheet: checkSheet(check),
+      exitStatus: EXIT_STATUS[verdict],
+      warnings,
+    };
+  },
+});
+
+function rowJson(row: CheckRow) {
+  const { base, new: next, delta, verdict, limit, detectable, basis, moreRuns, reason, slo, incident } = row;
+  return { ...refOf(row), base, new: next, delta, verdict, limit, detectable, basis, moreRuns, reason, slo, incident };
+}
+
+export function deltaText({ delta, base, new: next }: CheckRow): string {
+  return base.n > 0 && next.n > 0 && (delta !== null || base.center === 0) ? formatDelta(delta) : '';
+}
+
+export const detectableText = ({ detectable }: CheckRow) => (detectable === null ? '' : formatDelta(detectable));
+
+export function checkSheet(check: Check): Sheet<CheckRow> {
+  const { rows, job, baseRuns, newRuns, unjudged } = check;
+  const names = shortNames(rows);
+  const [, metric, series, stat] = seriesColumns(rows, (row) => ({ ...refOf(row), time: baseRuns.at(-1)?.start }));
+  const sides = `${counted(newRuns.length, 'new run')} against ${counted(baseRuns.length, 'run')} of ${job}.`;
+  return {
+    rows,
+    isRoutine: ({ verdict, reason }) => verdict === 'same' && !reason,
+    columns: [
+      {
+        title: 'Verdict',
+        value: ({ verdict }) => verdict,
+        colours: { worse: 'red', better: 'green', undecided: 'orange' },
+        width: 105,
+      },
+      { title: 'Delta', type: 'percent', value: ({ delta }) => delta, text: deltaText },
+      quantityColumn('Base', ({ base }) => base.center),
+      quantityColumn('New', (row) => row.new.center),
+      { title: 'Detectable', type: 'percent', value: ({ detectable }) => detectable, text: detectableText },
+      metric,
+      { ...series, text: (row) => names.ownLabels(row).join(' ') },
+      stat,
+      { title: 'Reason', value: ({ reason }) => reason, minWidth: 200, optional: true },
+    ],
+    notes: [
+      `${headlineOf(check)}.`,
+      [sides, reachOf(check)].filter(Boolean).join(' '),
+      assumptionOf(check) ?? [],
+      names.shared,
+    ].flat(),
+    caveat: caveatOf(unjudged),
+  };
+}

@@ -1,0 +1,93 @@
+/** Which runs a check is about: the new ones, and the job whose history judges them. */
+import { greatest } from 'd3-array';
+import { labelValue, type Labels } from '../model/labels';
+import { UserError } from '../model/problems';
+import type { Side } from '../model/query';
+import type { Run } from '../model/run';
+import { listSome } from '../model/suggest';
+import type { Engine, QueryContext } from '../series/engine';
+import { resolveJobs, type Job } from '../series/jobs';
+import { hasResults, selectRuns } from '../series/selectRuns';
+
+export interface NewRuns {
+  engine: Engine;
+  job: Job;
+  runs: Run[];
+}
+
+/** The job that `names` select. Of several, the one that the new runs are named after. */
+export async function chooseBaseJob(
+  engine: Engine,
+  names: string[],
+  newEngines: Engine[],
+  context: QueryContext
+): Promise<Job> {
+  const jobs = await resolveJobs(engine, names, context);
+  const others = jobs.length > 1 ? newEngines.filter((other) => other !== engine) : [];
+  const newNames = (await Promise.all(others.map(({ results }) => results.jobs(context)))).flat();
+  const meant = jobs.length > 1 ? jobs.filter(({ sources }) => sources.some((name) => newNames.includes(name))) : jobs;
+  if (meant.length !== 1) {
+    const { address } = engine.results;
+    throw new UserError(
+      jobs.length === 0
+        ? `${address} holds no results in a known format.`
+        : `A check is against one job. Choose one of ${address}: ${listSome(jobs.map(({ name }) => name))}.`
+    );
+  }
+  return meant[0];
+}
+
+/** Nothing where the source holds no job. */
+export async function chooseNewRuns(
+  engine: Engine,
+  { jobs: names, ...selection }: Side,
+  baseJob: Job,
+  context: QueryContext
+): Promise<NewRuns[]> {
+  const jobs = await resolveJobs(engine, names, context);
+  const meant = jobs.length > 1 ? jobs.filter(({ name }) => baseJob.sources.includes(name)) : jobs;
+  const { address } = engine.results;
+  if (jobs.length > 1 && meant.length !== 1) {
+    const listed = listSome(jobs.map(({ name }) => name));
+    throw new UserError(`${address} holds several jobs: ${listed}. Choose one with --new-job, or name each folder.`);
+  }
+  if (jobs.length === 0) {
+    context.warn({ code: 'no-runs', message: `${address} holds no results in a known format.` });
+    return [];
+  }
+  const [{ job, runs }] = await selectRuns(engine, { jobs: [meant[0].name], runs: selection }, context);
+  return [{ engine, job, runs: ofNewestPush(runs, address, context) }];
+}
+
+/** A pull request's folder keeps the runs of every push, and only those of the last tested what would merge. */
+function ofNewestPush(runs: Run[], address: string, context: QueryContext): Run[] {
+  const pulls = [...new Set(runs.map(({ metadata }) => labelValue(metadata, 'pull')))].filter(Boolean);
+  if (pulls.length > 1) {
+    throw new UserError(
+      `${address} holds runs of the pull requests ${listSome(pulls)}. Choose one, as with --new-runs pull=${pulls[0]}.`
+    );
+  }
+  const newest = greatest(runs, ({ start }) => start);
+  const isPull = pulls.length > 0 || /pr-logs[\\/]pull[\\/]/.test(address);
+  const kept = isPull && newest ? runs.filter((run) => headOf(run) === headOf(newest)) : runs;
+  if (kept.length < runs.length) {
+    const earlier = listSome(runs.filter((run) => !kept.includes(run)).map(({ id }) => id));
+    context.warn({ code: 'pairing', message: `Runs of earlier pushes to the pull request are left out: ${earlier}.` });
+  }
+  // A run that was cut short says nothing, where another says all.
+  return kept.some(hasResults) ? kept.filter(hasResults) : kept;
+}
+
+/** Prow merges a pull request anew for each run, and lists what it merged as `main:SHA,NUMBER:SHA`. */
+function headOf({ metadata, commit }: Run): string | undefined {
+  const merged = /,\d+:([0-9a-f]{7,40})/;
+  return merged.exec(Object.values(metadata).join(' '))?.[1] ?? (labelValue(metadata, 'revision') || commit);
+}
+
+/** Loose files record nothing about their run, so what `splitBy` needs has to be told. */
+export function withMetadata(engine: Engine, metadata: Labels): Engine {
+  const { results } = engine;
+  const runs: typeof results.runs = async (...args) =>
+    (await results.runs(...args)).map((run) => ({ ...run, metadata: { ...run.metadata, ...metadata } }));
+  return Object.keys(metadata).length > 0 ? { ...engine, results: { ...results, runs } } : engine;
+}

@@ -1,0 +1,162 @@
+/** Each series of a check, with its history and its new results side by side. */
+import { group } from 'd3-array';
+import { acrossUnits } from '../incidents/prepare';
+import { formatLabels } from '../model/labels';
+import type { Query } from '../model/query';
+import type { Run } from '../model/run';
+import { pickMetrics, type Selectable } from '../model/selector';
+import { convert, dimensionOf } from '../model/units';
+import { createContext, type Engine, type QueryContext } from '../series/engine';
+import { explainSelection } from '../series/explainMistakes';
+import type { Job } from '../series/jobs';
+import { planSeries, readSeries, unfold, type MetricPlan } from '../series/loadSeries';
+import { hasResults, metricsOf, selectRuns } from '../series/selectRuns';
+import type { Series } from '../series/series';
+import type { NewRuns } from './chooseRuns';
+
+export interface Pair {
+  /** Over the base runs that left results. It has no values where the series is new. */
+  base: Series;
+  /** Over the new runs that have it, in the base's unit. */
+  next: Series;
+  /** What "group by" folded into it, since selectors apply before folding. */
+  members: Selectable[];
+}
+
+export interface Sides {
+  pairs: Pair[];
+  /** Those that left results, oldest first. */
+  baseRuns: Run[];
+  /** What selected them. */
+  baseQuery: Query;
+  baseContext: QueryContext;
+}
+
+export async function loadPairs(
+  engine: Engine,
+  query: Query,
+  job: Job,
+  news: NewRuns[],
+  context: QueryContext,
+  ofNew: QueryContext
+): Promise<Sides> {
+  const [baseQuery, baseContext] = await beforeNewRuns(engine, { ...query, jobs: [job.name] }, news, context);
+  const { jobs, plans } = await planSeries(engine, baseQuery, baseContext);
+  const baseRuns = jobs[0].runs.filter(hasResults);
+  const baseMetrics = metricsOf(baseRuns);
+  const fresh = await Promise.all(news.map((each) => readNew(each, query, baseMetrics, ofNew)));
+  const alike = plansLike(
+    plans,
+    fresh.flatMap((each) => each.plans),
+    context
+  );
+  const pairs = new Map<string, Pair>();
+  const lacking = (series: Series): Series => ({ ...series, runs: [], samples: [], values: [] });
+  for (const plan of alike) {
+    const along = { runs: plan.selected.runs.filter(hasResults), visibleFrom: 0 };
+    const membersOf = await unfold(engine, plan, context);
+    for (const base of acrossUnits(await readSeries(engine, plan, context, along))) {
+      pairs.set(keyOf(base), { base, next: lacking(base), members: membersOf(base) });
+    }
+  }
+  const known = [...pairs.values()].map(({ base }) => base);
+  await explainSelection(engine, baseQuery, known, alike, context);
+  const newSeries = fresh.flatMap((each) => each.series);
+  for (const series of underBaseNames(newSeries, known, query, context)) {
+    const named = { ...series, job: job.name, sourceJobs: job.sources };
+    const pair = pairs.get(keyOf(named)) ?? { base: lacking(named), next: lacking(named), members: [named] };
+    pairs.set(keyOf(named), { ...pair, next: joined(pair.next, series) });
+  }
+  return { pairs: [...pairs.values()], baseRuns, baseQuery, baseContext };
+}
+
+const keyOf = ({ metric, labels, stat, unit }: Series) =>
+  JSON.stringify([metric, labels, stat, dimensionOf(unit) ?? unit]);
+
+/** New runs that the job already holds are never judged by themselves, nor by what came after them. */
+async function beforeNewRuns(
+  engine: Engine,
+  query: Query,
+  news: NewRuns[],
+  context: QueryContext
+): Promise<[Query, QueryContext]> {
+  const held: Run[] = [];
+  let { to = Infinity } = context;
+  for (const { engine: source, runs } of news.filter((each) => each.runs.length > 0)) {
+    const around = createContext({ signal: context.signal, from: runs[0].start, to: runs.at(-1)?.start });
+    const [namesakes] = await selectRuns(engine, { ...query, runs: onlyThese(runs) }, around);
+    const isWithin = `${source.results.address}/`.startsWith(`${engine.results.address}/`);
+    // Loose files may share a name and a time by chance, and their times need not tell their order.
+    const isDated = (run: Run) => source === engine || run.result !== 'unknown';
+    const same = namesakes.runs.filter(
+      (run) => (isWithin || isDated(run)) && runs.some(({ id, start }) => id === run.id && start === run.start)
+    );
+    held.push(...same);
+    to = Math.min(to, same.find(isDated)?.start ?? Infinity);
+  }
+  const exclude = [...query.runs.exclude, ...held.map(({ id }) => id)];
+  return [
+    { ...query, runs: { ...query.runs, exclude } },
+    { ...context, to },
+  ];
+}
+
+function onlyThese(runs: Run[]): Query['runs'] {
+  return { filters: [{ label: 'id', operator: '=', values: runs.map(({ id }) => id) }], exclude: [] };
+}
+
+async function readNew({ engine, job, runs }: NewRuns, query: Query, baseMetrics: string[], context: QueryContext) {
+  const own = metricsOf(runs);
+  const picked = query.metrics.filter((name) => pickMetrics([name], own).length > 0);
+  const metrics = query.metrics.length > 0 ? [...picked, ...own.filter((name) => !baseMetrics.includes(name))] : own;
+  if (metrics.length === 0) {
+    return { plans: [], series: [] };
+  }
+  const selection = { ...query, jobs: [job.name], metrics, runs: onlyThese(runs) };
+  const { plans } = await planSeries(engine, selection, { ...context, from: runs[0].start, to: runs.at(-1)?.start });
+  const series = (await Promise.all(plans.map((plan) => readSeries(engine, plan, context)))).flat();
+  return { plans, series };
+}
+
+/** A file's name gives its metric, so one that was saved under another name is known by its series. */
+function underBaseNames(fresh: Series[], base: Series[], query: Query, context: QueryContext): Series[] {
+  const [own, known] = [group(fresh, ({ metric }) => metric), group(base, ({ metric }) => metric)];
+  return [...own].flatMap(([name, series]) => {
+    if (known.has(name)) {
+      return series;
+    }
+    const keys = new Set(series.map((each) => keyOf({ ...each, metric: '' })));
+    const isAlike = (other: Series[]) =>
+      2 * other.filter((each) => keys.has(keyOf({ ...each, metric: '' }))).length > Math.min(keys.size, other.length);
+    const alike = [...known].flatMap(([metric, other]) => (!own.has(metric) && isAlike(other) ? metric : []));
+    if (alike.length !== 1) {
+      return pickMetrics(query.metrics, [name]).length > 0 ? series : [];
+    }
+    context.warn({ code: 'pairing', message: `The new results' ${name} is checked against the base's ${alike[0]}.` });
+    return series.map((each) => ({ ...each, metric: alike[0] }));
+  });
+}
+
+/** Under `splitBy`, the job's runs on other shapes of cluster are no part of this check. */
+function plansLike(plans: MetricPlan[], newPlans: MetricPlan[], context: QueryContext): MetricPlan[] {
+  const splitOf = ({ split = {} }: MetricPlan) => formatLabels(split);
+  const wanted = new Set(newPlans.map(splitOf));
+  const alike = plans.filter((plan) => wanted.size === 0 || wanted.has(splitOf(plan)));
+  if (alike.length === 0 && plans.length > 0) {
+    const [have, example] = [[...wanted][0] || 'none of the keys to split by', splitOf(plans[0])];
+    const message = `No base run is like the new ones, which record ${have}. --meta tells it, as in ${example}.`;
+    context.warn({ code: 'no-split', message });
+  }
+  return alike;
+}
+
+function joined(next: Series, more: Series): Series {
+  const inUnit = (value: number) => convert(value, more.unit, next.unit) ?? value;
+  const has = (_: unknown, run: number) => more.values[run] !== null;
+  return {
+    ...next,
+    runs: [...next.runs, ...more.runs.filter(has)],
+    samples: [...next.samples, ...more.samples.filter(has).map((ofRun) => ofRun.map(inUnit))],
+    values: [...next.values, ...more.values.filter((value) => value !== null).map(inUnit)],
+  };
+}

@@ -1,0 +1,43 @@
+/** A check in sentences, the same in a terminal, a panel and a report. */
+import { median } from 'd3-array';
+import { ASSUMED_NOISE } from '../analysis/limits/bySpread';
+import type { Check } from './check';
+import type { CheckRow } from './rows';
+
+const percent = (share: number) => `${Math.round(100 * share)}%`;
+
+export function rowsWith({ rows }: Check, wanted: CheckRow['verdict']): CheckRow[] {
+  return rows.filter(({ verdict }) => verdict === wanted);
+}
+
+export function headlineOf(check: Check): string {
+  const { verdict, rows, settle } = check;
+  const [worse, better] = [rowsWith(check, 'worse').length, rowsWith(check, 'better').length];
+  const gains = better > 0 ? `, and ${better} better` : '';
+  if (verdict === 'undecided') {
+    return `Undecided: it needs ${settle.join(', and ')}`;
+  }
+  return verdict === 'fail'
+    ? `Fail: ${worse} of ${rows.length} series ${worse > 1 ? 'are' : 'is'} worse${gains}`
+    : `Pass: ${rows.length > 1 ? `none of ${rows.length} series is` : 'the one series is no'} worse${gains}`;
+}
+
+/** What was taken for granted for want of history. */
+export function assumptionOf({ rows }: Check): string | undefined {
+  const onBasis = (wanted: CheckRow['basis']) => rows.filter(({ basis }) => basis === wanted).length;
+  const [spread, assumed] = [onBasis('spread'), onBasis('assumed')];
+  const sentences = [
+    spread > 0 &&
+      `With little history, ${spread} series ${spread > 1 ? 'were' : 'was'} judged by the spread of a few base results, assuming noise that is normal and has no rare spikes.`,
+    assumed > 0 &&
+      `With one base result, ${assumed} series had no spread to go by: that of the others, or else ${percent(ASSUMED_NOISE)}, was assumed.`,
+  ];
+  return sentences.filter(Boolean).join(' ') || undefined;
+}
+
+/** How much a verdict is worth. */
+export function reachOf({ rows }: Check): string | undefined {
+  const typical = median(rows, ({ detectable }) => (detectable === null ? null : Math.abs(detectable)));
+  const which = rows.length > 1 ? 'in half of the series' : 'here';
+  return typical === undefined ? undefined : `A change of ${percent(typical)} would have been seen ${which}.`;
+}

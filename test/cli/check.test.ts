@@ -1,0 +1,179 @@
+import { join } from 'node:path';
+import { build, builds, commitOf, idOf, perfData, wobble } from '../../dev/support/builds';
+import { perftrends } from '../../dev/support/perftrends';
+import { tempDir } from '../../dev/support/tempDir';
+import { index, open } from '../../src';
+
+const calls = (list: number, get = 10, unit = 'ms') =>
+  perfData([{ Verb: 'LIST' }, { Perc99: list }, unit], [{ Verb: 'GET' }, { Perc99: get }, unit]);
+const artifacts = (list = 100, get = 10, rate = 50) => ({
+  Latency_load: calls(list, get),
+  Throughput_load: perfData([{}, { Average: rate }, 'pods/s']),
+});
+const usual = (day: number, list = 100) => artifacts(list * wobble(day), 10 * wobble(day + 1), 50 * wobble(day + 2));
+const TIME = '_2025-06-01T10:00:00Z';
+const files = (byMetric: object) =>
+  Object.fromEntries(
+    Object.entries(byMetric).map(([metric, body]) => [
+      `${metric}${metric.includes('_') ? TIME : ''}.json`,
+      JSON.stringify(body),
+    ])
+  );
+const folder = (byMetric: object) => tempDir(files(byMetric));
+
+const logs = tempDir({
+  ...builds(40, (day) => ({ artifacts: usual(day) })),
+  ...builds(40, (day) => ({ job: 'slowed', artifacts: usual(day, day < 30 ? 100 : 150) })),
+  ...builds(40, (day) => ({
+    job: 'shapes',
+    metadata: { workers: day % 2 ? 24 : 120 },
+    artifacts: usual(day, day % 2 ? 100 : 300),
+  })),
+});
+const check = async (fresh: string | string[], options = {}, settings = {}) =>
+  (await open(logs, settings)).check({ new: fresh, job: 'load', ...options });
+const moved = ({ rows }) =>
+  rows
+    .filter(({ verdict }) => verdict !== 'same')
+    .map(({ verdict, labels, metric }) => `${verdict} ${labels.Verb ?? metric}`);
+
+test.each([
+  [0, 'Pass: none of 3 series is worse.', artifacts()],
+  [1, 'Fail: 1 of 3 series is worse.', artifacts(150)],
+  [3, 'Undecided: it needs results for the 1 missing series of Throughput_load.', { Latency_load: calls(100) }],
+])('exits with %d for "%s"', async (status, headline, results) => {
+  const outcome = await perftrends(['check', folder(results), '--against', logs, '--job', 'load']);
+  expect(outcome).toMatchObject({ status, stdout: expect.stringContaining(headline), stderr: '' });
+});
+
+test('rows come worst first, and say what could have been seen', async () => {
+  const { rows } = await check(folder(artifacts(150, 5, 10)));
+  expect(rows).toMatchObject([
+    { metric: 'Throughput_load', stat: 'avg', unit: 'pods/s', new: { center: 10, n: 1 }, verdict: 'worse' },
+    { labels: { Verb: 'LIST' }, base: { center: expect.closeTo(100, -1), n: 25 }, delta: expect.closeTo(0.5, 1) },
+    { labels: { Verb: 'GET' }, verdict: 'better' },
+  ]);
+  expect(rows.map(({ detectable }) => Math.sign(detectable))).toEqual([-1, 1, 1]);
+  rows.forEach(({ detectable }) => expect(Math.abs(detectable)).toBeLessThan(0.1));
+});
+
+test('an index gives the same answer as its tree', async () => {
+  const [out, fresh] = [tempDir({}), folder(artifacts(150))];
+  await index(logs, out, { job: 'load', threads: 1 });
+  expect(await (await open(out)).check({ new: fresh })).toEqual(await check(fresh));
+});
+
+test.each([
+  ['a series', { ...artifacts(), Latency_load: perfData([{ Verb: 'GET' }, { Perc99: 10 }]) }, 'the 1 missing series'],
+  ['a time of zero', artifacts(0), 'the 1 missing series'],
+  ['everything', {}, 'the 3 missing series'],
+])('the loss of %s never passes', async (_, results, need) => {
+  expect(await check(folder(results))).toMatchObject({ verdict: 'undecided', settle: [expect.stringContaining(need)] });
+});
+
+test('a file that cannot be read never passes, and is named', async () => {
+  const fresh = tempDir({ ...files(artifacts()), 'Other_load.json': '{"version": "v1", "dataItems": [{' });
+  expect(await check(fresh)).toMatchObject({ verdict: 'undecided', settle: ['a readable Other_load.json'] });
+});
+
+test('a check that is narrowed misses nothing else, and one narrowed to nothing does not pass', async () => {
+  const fresh = folder({ Latency_load: calls(100) });
+  expect((await check(fresh, { metric: 'Latency_load' })).verdict).toBe('pass');
+  expect((await check(fresh, { metric: 'Throughput_load' })).verdict).toBe('undecided');
+  expect((await check(fresh, { where: 'Verb=PUT' })).verdict).toBe('undecided');
+});
+
+test('a new series is named as unjudged, and another unit is converted', async () => {
+  const Latency_load = calls(0.15, 0.01, 's');
+  Latency_load.dataItems.push({ labels: { Verb: 'PUT' }, data: { Perc99: 1 }, unit: 's' });
+  const answer = await check(folder({ ...artifacts(), Latency_load }));
+  expect(moved(answer)).toEqual(['worse LIST']);
+  expect(answer.unjudged).toMatchObject([{ series: 'Verb=PUT p99', reason: expect.stringContaining('new') }]);
+});
+
+test.each([
+  ['--min-size', { minSize: '60%' }, {}],
+  ['a watch that ignores it', {}, { alerts: { watches: [{ where: ['Verb=LIST'], ignore: true }, {}] } }],
+  ["a watch's size", {}, { alerts: { watches: [{ minSize: 0.6 }] } }],
+])('%s lets a change through', async (_, options, settings) => {
+  expect((await check(folder(artifacts(150)), options, settings)).verdict).toBe('pass');
+});
+
+test("a breach of an SLO fails however small it is, unless it is the base's own", async () => {
+  const slos = [{ name: 'list', where: ['Verb=LIST'], limit: 103, unit: 'ms' }];
+  expect((await check(folder(artifacts(104)), {}, { slos })).rows[0]).toMatchObject({ verdict: 'worse', slo: 'list' });
+  const onSlowMain = await check(folder(artifacts(151)), { job: 'slowed' }, { slos });
+  expect(onSlowMain.verdict).toBe('pass');
+  expect(onSlowMain.rows.map(({ reason }) => reason)).toContain('breaches the SLO list of 103 ms, as base runs do');
+});
+
+test('a regression that is known on the base fails no pull request, though it comes and goes', async () => {
+  const level = (day: number) => (day < 40 || day >= 48 ? 100 : 150);
+  const source = tempDir(builds(50, (day) => ({ artifacts: usual(day, level(day)) })));
+  const [results, triage] = [await open(source), join(tempDir({}), 'triage.yml')];
+  const [{ id }] = (await results.incidents()).incidents;
+  await results.triage({ id, as: 'known', triage });
+  const verdictAt = async (list: number) => (await results.check({ new: folder(artifacts(list)), triage })).verdict;
+  expect([await verdictAt(150), await verdictAt(400)]).toEqual(['pass', 'fail']);
+});
+
+test('an acceptance starts the baseline at once', async () => {
+  const source = tempDir(builds(41, (day) => ({ artifacts: usual(day, day < 40 ? 100 : 150) })));
+  const levelUnder = async (settings: object) =>
+    (await (await open(source, settings)).check({ new: folder(artifacts(150)), where: 'Verb=LIST' })).rows[0].base;
+  expect(await levelUnder({})).toEqual({ center: expect.closeTo(100, -1), n: 25 });
+  expect(await levelUnder({ accepted: [{ run: idOf(40) }] })).toEqual({ center: expect.closeTo(150, -1), n: 1 });
+});
+
+test('a run of the job itself is held against the runs before it', async () => {
+  const answer = await check(join(logs, 'slowed', idOf(30)), { job: 'slowed' });
+  expect([answer.baseRuns, moved(answer)]).toEqual([30, ['worse LIST']]);
+});
+
+test('under splitBy, like is checked against like', async () => {
+  const options = { job: 'shapes', splitBy: 'workers' };
+  expect(moved(await check(folder(artifacts(150)), { ...options, meta: { workers: 24 } }))).toEqual(['worse LIST']);
+  expect(await check(folder(artifacts(150)), options)).toMatchObject({
+    verdict: 'undecided',
+    warnings: expect.arrayContaining([expect.objectContaining({ message: expect.stringContaining('--meta') })]),
+  });
+});
+
+describe('pr-logs', () => {
+  const run = (pull: number, day: number, head: number, list: number) =>
+    Object.entries(
+      build(day, { job: 'pull-load', metadata: { revision: commitOf(head) }, artifacts: artifacts(list) })
+    ).map(([path, body]) => [`pr-logs/pull/${pull}/${path}`, body]);
+  const bucket = tempDir(
+    Object.fromEntries([run(7, 50, 1, 200), run(7, 51, 2, 101), run(7, 52, 2, 99), run(8, 53, 3, 150)].flat())
+  );
+
+  test("a pull request's folder gives the runs of its last push", async () => {
+    expect(await check(join(bucket, 'pr-logs/pull/7'))).toMatchObject({
+      verdict: 'pass',
+      newRuns: [idOf(51), idOf(52)],
+    });
+    expect((await check(join(bucket, 'pr-logs/pull/7/pull-load', idOf(50)))).verdict).toBe('fail');
+  });
+
+  test('several pull requests are not pooled', async () => {
+    await expect(check(bucket)).rejects.toThrow('runs of the pull requests 7, 8');
+    expect((await check(bucket, { newRuns: 'pull=8' })).verdict).toBe('fail');
+  });
+});
+
+test('with a few base runs it uses their spread, and says so', async () => {
+  const side = (...lists: number[]) =>
+    tempDir(files(Object.fromEntries(lists.map((list, run) => [`run${run}`, calls(list)]))));
+  const answer = await (await open(side(100, 103, 98))).check({ new: side(149, 151, 155) });
+  expect(answer).toMatchObject({ verdict: 'fail', assumed: expect.stringContaining('spread of a few base results') });
+});
+
+test('a file under another name is known by its series', async () => {
+  const answer = await check(join(folder({ results: calls(150) }), 'results.json'), { metric: 'Latency_load' });
+  expect([moved(answer), answer.warnings]).toMatchObject([['worse LIST'], [{ code: 'pairing' }]]);
+});
+
+test('of several jobs, one must be chosen', async () => {
+  await expect(check(folder(artifacts()), { job: undefined })).rejects.toThrow('load, shapes, slowed');
+});
