@@ -2,6 +2,7 @@
  * A column as compressed Parquet pages. hyparquet-writer's own encoders take each value by itself, which was the
  * largest cost of indexing after parsing; here numbers are copied in runs.
  */
+import { range } from 'd3-array';
 import { ByteWriter } from 'hyparquet-writer';
 import { constants, crc32, deflateRawSync, gzipSync } from 'node:zlib';
 
@@ -126,17 +127,27 @@ function withoutNaN(values: Float64Array): { levels?: Uint8Array; present: Float
 
 const GZIP_HEADER = Uint8Array.of(0x1f, 0x8b, 8, 0, 0, 0, 0, 0, 0, 0xff);
 const LAST_BLOCK = Uint8Array.of(3, 0);
+const LONGEST_STORED = 0xffff;
 
 /**
  * One gzip stream, in which parts that are noise are stored as they are. Six of a measured number's eight bytes are,
  * and searching them for repeats would cost a fifth of a first index.
  */
 function gzipAroundNoise(parts: Uint8Array[], size: number): Uint8Array {
-  const blocks = parts.map((part) =>
-    deflateRawSync(part, { level: isNoise(part) ? 0 : LEVEL, finishFlush: constants.Z_SYNC_FLUSH })
+  const blocks = parts.flatMap((part) =>
+    isNoise(part) ? storedBlocks(part) : deflateRawSync(part, { level: LEVEL, finishFlush: constants.Z_SYNC_FLUSH })
   );
   const checksum = parts.reduce((soFar, part) => (part.length > 0 ? crc32(part, soFar) : soFar), 0);
   return Buffer.concat([GZIP_HEADER, ...blocks, LAST_BLOCK, bytesOf(Uint32Array.of(checksum, size))]);
+}
+
+/** Not by zlib, which takes longer to set up than a small column takes to write. */
+function storedBlocks(part: Uint8Array): Uint8Array[] {
+  return range(0, part.length, LONGEST_STORED).flatMap((start) => {
+    const bytes = part.subarray(start, start + LONGEST_STORED);
+    const { length } = bytes;
+    return [Uint8Array.of(0, length, length >> 8, ~length, ~length >> 8), bytes];
+  });
 }
 
 /** Of 1,024 random bytes, about 251 are distinct. A wrong guess costs only space or time. */

@@ -55,6 +55,13 @@ export interface JobReport {
   unwritable?: string;
 }
 
+/** A job is first indexed, and then summarised. */
+export interface Task {
+  job: ChosenJob;
+  /** The outcome of the first step, once that is done. */
+  indexed?: JobReport;
+}
+
 export async function openPass(pass: Pass): Promise<OpenPass> {
   const { source, endpoint, settings, out, repo } = pass;
   const folder = new IndexFolder(out);
@@ -76,10 +83,10 @@ function importTarget(folder: IndexFolder, { aliases }: Settings): ImportTarget 
 }
 
 /** Whatever goes wrong with one job costs only that job. */
-export async function workOn(job: ChosenJob, opened: OpenPass): Promise<JobReport> {
+export async function perform({ job, indexed }: Task, opened: OpenPass): Promise<JobReport> {
   const { pass, engine, folder, source, signal, onProgress } = opened;
   const { cutoffs, verify } = pass;
-  const report: JobReport = { outcomes: [], failures: [], warnings: [] };
+  const report: JobReport = indexed ?? { outcomes: [], failures: [], warnings: [] };
   async function attempt(name: string, work: () => Promise<unknown>): Promise<void> {
     try {
       await (report.unwritable ?? work());
@@ -93,8 +100,11 @@ export async function workOn(job: ChosenJob, opened: OpenPass): Promise<JobRepor
     }
   }
   const indexing = { folder, source, signal, onProgress, cutoffs, verify, namer: engine.namer };
-  for (const name of job.chosen) {
-    await attempt(name, async () => report.outcomes.push(await indexJob(name, indexing)));
+  if (!indexed) {
+    for (const name of job.chosen) {
+      await attempt(name, async () => report.outcomes.push(await indexJob(name, indexing)));
+    }
+    return report;
   }
   await attempt(job.name, async () => {
     let verdicts = await updateSummary(job, opened);

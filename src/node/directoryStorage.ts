@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync, statSync, type Dirent, type Stats } from 'node:fs';
 import { join, resolve, sep } from 'node:path';
-import { setImmediate } from 'node:timers/promises';
+import { giveWay } from '../model/giveWay';
 import { LIMITS } from '../model/limits';
 import { messageOf } from '../model/problems';
 import { checkEntryCount, tooLargeError } from '../storage/failures';
@@ -33,7 +33,7 @@ export function directoryStorage(root: string): Storage {
 
 /** Lets the process answer requests and signals between two files. */
 async function nextTurn(signal?: AbortSignal): Promise<void> {
-  await setImmediate();
+  await giveWay();
   signal?.throwIfAborted();
 }
 
