@@ -13,6 +13,7 @@ import { planSeries, readSeries, unfold, type MetricPlan } from '../series/loadS
 import { hasResults, metricsOf, selectRuns } from '../series/selectRuns';
 import type { Series } from '../series/series';
 import type { NewRuns } from './chooseRuns';
+import { recordedCopy } from './recordedCopy';
 
 export interface Pair {
   /** Over the base runs that left results. It has no values where the series is new. */
@@ -40,7 +41,7 @@ export async function loadPairs(
   context: QueryContext,
   ofNew: QueryContext
 ): Promise<Sides> {
-  const [baseQuery, baseContext] = await beforeNewRuns(engine, { ...query, jobs: [job.name] }, news, context);
+  const [baseQuery, baseContext] = await beforeNewRuns(engine, { ...query, jobs: [job.name] }, job, news, context);
   const { jobs, plans } = await planSeries(engine, baseQuery, baseContext);
   const baseRuns = jobs[0].runs.filter(hasResults);
   const baseMetrics = metricsOf(baseRuns);
@@ -67,6 +68,13 @@ export async function loadPairs(
     const pair = pairs.get(keyOf(named)) ?? { base: lacking(named), next: lacking(named), members: [named] };
     pairs.set(keyOf(named), { ...pair, next: joined(pair.next, series) });
   }
+  const copy = recordedCopy([...pairs.values()]);
+  if (copy) {
+    const message = `Run ${copy.id} has the very numbers of the new results, and is left out of the base.`;
+    context.warn({ code: 'pairing', message });
+    const runs = { ...query.runs, exclude: [...query.runs.exclude, copy.id] };
+    return loadPairs(engine, { ...query, runs }, job, news, context, ofNew);
+  }
   return { pairs: [...pairs.values()], baseRuns, baseQuery, baseContext };
 }
 
@@ -77,15 +85,21 @@ const keyOf = ({ metric, labels, stat, unit }: Series) =>
 async function beforeNewRuns(
   engine: Engine,
   query: Query,
+  job: Job,
   news: NewRuns[],
   context: QueryContext
 ): Promise<[Query, QueryContext]> {
   const held: Run[] = [];
   let { to = Infinity } = context;
-  for (const { engine: source, runs } of news.filter((each) => each.runs.length > 0)) {
+  for (const { engine: source, job: own, runs } of news.filter((each) => each.runs.length > 0)) {
+    const isWithin = `${source.results.address}/`.startsWith(`${engine.results.address}/`);
+    const owner = source.results.address.slice(engine.results.address.length + 1).split('/')[0] || own.name;
+    // A run of the tree's other job is another run, whatever its name and time.
+    if (isWithin && !job.sources.includes(owner) && (await engine.results.jobs(context)).includes(owner)) {
+      continue;
+    }
     const around = createContext({ signal: context.signal, from: runs[0].start, to: runs.at(-1)?.start });
     const [namesakes] = await selectRuns(engine, { ...query, runs: onlyThese(runs) }, around);
-    const isWithin = `${source.results.address}/`.startsWith(`${engine.results.address}/`);
     // Loose files may share a name and a time by chance, and their times need not tell their order.
     const isDated = (run: Run) => source === engine || run.result !== 'unknown';
     const same = namesakes.runs.filter(

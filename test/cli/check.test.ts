@@ -130,6 +130,21 @@ test('a run of the job itself is held against the runs before it', async () => {
   expect([answer.baseRuns, moved(answer)]).toEqual([30, ['worse LIST']]);
 });
 
+test("another job's run of the same name and time takes none out of the base", async () => {
+  const inTree = await check(join(logs, 'slowed', idOf(30)));
+  const named = await check(logs, { newJob: 'slowed', newRuns: `id=${idOf(30)}` });
+  expect([inTree.baseRuns, named.baseRuns]).toEqual([40, 40]);
+});
+
+test('results that were recorded first are not their own base, unless results repeat anyway', async () => {
+  const after = async (history: (day: number) => Record<string, unknown>) => {
+    const tree = tempDir(builds(16, (day) => ({ artifacts: day < 15 ? history(day) : artifacts(130) })));
+    return (await open(tree)).check({ new: folder(artifacts(130)) });
+  };
+  expect(await after(usual)).toMatchObject({ verdict: 'fail', baseRuns: 15, warnings: [{ code: 'pairing' }] });
+  expect(await after(() => artifacts())).toMatchObject({ baseRuns: 16, warnings: [] });
+});
+
 test('under splitBy, like is checked against like', async () => {
   const options = { job: 'shapes', splitBy: 'workers' };
   expect(moved(await check(folder(artifacts(150)), { ...options, meta: { workers: 24 } }))).toEqual(['worse LIST']);

@@ -1,0 +1,18 @@
+import { pairs as neighbours } from 'd3-array';
+import type { Run } from '../model/run';
+import type { Series } from '../series/series';
+
+/**
+ * The base run that is the new results themselves, as after `record`. It would pass them for a tail of their own history.
+ * Where results repeat from run to run, as sizes and counts do, an equal run is no copy.
+ */
+export function recordedCopy(all: Array<{ base: Series; next: Series }>): Run | undefined {
+  const measured = all.filter(({ base, next }) => base.runs.length > 0 && next.runs.length > 0);
+  const runs = measured.at(0)?.base.runs ?? [];
+  const numbersIn = (base: Series, run: Run) => String(base.samples[base.runs.indexOf(run)] ?? '');
+  const copy = runs.findLast((run) =>
+    measured.every(({ base, next }) => numbersIn(base, run) === String(next.samples))
+  );
+  const repeats = ([a, b]: [Run, Run]) => measured.every(({ base }) => numbersIn(base, a) === numbersIn(base, b));
+  return copy && runs.length > 2 && !neighbours(runs).some(repeats) ? copy : undefined;
+}
