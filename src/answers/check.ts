@@ -2,13 +2,24 @@ import * as z from 'zod';
 import { checkRuns, type Check } from '../check/check';
 import { withMetadata } from '../check/chooseRuns';
 import type { CheckRow } from '../check/rows';
-import { assumptionOf, headlineOf, reachOf } from '../check/wording';
-import { formatDelta } from '../model/formatNumbers';
+import { assumptionOf, deltaText, detectableText, headlineOf, reachOf } from '../check/wording';
 import { migrateQuery } from '../model/query';
+import { checkReport } from '../report/ofCheck';
 import { refOf } from '../series/series';
 import { caveatOf, counted, quantityColumn, seriesColumns, shortNames } from './columns';
 import { defineKind, type Sheet } from './kind';
-import { detectionOptions, filters, flag, keyValues, queryOf, seriesOptions, texts, triageOption } from './options';
+import {
+  detectionOptions,
+  filters,
+  flag,
+  keyValues,
+  OUT_HELP,
+  queryOf,
+  reportFiles,
+  seriesOptions,
+  texts,
+  triageOption,
+} from './options';
 
 const EXIT_STATUS = { pass: 0, fail: 1, undecided: 3 };
 
@@ -25,6 +36,7 @@ export const checkKind = defineKind({
     newJob: flag('<job>', 'the job to take from NEW, where it holds several', z.string().optional()),
     newRuns: flag('<filter...>', 'the runs to take from NEW, as in --run-where', filters.optional()),
     meta: flag('<key=value...>', 'a fact about the new runs, for --split-by', keyValues.optional()),
+    out: flag('<file...>', OUT_HELP, reportFiles.optional()),
   },
   async reply(options, { engine, scope, open }) {
     const sources = await Promise.all([...new Set(options.new)].map(open));
@@ -38,6 +50,7 @@ export const checkKind = defineKind({
         ...{ baseRuns: baseRuns.length, newRuns: newRuns.map(({ id }) => id), rows: rows.map(rowJson), unjudged },
       },
       sheet: checkSheet(check),
+      report: checkReport(check, engine.settings),
       exitStatus: EXIT_STATUS[verdict],
       warnings,
     };
@@ -48,12 +61,6 @@ function rowJson(row: CheckRow) {
   const { base, new: next, delta, verdict, limit, detectable, basis, moreRuns, reason, slo, incident } = row;
   return { ...refOf(row), base, new: next, delta, verdict, limit, detectable, basis, moreRuns, reason, slo, incident };
 }
-
-export function deltaText({ delta, base, new: next }: CheckRow): string {
-  return base.n > 0 && next.n > 0 && (delta !== null || base.center === 0) ? formatDelta(delta) : '';
-}
-
-export const detectableText = ({ detectable }: CheckRow) => (detectable === null ? '' : formatDelta(detectable));
 
 export function checkSheet(check: Check): Sheet<CheckRow> {
   const { rows, job, baseRuns, newRuns, unjudged } = check;

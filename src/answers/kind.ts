@@ -1,6 +1,7 @@
 /** A kind of query gives its options, its result and its columns. The command line, the library and panels render them. */
 import type * as z from 'zod';
 import type { Decision } from '../incidents/decisions';
+import type { Report } from '../report/report';
 import type { Answer, Engine, QueryScope } from '../series/engine';
 import type { SeriesRef } from '../series/series';
 
@@ -31,6 +32,8 @@ export interface Reply<Result extends object = object> extends Answer {
   /** What `--format json` prints, and the library returns. */
   result: Result;
   sheet: Sheet;
+  /** What `--out` writes, and `--format markdown` prints in place of the sheet. */
+  report?: Report;
   /** For `--fail-on`: how many things were selected, and how many were found of each sort that it can name. */
   gate?: { selected: number; found: Record<string, number> };
   /** Of a command that is a gate by itself. The library only gives the result. */

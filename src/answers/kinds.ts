@@ -4,6 +4,7 @@ import { listKind } from './choices';
 import { compareKind } from './compare';
 import { incidentsKind } from './incidents';
 import { namesKind } from './names';
+import { reportKind } from './report';
 import { runsKind } from './runs';
 import { sloKind } from './slo';
 import { trendKind } from './trend';
@@ -20,5 +21,6 @@ export const KINDS = {
   triage: triageKind,
   compare: compareKind,
   check: checkKind,
+  report: reportKind,
   slo: sloKind,
 };

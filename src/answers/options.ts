@@ -100,6 +100,10 @@ export const repoOption = {
   repo: flag('<dir>', 'a local clone, whose commits are ranked as candidates', z.string().optional()),
 };
 
+export const OUT_HELP = 'write a report to this .html or .md file';
+
+export const reportFiles = listOf(z.string().regex(/\.(html?|md|markdown)$/i, 'Give a file that ends in .html or .md'));
+
 export type SharedOptions = z.output<z.ZodObject<typeof seriesOptions & typeof detectionOptions>>;
 
 export function queryOf(options: SharedOptions): Query {

@@ -1,6 +1,7 @@
 /** A check in sentences, the same in a terminal, a panel and a report. */
 import { median } from 'd3-array';
 import { ASSUMED_NOISE } from '../analysis/limits/bySpread';
+import { formatDelta } from '../model/formatNumbers';
 import type { Check } from './check';
 import type { CheckRow } from './rows';
 
@@ -41,3 +42,9 @@ export function reachOf({ rows }: Check): string | undefined {
   const which = rows.length > 1 ? 'in half of the series' : 'here';
   return typical === undefined ? undefined : `A change of ${percent(typical)} would have been seen ${which}.`;
 }
+
+export function deltaText({ delta, base, new: next }: CheckRow): string {
+  return base.n > 0 && next.n > 0 && (delta !== null || base.center === 0) ? formatDelta(delta) : '';
+}
+
+export const detectableText = ({ detectable }: CheckRow) => (detectable === null ? '' : formatDelta(detectable));

@@ -5,6 +5,7 @@ import type { Kind } from '../answers/kind';
 import { UserError } from '../model/problems';
 import { ask, openerFor } from '../node/ask';
 import { readConfig } from '../node/readConfig';
+import { toMarkdown } from '../report/markdown';
 import { withFormat, withSource, type FormatOptions, type SourceOptions } from './options';
 import { print, toReport } from './report';
 import { progressLine } from './terminal';
@@ -58,7 +59,11 @@ export async function answer(kind: Kind, given: Given): Promise<void> {
   const outcome = await ask(kind, options, await open(String(given[source])), open, {
     onProgress: (state) => progress.show('read', state),
   }).finally(progress.clear);
-  print(toReport(outcome, given.format), given.format);
+  if (outcome.report && given.format === 'markdown') {
+    process.stdout.write(toMarkdown(outcome.report));
+  } else {
+    print(toReport(outcome, given.format), given.format);
+  }
   if (outcome.failure) {
     throw new UserError(outcome.failure);
   }

@@ -4,6 +4,7 @@ import { isoTime } from '../answers/columns';
 import type { Column, Reply } from '../answers/kind';
 import { formatDelta, formatValue } from '../model/formatNumbers';
 import { warningsJson, type Warning } from '../model/problems';
+import { escapeMarkdown } from '../report/markdown';
 import { printable } from './terminal';
 
 export const FORMATS = ['table', 'json', 'csv', 'markdown'] as const;
@@ -161,11 +162,7 @@ const PLAIN: Style = {
 };
 
 const MARKDOWN: Style = {
-  // An underscore within a word is no emphasis, and metric names are full of them. `@` and `#` would notify on GitHub.
-  escape: (text) =>
-    printable(text)
-      .replace(/[\\`*[\]<>|~&$]|(?<![A-Za-z0-9])_|_(?![A-Za-z0-9])/g, '\\$&')
-      .replace(/[@#](?=\w)/g, '$&\u200b'),
+  escape: escapeMarkdown,
   table([header, ...body]) {
     return aligned([header, header.map(() => '---'), ...body]).map((row) => `| ${row.join(' | ')} |`);
   },

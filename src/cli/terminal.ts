@@ -1,12 +1,8 @@
+import { printable } from '../model/printable';
 import type { Progress } from '../series/engine';
 
 const REDRAW_MS = 100;
 const LOG_EVERY_MS = 10_000;
-
-/** Text from results must not move the cursor, set the title or reorder a line. */
-export function printable(text: string): string {
-  return text.replace(/[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, (control) => (/\s/.test(control) ? ' ' : '\ufffd'));
-}
 
 export interface ProgressLine {
   show(label: string, progress: Progress): void;
@@ -29,3 +25,5 @@ export function progressLine(): ProgressLine {
     },
   };
 }
+
+export { printable };

@@ -10,6 +10,7 @@ import { openRepository } from './gitRepository';
 import { openSource } from './openSource';
 import type { StorageOptions } from './openStorage';
 import { readDecisions, writeDecision } from './triageFile';
+import { writeReport } from './writeReport';
 
 export type Opener = (source: string) => Promise<Engine>;
 
@@ -30,7 +31,7 @@ export async function ask(
   open: Opener,
   caller: QueryScope
 ): Promise<Outcome> {
-  const options: SharedOptions & { failOn?: string[]; triage?: string; repo?: string } = validate(
+  const options: SharedOptions & { failOn?: string[]; out?: string[]; triage?: string; repo?: string } = validate(
     z.strictObject(kind.options),
     given,
     'An option'
@@ -48,6 +49,9 @@ export async function ask(
   }
   // Without a range, the newest runs are what was asked for.
   warnings.push(...(options.from === undefined ? [] : await warnOfDefaultLimit(engine, options, scope)));
+  for (const file of options.out ?? []) {
+    await (reply.report && writeReport(file, reply.report));
+  }
   if (options.failOn && gate?.selected === 0) {
     const causes = [reply.sheet.caveat, ...warnings.slice(0, 3).map(({ message }) => message)];
     throw new UserError(['--fail-on has nothing to judge.', ...causes].filter(Boolean).join(' '));

@@ -14,13 +14,22 @@ export function linked(run: Run, { runUrl }: Settings): Run {
 export function commitRangeLink(
   good: Pick<Run, 'commit'>,
   bad: Pick<Run, 'commit' | 'repo'>,
-  { repoUrl }: Settings
+  settings: Settings
 ): string | undefined {
-  const repo = repoUrl?.replace(/\/$/, '') ?? (bad.repo && `https://github.com/${encodePath(bad.repo)}`);
+  const repo = repoLink(bad, settings);
   if (!repo || !good.commit || !bad.commit) {
     return undefined;
   }
   return `${repo}/compare/${encodeURIComponent(good.commit)}...${encodeURIComponent(bad.commit)}`;
+}
+
+export function commitLink(run: Pick<Run, 'commit' | 'repo'>, settings: Settings): string | undefined {
+  const repo = repoLink(run, settings);
+  return repo && run.commit && `${repo}/commit/${encodeURIComponent(run.commit)}`;
+}
+
+function repoLink({ repo }: Pick<Run, 'repo'>, { repoUrl }: Settings): string | undefined {
+  return repoUrl?.replace(/\/$/, '') ?? (repo && `https://github.com/${encodePath(repo)}`);
 }
 
 function encodePath(path: string): string {

@@ -1,0 +1,106 @@
+/** A chart as SVG. Its colours are the page's variables, so that it follows light and dark. */
+import * as Plot from '@observablehq/plot';
+import { extent, quantile } from 'd3-array';
+import { parseHTML } from 'linkedom';
+import { formatValue } from '../model/formatNumbers';
+import { DAY_MS } from '../model/units';
+import type { Chart } from './report';
+
+/** About a phone's width, so that its text is readable there and no larger on a desk. */
+const SIZE = { width: 400, height: 180 };
+/** An outlier further than this many spans from the rest is drawn at the edge, or it would press the step flat. */
+const FURTHEST_SPANS = 1;
+/** The room of a check's new results, as a share of the history's. */
+const FRESH_SHARE = 0.12;
+
+const { document } = parseHTML('<html></html>');
+
+export function chartSvg(chart: Chart): string {
+  const { runs, levels, edge, fresh = [], limit, unit } = chart;
+  const last = runs.length - 1;
+  const room = fresh.length > 0 ? Math.max(1, FRESH_SHARE * last, Math.min(fresh.length, last)) : 0;
+  const freshAt = (index: number) => last + (room * (index + 1.5)) / (fresh.length + 1);
+  const end = Math.max(1, last + 1.1 * room);
+  const [faint, accent] = ['var(--faint)', 'var(--tone)'];
+  const label = { fontWeight: 600, stroke: 'var(--card)', strokeWidth: 4 };
+  const isLate = edge && edge.at > end / 2;
+  const ticks = [...new Set([0, last >> 1, last])].filter((at) => runs[at]);
+  const plot = Plot.plot({
+    ...{ ...SIZE, document, className: 'plot', ariaLabel: `${chart.title}. ${chart.caption}` },
+    ...{ marginTop: 20, marginRight: 10, marginBottom: 24, marginLeft: 50 },
+    x: { domain: [0, end], inset: 6, axis: null },
+    y: { domain: domainOf(chart), nice: 4, clamp: true },
+    marks: [
+      Plot.gridY({ ticks: 4 }),
+      Plot.axisY({ ticks: 4, tickSize: 0, fill: faint, label: null, tickFormat: (value) => tickText(value, unit) }),
+      Plot.text(unit === 'bytes' ? [] : [unit], { frameAnchor: 'top-left', dx: -46, dy: -19, fill: faint }),
+      ...ticks.map((at) =>
+        Plot.text([dateText(chart, at)], {
+          ...{ x: at, frameAnchor: 'bottom', dy: 20, fill: faint },
+          textAnchor: at === 0 ? 'start' : at === last ? 'end' : 'middle',
+        })
+      ),
+      edge && Plot.ruleX([edge.at], { stroke: accent, strokeDasharray: '3 3' }),
+      limit && Plot.ruleY([limit.value], { stroke: faint, strokeDasharray: '4 3' }),
+      Plot.lineY(runs, { y: 'value', stroke: 'var(--line)', strokeWidth: 1, marker: 'dot' }),
+      Plot.link(levels, { x1: 'from', x2: 'to', y1: 'start', y2: 'end', strokeWidth: 2, stroke: levelColour(chart) }),
+      Plot.dot(fresh, {
+        x: (_, index) => freshAt(index),
+        y: Plot.identity,
+        r: 4.5,
+        fill: accent,
+        stroke: 'var(--card)',
+      }),
+      Plot.text(fresh.length > 0 ? ['new'] : [], {
+        x: end,
+        frameAnchor: 'top',
+        dy: -16,
+        textAnchor: 'end',
+        fill: accent,
+        ...label,
+      }),
+      limit && Plot.text([limit.label], { y: limit.value, frameAnchor: 'left', dx: 4, dy: -8, fill: faint, ...label }),
+      edge &&
+        Plot.text([edge.label], {
+          ...{ x: edge.at, frameAnchor: 'top', dy: -16, fill: accent, ...label },
+          textAnchor: isLate ? 'end' : 'start',
+        }),
+    ],
+  });
+  // The page styles all its charts at once.
+  plot.querySelector('style')?.remove();
+  plot.setAttribute('role', 'img');
+  return plot.outerHTML.replace(/ (?:d|x1|x2|y1|y2|cx|cy|transform)="[^"]*"/g, (shape) =>
+    shape.replace(/(\.\d)\d+/g, '$1')
+  );
+}
+
+function levelColour({ edge }: Chart) {
+  return ({ to }: Chart['levels'][number]) => (edge && to >= edge.at ? 'var(--tone)' : 'var(--text)');
+}
+
+function domainOf({ runs, levels, fresh = [], limit }: Chart): number[] {
+  const values = runs.flatMap(({ value }) => value ?? []);
+  const body = [0.05, 0.95].flatMap((share) => quantile(values, share) ?? []);
+  const marked = [...body, ...fresh, ...levels.flatMap(({ start, end }) => [start, end]), limit?.value];
+  const [low = 0, high = 0] = extent(marked.filter((value) => value !== undefined));
+  const [least = low, most = high] = extent(values);
+  const reach = FURTHEST_SPANS * (high - low);
+  const [from, to] = [Math.min(low, Math.max(least, low - reach)), Math.max(high, Math.min(most, high + reach))];
+  const margin = 0.05 * (to - from || Math.abs(to) || 1);
+  return [from >= 0 ? Math.max(0, from - margin) : from - margin, to + margin];
+}
+
+const COMPACT = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 4 });
+
+function tickText(value: number, unit: string): string {
+  return unit === 'bytes'
+    ? formatValue(Number(value.toPrecision(3)), unit).replace(/(\.\d)\d+/, '$1')
+    : COMPACT.format(value);
+}
+
+function dateText({ runs }: Chart, at: number): string {
+  const isBrief = runs[runs.length - 1].time - runs[0].time < 2 * DAY_MS;
+  const time = new Date(runs[at].time).toISOString();
+  return isBrief ? `${time.slice(5, 10)} ${time.slice(11, 16)}` : time.slice(0, 10);
+}

@@ -1,0 +1,99 @@
+import { caveatOf, counted, shortNames } from '../answers/columns';
+import type { Check } from '../check/check';
+import type { CheckRow } from '../check/rows';
+import { assumptionOf, deltaText, detectableText, headlineOf, reachOf, rowsWith } from '../check/wording';
+import type { Settings } from '../model/settings';
+import { dayOf, runSpans, smallPrint, valueText } from './parts';
+import { aside, fold, text, type Block, type Chart, type Report, type Tone } from './report';
+
+/** More would push the rest of a conversation off the screen. */
+const ROWS_IN_VIEW = 10;
+const MOST_CHARTS = 24;
+/** Of a pass: the series that came nearest to failing. */
+const CALM_CHARTS = 4;
+const NEW_RUNS_NAMED = 5;
+
+const TONES: Record<CheckRow['verdict'] | Check['verdict'], Tone> = {
+  ...{ worse: 'bad', undecided: 'unsure', better: 'good', same: 'quiet' },
+  ...{ fail: 'bad', pass: 'good' },
+};
+
+export function checkReport(check: Check, settings: Settings): Report {
+  const names = shortNames(check.rows);
+  const nameOf = (row: CheckRow) => `${names.nameOf(row)} ${row.stat}`;
+  const troubled = [...rowsWith(check, 'worse'), ...rowsWith(check, 'undecided')];
+  const [better, same] = [rowsWith(check, 'better'), rowsWith(check, 'same')];
+  const lead = troubled.length > 0 ? troubled : better;
+  const [inView, further] = [lead.slice(0, ROWS_IN_VIEW), troubled.slice(ROWS_IN_VIEW)];
+  const gains = better.filter((row) => !inView.includes(row));
+  const charted = [...lead.slice(0, MOST_CHARTS), ...same.slice(0, lead.length > 0 ? 0 : CALM_CHARTS)];
+  const folded = (rows: CheckRow[], title: string) =>
+    fold(`${rows.length} ${title}`, rows.length, tableOf(rows, nameOf));
+  return {
+    title: headlineOf(check),
+    tone: TONES[check.verdict],
+    blocks: [
+      sidesOf(check, settings),
+      ...(inView.length > 0 ? [tableOf(inView, nameOf)] : []),
+      ...aside(
+        [reachOf(check), assumptionOf(check), caveatOf(check.unjudged)].filter(Boolean).join(' '),
+        ...names.shared
+      ),
+      { type: 'charts', charts: charted.filter(({ base }) => base.n > 0).map((row) => chartOf(row, nameOf(row))) },
+      ...folded(further, 'more that are worse or undecided'),
+      ...folded(gains, 'better'),
+      ...folded(same, 'the same'),
+      ...smallPrint(check.unjudged, check.warnings),
+    ],
+  };
+}
+
+function sidesOf({ job, newRuns, baseRuns }: Check, settings: Settings): Block {
+  const named = newRuns
+    .slice(0, NEW_RUNS_NAMED)
+    .flatMap((run, index) => [index > 0 ? ', ' : ': ', ...runSpans(run, settings)]);
+  const newest = baseRuns.at(-1);
+  return text(
+    counted(newRuns.length, 'new run'),
+    ...named,
+    `${newRuns.length > NEW_RUNS_NAMED ? ' and more' : ''}. Checked against ${counted(baseRuns.length, 'run')} of ${job}`,
+    ...(newest ? [', up to ', ...runSpans(newest, settings), ` of ${dayOf(newest.start)}`] : []),
+    '.'
+  );
+}
+
+function tableOf(rows: CheckRow[], nameOf: (row: CheckRow) => string): Block {
+  const numbers = ['Change', 'Base', 'New', 'Could see'].map((title) => ({ title, role: 'number' as const }));
+  return {
+    type: 'table',
+    columns: [{ title: 'Verdict' }, { title: 'Series', role: 'name' }, ...numbers],
+    rows: rows.map((row) => [
+      { text: row.verdict, tone: TONES[row.verdict] },
+      [nameOf(row), row.reason].filter(Boolean).join(': '),
+      deltaText(row),
+      valueText(row.base.center, row.unit),
+      valueText(row.new.center, row.unit),
+      detectableText(row),
+    ]),
+  };
+}
+
+/** Without a history to speak of, each repetition is a point. */
+function chartOf(row: CheckRow, title: string): Chart {
+  const { entry, basis, unit, limit, base } = row;
+  const { standing, next } = entry;
+  const values = 'trial' in standing ? standing.trial.history : entry.base.values;
+  const eachResult = basis === 'spread' || basis === 'assumed';
+  const runs = entry.base.runs.flatMap(({ start: time }, run) =>
+    (eachResult ? entry.base.samples[run] : [values[run]]).map((value) => ({ time, value }))
+  );
+  const level = base.center ?? NaN;
+  const move = `${valueText(level, unit)} → ${valueText(row.new.center, unit) || 'missing'}`;
+  return {
+    ...{ title, unit, runs, tone: TONES[row.verdict] },
+    caption: [move, deltaText(row)].filter(Boolean).join(', '),
+    levels: [{ from: Math.max(0, runs.length - base.n), to: runs.length - 1, start: level, end: level }],
+    fresh: row.new.n === 0 ? [] : eachResult ? next.samples.flat() : next.values.filter((value) => value !== null),
+    limit: limit === null ? undefined : { value: limit, label: `fails past ${valueText(limit, unit)}` },
+  };
+}

@@ -1,0 +1,32 @@
+/** What the reports of checks and of incidents say alike. */
+import { counted } from '../answers/columns';
+import type { RunRef } from '../incidents/finding';
+import type { Unjudged } from '../incidents/track';
+import { formatValue } from '../model/formatNumbers';
+import type { Warning } from '../model/problems';
+import type { Settings } from '../model/settings';
+import { commitLink } from '../series/links';
+import { fold, type Block, type Span } from './report';
+
+export const dayOf = (time: number) => new Date(time).toISOString().slice(0, 10);
+
+export const valueText = (value: number | null, unit: string) => (value === null ? '' : formatValue(value, unit));
+
+/** The run and the commit that it tested, each linked where that is known. */
+export function runSpans(run: RunRef, settings: Settings): Span[] {
+  const commit = run.commit && { text: run.commit.slice(0, 10), url: commitLink(run, settings) };
+  return [{ text: run.id, url: run.link }, ...(commit ? [' (', commit, ')'] : [])];
+}
+
+/** Nothing passes unseen. */
+export function smallPrint(unjudged: Unjudged[], warnings: Warning[]): Block[] {
+  const rows = unjudged.map(({ job, metric, series, reason }) => [`${metric || job} ${series}: ${reason}`]);
+  const messages = [...new Set(warnings.map(({ message }) => message))];
+  return [
+    ...fold(`${rows.length} not judged`, rows.length, { type: 'list', items: rows }),
+    ...fold(counted(messages.length, 'warning'), messages.length, {
+      type: 'list',
+      items: messages.map((each) => [each]),
+    }),
+  ];
+}
