@@ -1,4 +1,5 @@
 /** Columns and sentences that several kinds share. */
+import { rollups } from 'd3-array';
 import type { RunRef } from '../incidents/finding';
 import type { Unjudged } from '../incidents/track';
 import { formatLabels, labelValue, type Labels } from '../model/labels';
@@ -54,7 +55,12 @@ export function shortNames(rows: SeriesRef[]) {
 
 export function caveatOf(unjudged: Unjudged[]): string | undefined {
   const series = unjudged.filter(({ metric }) => metric !== '');
-  const reasons = listSome([...new Set(series.map(({ reason }) => reason))]);
+  const byReason = rollups(
+    series,
+    ({ length }) => length,
+    ({ reason }) => reason
+  );
+  const reasons = listSome(byReason.map(([reason, count]) => (byReason.length > 1 ? `${reason} (${count})` : reason)));
   const sentences = [
     ...unjudged.flatMap(({ job, metric, reason }) => (metric === '' ? `${job} was not judged: ${reason}.` : [])),
     ...(series.length > 0

@@ -20,7 +20,7 @@ import { detectionOptions, flag, queryOf, repoOption, seriesOptions, someOf, tri
 /** More belong in `--format json`, or a report. */
 const SUSPECTS_SHOWN = 3;
 
-export interface IncidentsAnswer extends Answer, Pick<Judged, 'incidents' | 'unjudged' | 'counts'> {}
+export interface IncidentsAnswer extends Answer, Pick<Judged, 'incidents' | 'unjudged' | 'counts' | 'findings'> {}
 
 export const incidentsKind = defineKind({
   usage: 'incidents <source>',
@@ -76,7 +76,7 @@ export async function findIncidents(
   } = id ? await withId(id, engine, query, context) : await judge(engine, query, context);
   const incidents = shown.filter(({ status }) => statuses.length === 0 || statuses.includes(status));
   await addSuspects(engine, incidents, findings, context);
-  return { incidents, unjudged, counts, warnings: context.warnings() };
+  return { incidents, unjudged, counts, findings, warnings: context.warnings() };
 }
 
 /** Looks through all of history only where the recent runs do not hold it. */
@@ -133,7 +133,7 @@ function presenceJson(presence: Presence) {
 }
 
 export function incidentsSheet({ incidents, unjudged, counts }: IncidentsAnswer): Sheet<Incident> {
-  const open = incidents.filter(({ status }) => status === 'open');
+  const open = incidents.filter(({ status, verdict }) => status === 'open' && verdict !== 'improvement');
   return {
     rows: incidents,
     columns: [

@@ -1,8 +1,4 @@
-import { listSome } from '../model/suggest';
 import { incidentsReport } from '../report/ofIncidents';
-import { createContext } from '../series/engine';
-import { resolveJobs } from '../series/jobs';
-import { counted } from './columns';
 import { findIncidents, incidentsKind } from './incidents';
 import { defineKind } from './kind';
 import { flag, OUT_HELP, queryOf, reportFiles } from './options';
@@ -16,9 +12,7 @@ export const reportKind = defineKind({
   async reply(options, { engine, scope }) {
     const query = queryOf(options);
     const answer = await findIncidents(engine, query, scope, { statuses: options.status, id: options.incident });
-    const jobs = (await resolveJobs(engine, query.jobs, createContext(scope))).map(({ name }) => name);
-    const subject = jobs.length === 1 || jobs.length === 2 ? listSome(jobs) : counted(jobs.length, 'job');
-    const report = await incidentsReport(engine, query, scope, answer, { subject, isAlone: Boolean(options.incident) });
+    const report = await incidentsReport(engine, query, scope, answer, { isAlone: Boolean(options.incident) });
     return {
       result: { files: options.out, summary: report.title, incidents: answer.incidents.map(({ id }) => id) },
       sheet: { rows: [], columns: [], notes: [`${report.title}. Wrote ${options.out.join(' and ')}.`] },

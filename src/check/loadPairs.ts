@@ -99,11 +99,16 @@ async function beforeNewRuns(
       continue;
     }
     const around = createContext({ signal: context.signal, from: runs[0].start, to: runs.at(-1)?.start });
-    const [namesakes] = await selectRuns(engine, { ...query, runs: onlyThese(runs) }, around);
+    const [coevals] = await selectRuns(engine, { ...query, runs: { filters: [], exclude: [] } }, around);
+    const { address } = source.results;
+    // A build's own folder is read as a job, whose one run is named after a file.
+    const isItsFolder = ({ id }: Run) => runs.length === 1 && id !== runs[0].id && address.split(/[\\/]/).includes(id);
     // Loose files may share a name and a time by chance, and their times need not tell their order.
-    const isDated = (run: Run) => source === engine || run.result !== 'unknown';
-    const same = namesakes.runs.filter(
-      (run) => (isWithin || isDated(run)) && runs.some(({ id, start }) => id === run.id && start === run.start)
+    const isDated = (run: Run) => source === engine || run.result !== 'unknown' || isItsFolder(run);
+    const same = coevals.runs.filter(
+      (run) =>
+        isItsFolder(run) ||
+        ((isWithin || isDated(run)) && runs.some(({ id, start }) => id === run.id && start === run.start))
     );
     held.push(...same);
     to = Math.min(to, same.find(isDated)?.start ?? Infinity);

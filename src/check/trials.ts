@@ -49,10 +49,10 @@ export function entriesOf(pairs: Pair[], { watches, settings }: Engine, detectio
     if (newSamples.length === 0) {
       const reason = next.runs.length > 0 ? 'reported as 0, as by a broken run' : 'missing from the new results';
       const isExpected = lost.has(base.metric) ? isRecent(history) : isAlwaysThere(history);
-      const standing = isExpected ? { missing: reason } : { unjudged: `${reason}, as from some base runs` };
+      const standing = isExpected ? { missing: reason } : { unjudged: 'missing as in some base runs' };
       return isExpected || history.slice(-ALWAYS.runs).some((value) => value !== null) ? { ...pair, standing } : [];
     }
-    const unjudged = worse.length === 0 ? 'neither direction is better' : whyTooLittleHistory(history);
+    const unjudged = worse.length === 0 ? 'no better direction' : whyTooLittleHistory(history);
     const floors = floorsOf(base);
     const trial: Trial = {
       ...{ history, newSamples, worse: worse as Direction[], resolution: floors.resolution },
@@ -97,10 +97,8 @@ function lostMetrics(pairs: Pair[]): Set<string> {
 function whyTooLittleHistory(history: Array<number | null>): string | undefined {
   const runs = count(history);
   if (runs === 0) {
-    return 'new, so there is nothing to hold it against';
+    return 'new since the base';
   }
   const isYoung = runs >= YOUNG_RUNS && !history.slice(-runs).includes(null);
-  return history.length >= 2 * HISTORY_RUNS && runs < HISTORY_RUNS && !isYoung
-    ? 'too few base runs have it'
-    : undefined;
+  return history.length >= 2 * HISTORY_RUNS && runs < HISTORY_RUNS && !isYoung ? 'in too few base runs' : undefined;
 }

@@ -12,11 +12,13 @@ const SIZE = { width: 400, height: 180 };
 const FURTHEST_SPANS = 1;
 /** The room of a check's new results, as a share of the history's. */
 const FRESH_SHARE = 0.12;
+/** Up to so many runs get a dot of their own. Beyond, the line's small markers take a tenth of the bytes. */
+const SPARSE_RUNS = 40;
 
 const { document } = parseHTML('<html></html>');
 
 export function chartSvg(chart: Chart): string {
-  const { runs, levels, edge, fresh = [], limit, unit } = chart;
+  const { runs, levels, edge, fresh = [], limit, unit, isSample } = chart;
   const last = runs.length - 1;
   const room = fresh.length > 0 ? Math.max(1, FRESH_SHARE * last, Math.min(fresh.length, last)) : 0;
   const freshAt = (index: number) => last + (room * (index + 1.5)) / (fresh.length + 1);
@@ -24,9 +26,12 @@ export function chartSvg(chart: Chart): string {
   const [faint, accent] = ['var(--faint)', 'var(--tone)'];
   const label = { fontWeight: 600, stroke: 'var(--card)', strokeWidth: 4 };
   const isLate = edge && edge.at > end / 2;
-  const ticks = [...new Set([0, last >> 1, last])].filter((at) => runs[at]);
+  const ticks = isSample ? [0] : [0, last > 3 ? last >> 1 : 0, last].filter((at, index) => at > 0 || index === 0);
+  // A gap is drawn only where it is the news.
+  const points = runs.map(({ value }, at) => [at, value]).filter(([, value]) => value !== null || levels.length === 0);
+  const isSparse = runs.length <= SPARSE_RUNS;
   const plot = Plot.plot({
-    ...{ ...SIZE, document, className: 'plot', ariaLabel: `${chart.title}. ${chart.caption}` },
+    ...{ ...SIZE, document, className: 'plot' },
     ...{ marginTop: 20, marginRight: 10, marginBottom: 24, marginLeft: 50 },
     x: { domain: [0, end], inset: 6, axis: null },
     y: { domain: domainOf(chart), nice: 4, clamp: true },
@@ -35,14 +40,15 @@ export function chartSvg(chart: Chart): string {
       Plot.axisY({ ticks: 4, tickSize: 0, fill: faint, label: null, tickFormat: (value) => tickText(value, unit) }),
       Plot.text(unit === 'bytes' ? [] : [unit], { frameAnchor: 'top-left', dx: -46, dy: -19, fill: faint }),
       ...ticks.map((at) =>
-        Plot.text([dateText(chart, at)], {
+        Plot.text([isSample ? 'base' : dateText(chart, at)], {
           ...{ x: at, frameAnchor: 'bottom', dy: 20, fill: faint },
           textAnchor: at === 0 ? 'start' : at === last ? 'end' : 'middle',
         })
       ),
       edge && Plot.ruleX([edge.at], { stroke: accent, strokeDasharray: '3 3' }),
       limit && Plot.ruleY([limit.value], { stroke: faint, strokeDasharray: '4 3' }),
-      Plot.lineY(runs, { y: 'value', stroke: 'var(--line)', strokeWidth: 1, marker: 'dot' }),
+      Plot.line(isSample ? [] : points, { stroke: 'var(--line)', strokeWidth: 1, marker: isSparse ? null : 'dot' }),
+      Plot.dot(isSparse ? points : [], { r: isSample ? 4 : 2.5, fill: 'var(--line)' }),
       Plot.link(levels, { x1: 'from', x2: 'to', y1: 'start', y2: 'end', strokeWidth: 2, stroke: levelColour(chart) }),
       Plot.dot(fresh, {
         x: (_, index) => freshAt(index),
@@ -69,7 +75,6 @@ export function chartSvg(chart: Chart): string {
   });
   // The page styles all its charts at once.
   plot.querySelector('style')?.remove();
-  plot.setAttribute('role', 'img');
   return plot.outerHTML.replace(/ (?:d|x1|x2|y1|y2|cx|cy|transform)="[^"]*"/g, (shape) =>
     shape.replace(/(\.\d)\d+/g, '$1')
   );

@@ -70,7 +70,10 @@ function blockOf(block: Block): ComponentChildren {
 
 function spanOf(span: Span): ComponentChildren {
   if (typeof span === 'string') {
-    return printable(span);
+    // A long name breaks between its words.
+    return printable(span)
+      .split(/(?<=\w{12}_)/)
+      .map((part, index) => [index > 0 && h('wbr', {}), part]);
   }
   const [text, url] = [printable(span.text), safeUrl(span.url)];
   return url ? <a href={url}>{text}</a> : span.tone ? <span className={`badge ${span.tone}`}>{text}</span> : text;
@@ -95,9 +98,9 @@ function figureOf(chart: Chart) {
   return (
     <figure className={chart.tone}>
       <figcaption>
-        <b>{printable(chart.title)}</b> {printable(chart.caption)}
+        <b>{spanOf(chart.title)}</b> {spanOf(chart.caption)}
       </figcaption>
-      <div dangerouslySetInnerHTML={{ __html: chartSvg(chart) }} />
+      <div role="img" aria-label={`Chart of ${chart.title}`} dangerouslySetInnerHTML={{ __html: chartSvg(chart) }} />
     </figure>
   );
 }

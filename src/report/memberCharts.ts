@@ -1,6 +1,8 @@
 /** The history around an incident's members. */
 import { groups, max } from 'd3-array';
 import { withoutBrokenZeros } from '../analysis/brokenZeros';
+import type { Change } from '../incidents/change';
+import type { Findings } from '../incidents/findings';
 import { isChange, type Member } from '../incidents/group';
 import { acrossUnits } from '../incidents/prepare';
 import { formatDelta } from '../model/formatNumbers';
@@ -10,17 +12,18 @@ import type { SeriesId } from '../model/series';
 import type { Engine, QueryContext } from '../series/engine';
 import { planSeries, readSeries } from '../series/loadSeries';
 import { hasResults } from '../series/selectRuns';
-import type { Series } from '../series/series';
+import { isSameSeries, type Series } from '../series/series';
 import { compileSlos } from '../series/slos';
-import { dayOf, valueText } from './parts';
+import { dayOf, valueText, withStat } from './parts';
 import type { Chart, Tone } from './report';
 
 /** Runs that are drawn on each side of a change. More make the step narrower and the file larger. */
-const AROUND = { before: 50, after: 100 };
+const AROUND = { before: 50, after: 70 };
 /** A drift may be confirmed this many runs after it began. */
 const LONGEST_CONFIRMATION = 150;
 
-export const memberName = ({ metric, labels, stat }: Member) => `${Object.values(labels).join(' ') || metric} ${stat}`;
+export const memberName = ({ metric, labels, stat }: Member) =>
+  withStat([...new Set(Object.values(labels))].join(' ') || metric, stat);
 
 export const memberTone = ({ verdict, status }: Member): Tone =>
   verdict === 'improvement'
@@ -32,7 +35,13 @@ export const memberTone = ({ verdict, status }: Member): Tone =>
         : 'unsure';
 
 /** Reads each metric once, and of it only what is drawn. */
-export async function chartsOf(engine: Engine, query: Query, members: Member[], context: QueryContext) {
+export async function chartsOf(
+  engine: Engine,
+  query: Query,
+  members: Member[],
+  findings: Findings[],
+  context: QueryContext
+) {
   const charts = new Map<Member, Chart>();
   const sloOf = compileSlos(engine.settings.slos, context);
   const keyOf = ({ labels, stat }: SeriesId) => JSON.stringify([labels, stat]);
@@ -49,7 +58,9 @@ export async function chartsOf(engine: Engine, query: Query, members: Member[], 
         for (const member of own.filter((each) => keyOf(each) === keyOf(series) && each.unit === series.unit)) {
           const limit =
             slo && isChange(member) && member.sloAtRisk ? { value: slo.limit, label: `SLO ${slo.name}` } : undefined;
-          charts.set(member, { ...chartOf(member, series), limit });
+          const where = findings.length > 1 ? `${member.metric} in ${member.job}` : member.metric;
+          const others = findings.flatMap(({ job, changes }) => (job === member.job ? changes : []));
+          charts.set(member, { ...chartOf(member, series, others, where), limit });
         }
       }
     }
@@ -57,7 +68,7 @@ export async function chartsOf(engine: Engine, query: Query, members: Member[], 
   return charts;
 }
 
-function chartOf(member: Member, series: Series): Chart {
+function chartOf(member: Member, series: Series, changes: Change[], where: string): Chart {
   const { unit, firstRun, recoveredRun, suspects } = member;
   const positionOf = (time = Infinity) => series.runs.filter(({ start }) => start < time).length;
   const [first, settled, back] = [firstRun, suspects.bad, recoveredRun].map((run) => positionOf(run?.start));
@@ -70,23 +81,21 @@ function chartOf(member: Member, series: Series): Chart {
     ...{ title: memberName(member), tone: memberTone(member), unit, runs },
     edge: { at: first - from, label: `${isChange(member) ? 'since' : member.kind} ${dayOf(firstRun.start)}` },
   };
-  const where = `${member.metric} in ${member.job}`;
   if (!isChange(member)) {
     return { ...common, caption: where, levels: [] };
   }
   const { before, after, shape, delta } = member;
   const [edge, top] = [first - from, (shape === 'drift' ? settled : first) - from];
-  // Later changes are other incidents, so a level is drawn only as far as it was measured.
-  const end = Math.min(runs.length - 1, back - from - 1, top + LEVEL_DRAWN);
+  const edges = changes.filter((other) => isSameSeries(other, member)).map((other) => positionOf(other.firstRun.start));
+  const begin = Math.max(from, ...edges.filter((at) => at < first)) - from;
+  const end = Math.min(from + runs.length, back, ...edges.filter((at) => at > settled)) - from - 1;
   return {
     ...common,
     caption: `${valueText(before, unit)} → ${valueText(after, unit)}, ${formatDelta(delta)}. ${where}`,
     levels: [
-      { from: Math.max(0, edge - LEVEL_DRAWN), to: edge - 1, start: before, end: before },
+      { from: begin, to: edge - 1, start: before, end: before },
       ...(top > edge ? [{ from: edge - 1, to: top, start: before, end: after }] : []),
       { from: top, to: Math.max(top, end), start: after, end: after },
     ],
   };
 }
-
-const LEVEL_DRAWN = 25;

@@ -3,7 +3,7 @@ import type { Check } from '../check/check';
 import type { CheckRow } from '../check/rows';
 import { assumptionOf, deltaText, detectableText, headlineOf, reachOf, rowsWith } from '../check/wording';
 import type { Settings } from '../model/settings';
-import { dayOf, runSpans, smallPrint, valueText } from './parts';
+import { dayOf, runSpans, smallPrint, valueText, withStat } from './parts';
 import { aside, fold, text, type Block, type Chart, type Report, type Tone } from './report';
 
 /** More would push the rest of a conversation off the screen. */
@@ -20,7 +20,7 @@ const TONES: Record<CheckRow['verdict'] | Check['verdict'], Tone> = {
 
 export function checkReport(check: Check, settings: Settings): Report {
   const names = shortNames(check.rows);
-  const nameOf = (row: CheckRow) => `${names.nameOf(row)} ${row.stat}`;
+  const nameOf = (row: CheckRow) => withStat(names.nameOf(row), row.stat);
   const troubled = [...rowsWith(check, 'worse'), ...rowsWith(check, 'undecided')];
   const [better, same] = [rowsWith(check, 'better'), rowsWith(check, 'same')];
   const lead = troubled.length > 0 ? troubled : better;
@@ -63,7 +63,7 @@ function sidesOf({ job, newRuns, baseRuns }: Check, settings: Settings): Block {
 }
 
 function tableOf(rows: CheckRow[], nameOf: (row: CheckRow) => string): Block {
-  const numbers = ['Change', 'Base', 'New', 'Could see'].map((title) => ({ title, role: 'number' as const }));
+  const numbers = ['Change', 'Base', 'New', 'Fails past'].map((title) => ({ title, role: 'number' as const }));
   return {
     type: 'table',
     columns: [{ title: 'Verdict' }, { title: 'Series', role: 'name' }, ...numbers],
@@ -90,7 +90,7 @@ function chartOf(row: CheckRow, title: string): Chart {
   const level = base.center ?? NaN;
   const move = `${valueText(level, unit)} → ${valueText(row.new.center, unit) || 'missing'}`;
   return {
-    ...{ title, unit, runs, tone: TONES[row.verdict] },
+    ...{ title, unit, runs, isSample: eachResult, tone: TONES[row.verdict] },
     caption: [move, deltaText(row)].filter(Boolean).join(', '),
     levels: [{ from: Math.max(0, runs.length - base.n), to: runs.length - 1, start: level, end: level }],
     fresh: row.new.n === 0 ? [] : eachResult ? next.samples.flat() : next.values.filter((value) => value !== null),

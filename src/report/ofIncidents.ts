@@ -1,13 +1,15 @@
-import { groups } from 'd3-array';
+import { groups, least } from 'd3-array';
 import { caveatOf, counted } from '../answers/columns';
 import { candidateText, differenceText, rangeText, triageCommand, type IncidentsAnswer } from '../answers/incidents';
 import { isChange, type Member } from '../incidents/group';
 import type { Incident } from '../incidents/incident';
 import { formatDelta } from '../model/formatNumbers';
+import { formatLabels } from '../model/labels';
 import type { Query } from '../model/query';
 import type { Settings } from '../model/settings';
 import { listSome } from '../model/suggest';
 import { createContext, type Engine, type QueryScope } from '../series/engine';
+import { isSameSeries } from '../series/series';
 import { chartsOf, memberName, memberTone } from './memberCharts';
 import { dayOf, runSpans, smallPrint, valueText } from './parts';
 import { aside, fold, text, type Block, type Chart, type Report, type Span, type Story, type Tone } from './report';
@@ -17,8 +19,6 @@ const CHARTS = { all: 100, each: 2, alone: 12 };
 const IN_VIEW = { incidents: 10, stories: 5, candidates: 5 };
 
 export interface View {
-  /** What the report is about, such as its jobs. */
-  subject: string;
   /** It is about one incident that was asked for. */
   isAlone?: boolean;
   /** Where each incident has a page of its own. */
@@ -37,12 +37,18 @@ export async function incidentsReport(
   answer: IncidentsAnswer,
   view: View
 ): Promise<Report> {
-  const { incidents, unjudged, counts, warnings } = answer;
+  const { unjudged, counts, findings, warnings } = answer;
+  // A report of one job says its name once.
+  const ending = findings.length === 1 && !view.isAlone ? ` in ${findings[0].job}` : '';
+  const incidents = answer.incidents.map((incident) => ({
+    ...incident,
+    title: ending && incident.title.endsWith(ending) ? incident.title.slice(0, -ending.length) : incident.title,
+  }));
   const [urgent, others] = [incidents.filter(needsSomeone), incidents.filter((each) => !needsSomeone(each))];
   const each = view.isAlone ? CHARTS.alone : incidents.length * CHARTS.each > CHARTS.all ? 1 : CHARTS.each;
   const told = [...urgent, ...others].slice(0, CHARTS.all);
   const drawn = told.flatMap((incident) => measurementsOf(incident).slice(0, each));
-  const charts = await chartsOf(engine, query, drawn, createContext(scope));
+  const charts = await chartsOf(engine, query, drawn, findings, createContext(scope));
   const storyOf = (incident: Incident) => toStory(incident, charts, engine.settings, view);
   const footnotes = smallPrint(unjudged, warnings);
   if (view.isAlone) {
@@ -57,7 +63,7 @@ export async function incidentsReport(
   const later = urgent.slice(IN_VIEW.stories);
   const listed = (some: Incident[]) => (some.length > 0 ? [tableOf(some, view)] : []);
   return {
-    ...verdictOf(urgent, answer, view),
+    ...verdictOf(urgent, answer),
     blocks: [
       text(`${counted(incidents.length, 'incident')} in ${counts.judged} series.`),
       ...aside(caveatOf(unjudged)),
@@ -80,11 +86,8 @@ export async function incidentsReport(
   };
 }
 
-function verdictOf(
-  urgent: Incident[],
-  { counts, unjudged }: IncidentsAnswer,
-  { subject }: View
-): Omit<Report, 'blocks'> {
+function verdictOf(urgent: Incident[], { counts, unjudged, findings }: IncidentsAnswer): Omit<Report, 'blocks'> {
+  const subject = findings.length === 1 ? findings[0].job : counted(findings.length, 'job');
   const open = urgent.filter(({ status }) => status === 'open').length;
   const known = urgent.length > open ? `, and ${urgent.length - open} known` : '';
   if (counts.judged === 0 && urgent.length === 0) {
@@ -97,11 +100,13 @@ function verdictOf(
   };
 }
 
-/** One stat stands for the others of its measurement. */
+/** One stat stands for the others of its measurement, and where it came and went, its first appearance does. */
 function measurementsOf({ members }: Incident): Member[] {
-  return groups(members, ({ job, metric, labels }) => JSON.stringify([job, metric, labels])).map(
-    ([, [first]]) => first
-  );
+  const alike = groups(members, ({ job, metric, labels }) => JSON.stringify([job, formatLabels(labels) || metric]));
+  return alike.map(([, [worst, ...others]]) => {
+    const again = others.filter((other) => isSameSeries(other, worst) && other.verdict === worst.verdict);
+    return least(again.concat(worst), ({ firstRun }) => firstRun.start) ?? worst;
+  });
 }
 
 function badgeOf({ status, verdict }: Incident): { text: string; tone: Tone } {
@@ -136,9 +141,10 @@ function toStory(incident: Incident, charts: Map<Member, Chart>, settings: Setti
   const decided =
     decision && `${reopened ? `It was ${decision.status}, and has got worse` : `Marked ${decision.status}`}. `;
   const link = decision?.link ? [' ', { text: decision.link, url: decision.link }] : [];
-  const command = triageCommand(incident);
+  const drawn = measurementsOf(incident).flatMap((member) => charts.get(member) ?? []);
+  const [badge, command] = [badgeOf(incident), triageCommand(incident)];
   return {
-    ...{ id, title, badge: badgeOf(incident) },
+    ...{ id, title, badge },
     blocks: [
       text(
         `Since ${dayOf(since)}, in ${members.length} series${jobs.length > 1 ? ` of ${listSome(jobs)}` : ''}. `,
@@ -148,7 +154,12 @@ function toStory(incident: Incident, charts: Map<Member, Chart>, settings: Setti
         '.'
       ),
       ...(decided ? [text(decided, decision.note ?? '', ...link)] : []),
-      { type: 'charts', charts: members.flatMap((member) => charts.get(member) ?? []) },
+      {
+        type: 'charts',
+        charts: drawn.map((chart) =>
+          needsSomeone(incident) && chart.tone === 'quiet' ? { ...chart, tone: badge.tone } : chart
+        ),
+      },
       { type: 'list', title: 'Suspects', items: suspectsOf(incident, settings) },
       ...fold(`${members.length} series`, members.length, membersTable(incident)),
       ...fold(

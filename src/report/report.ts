@@ -39,6 +39,8 @@ export interface Chart {
   tone: Tone;
   unit: string;
   runs: Array<{ time: number; value: number | null }>;
+  /** They are a few results in no telling order. */
+  isSample?: boolean;
   /** Each runs from one position and value to another. */
   levels: Array<{ from: number; to: number; start: number; end: number }>;
   /** The first run that differs. */

@@ -21,7 +21,7 @@ const FRONT_PAGE = `<!doctype html>
   if (chart) location.replace('chart?' + chart);
 </script>
 <p>This is a Perf Trends index. Give its address to the Grafana data source, or to the command line.</p>
-<p><a href="perftrends-index.json">Jobs</a>, <a href="metrics">metrics</a></p>
+<p><a href="report">Incidents</a>, <a href="perftrends-index.json">jobs</a>, <a href="metrics">metrics</a></p>
 `;
 
 /** Whatever reads more than one file of the index is left to a worker, so that probes and scrapes never wait. */
@@ -53,7 +53,10 @@ export function createApp(state: ServerState, workers: Workers, log: Log): Expre
     .get('/metrics', metrics(state))
     .get(
       '/series/:id/:link',
-      whenReady(({ params: { id, link } }) => workers.judge('followSeriesLink', { setup: state.setup, id, link }))
+      whenReady((request) => {
+        const { id, link } = request.params;
+        return workers.judge('followSeriesLink', { setup: state.setup, id, link, isBrowser: isBrowser(request) });
+      })
     )
     .get(
       PERF_DASH_ROUTES,
@@ -65,6 +68,14 @@ export function createApp(state: ServerState, workers: Workers, log: Log): Expre
     .get(
       '/chart',
       whenReady((request) => workers.reader('followPerfDashLink', asked(request)))
+    )
+    .get(
+      '/report{/:id}',
+      whenReady((request) =>
+        request.path.endsWith('/')
+          ? { url: `../${request.path.split('/').at(-2)}` }
+          : workers.reader('showReport', { ...asked(request), id: request.params.id })
+      )
     )
     .get(['/', '/index.html'], frontPage)
     .use(indexFiles(state.setup.index))
@@ -81,10 +92,12 @@ const onlyReads: RequestHandler = (request, response, next) => {
   }
 };
 
+const isBrowser = (request: Request) => request.accepts('json', 'html') === 'html';
+
 /** Programs get the root manifest at this address. */
 const frontPage: RequestHandler = (request, response, next) => {
   response.vary('Accept');
-  return request.accepts('json', 'html') === 'html' ? send(response, { type: 'html', text: FRONT_PAGE }) : next();
+  return isBrowser(request) ? send(response, { type: 'html', text: FRONT_PAGE }) : next();
 };
 
 function metrics(state: ServerState): RequestHandler {

@@ -114,7 +114,14 @@ function indexSizes(index: string, jobs: string[]): Sample[] {
   });
 }
 
-export async function followSeriesLink({ setup, id, link }: { setup: Setup; id: string; link: string }): Promise<Page> {
+interface LinkRequest {
+  setup: Setup;
+  id: string;
+  link: string;
+  isBrowser: boolean;
+}
+
+export async function followSeriesLink({ setup, id, link, isBrowser }: LinkRequest): Promise<Page> {
   const known = LINKS.find((each) => each === link);
   const verdict = known && findSeries(id);
   if (!known || !verdict) {
@@ -122,6 +129,12 @@ export async function followSeriesLink({ setup, id, link }: { setup: Setup; id: 
   }
   const change = verdict.regression ?? (await lastRegression(indexEngine(setup), verdict));
   const destination = destinationOf(known, verdict, change, setup.config.alerts);
+  if (isBrowser && known === 'trend' && !('url' in destination)) {
+    const page = change?.incident
+      ? `/${encodeURIComponent(change.incident)}`
+      : `?job=${encodeURIComponent(verdict.job)}`;
+    return { url: `../../report${page}` };
+  }
   return 'url' in destination ? destination : { text: `${describeVerdict(verdict, change)}\n\n${destination.why}` };
 }
 

@@ -2,4 +2,5 @@
 export { followSeriesLink, judge } from './judge';
 export { answerAsPerfDash, followPerfDashLink } from './perfDash';
 export { refresh } from './refresh';
+export { showReport } from './reports';
 export { readSetup } from './setup';
