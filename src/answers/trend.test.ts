@@ -220,3 +220,14 @@ test('a cancelled query stops reading, and leaves its neighbour whole', async ()
   expect(cancelled.status).toBe('rejected');
   expect(valuesOf(neighbour.value)).toEqual([Array.from({ length: 60 }, (_, day) => day + 1)]);
 });
+
+test('the lines are offered before the history behind their levels is read', async () => {
+  const { engine, read } = await engineOver(builds(30, (day) => ({ artifacts: latency(100 + (day % 3)) })));
+  const offers: Array<[points: number, artifactsRead: number]> = [];
+  await trend(engine, queryFor({ metrics: ['Latency_load'], overlays: ['levels'] }), {
+    from: startOf(25),
+    onPartial: ({ series }) =>
+      offers.push([series[0].points.length, read.filter((path) => path.includes('Latency')).length]),
+  });
+  expect(offers.at(-1)).toEqual([5, 5]);
+});

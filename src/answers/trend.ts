@@ -116,6 +116,13 @@ export async function trend(engine: Engine, query: Query, scope: TrendScope): Pr
       context.warn({ code: 'matches-nothing', message })
     );
   }
+  if (query.overlays.includes('levels')) {
+    // Levels need the runs before the range too, and the lines need not wait for those.
+    scope.onPartial?.(
+      { series: loaded.map((series) => draw(series)), warnings: context.warnings() },
+      { done: 1, total: 2 }
+    );
+  }
   const overlays = query.overlays.length > 0 ? await findOverlays(engine, query, loaded, context) : undefined;
   return { series: loaded.map((series) => draw(series, overlays?.get(series))), warnings: context.warnings() };
 }

@@ -9,7 +9,7 @@ const RECENT_TRENDS = `${TRENDS}?from=now-2d&to=now`;
 /** Waits until nothing on Trends is loading, and gives the chart's legend with its numbers. */
 async function drawn(page: Page): Promise<string[]> {
   await expect(legend(chart(page))).toHaveText(KUBE_PROXY_SERIES);
-  await expect(tableRows(panel(page, 'Changes in these series'))).toHaveText([/^regression/]);
+  await expect(tableRows(panel(page, 'Changes in these series'))).toHaveText([/^regression/], { timeout: 90_000 });
   await expect(page.getByLabel('Panel loading bar')).toHaveCount(0);
   return chart(page).getByRole('row').allInnerTexts();
 }
