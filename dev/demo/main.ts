@@ -1,10 +1,11 @@
-// node scripts/run.mjs dev/demo/main.ts DIR
-import { writeDemo } from './writeDemo';
+// node scripts/run.mjs dev/demo/main.ts DIR [PULL_DIR]
+import { writeDemo, writeDemoPull } from './writeDemo';
 
-const [dir] = process.argv.slice(2);
+const [dir, pullDir] = process.argv.slice(2);
 if (dir) {
   await writeDemo(dir);
-  console.log(`Wrote synthetic results to ${dir}.`);
+  await (pullDir && writeDemoPull(pullDir));
+  console.log(`Wrote synthetic results to ${dir}${pullDir ? `, and a pull request's to ${pullDir}` : ''}.`);
 } else {
   console.error('Name the folder to write the demo results to.');
   process.exitCode = 2;

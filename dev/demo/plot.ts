@@ -17,7 +17,10 @@ export const nodeImageOf = (run: DemoRun) => (recentRegression(run) > 1 ? 'demo-
 
 export const olderRegression: DemoEvent = ({ age }) => (age <= 37 ? 1.22 : 1);
 
-export const improvement: DemoEvent = ({ age }) => (age <= 56 ? 1.3 : 1);
+/** The pull request runs after the newest run, and undoes the improvement. */
+export const PULL_AGE = -1;
+
+export const improvement: DemoEvent = ({ age }) => (age <= 56 && age !== PULL_AGE ? 1.3 : 1);
 
 export const drift: DemoEvent = ({ job, age }) => (job.cloud === 'gce' ? 1.3 - 0.0035 * age : 1);
 

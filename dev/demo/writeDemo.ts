@@ -2,7 +2,7 @@ import { mkdir, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { DEMO_JOBS } from './demoJobs';
 import { demoRuns, type DemoRun } from './demoRuns';
-import { hasNoCluster, hasPassed, nodeImageOf } from './plot';
+import { hasNoCluster, hasPassed, nodeImageOf, PULL_AGE } from './plot';
 import { resourceUsage } from './resourceUsage';
 import { apiResponsiveness, podStartupLatency, schedulingThroughput } from './timings';
 
@@ -25,6 +25,15 @@ export async function writeDemo(dir: string, { now = Date.now() }: { now?: numbe
     await Promise.all(demoRuns(job, Number(now)).map((run) => writeRun(join(dir, job.name, run.id), run)));
   }
   await writeFile(join(dir, 'README.md'), README);
+}
+
+/** Writes one more run of the AWS job, as a pull request would leave it. */
+export async function writeDemoPull(dir: string, { now = Date.now() }: { now?: number } = {}): Promise<void> {
+  const end = Math.floor(now / 1000) * 1000;
+  const [newest] = demoRuns(DEMO_JOBS[1], now).slice(-1);
+  // Their names hold a time, so earlier ones would stay as a second run.
+  await rm(join(dir, 'artifacts'), { recursive: true, force: true });
+  await writeRun(dir, { ...newest, age: PULL_AGE, start: end - (newest.end - newest.start), end });
 }
 
 async function writeRun(dir: string, run: DemoRun): Promise<void> {

@@ -2,7 +2,7 @@
 import { execFile } from 'node:child_process';
 import { chmodSync, readFileSync, symlinkSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
-import { writeDemo } from '../../dev/demo/writeDemo';
+import { writeDemo, writeDemoPull } from '../../dev/demo/writeDemo';
 import { startGcsServer } from '../../dev/support/gcsServer';
 import { PERFTRENDS } from '../../dev/support/perftrends';
 import { tempDir } from '../../dev/support/tempDir';
@@ -12,7 +12,7 @@ import { headed, isShownBy, PAGES, transcriptsOf, TUTORIAL } from '../support/do
 const NOW = Date.parse('2026-06-30T12:00:00Z');
 
 const bench = (time: number) => [1, 2, 3, 4].map((run) => `BenchmarkSort-8 100 ${time + run} ns/op\n`).join('');
-const demo = tempDir();
+const [demo, pull] = [tempDir(), tempDir()];
 const bin = tempDir({
   'clock.cjs': `const { now } = Date, behind = now() - ${NOW}; Date.now = () => now() - behind;`,
   perftrends: `#!/bin/sh\nexec node --require "$(dirname "$0")/clock.cjs" "${PERFTRENDS}" "$@"\n`,
@@ -22,6 +22,7 @@ let bucket;
 beforeAll(async () => {
   chmodSync(join(bin, 'perftrends'), 0o755);
   await writeDemo(demo, { now: NOW });
+  await writeDemoPull(pull, { now: NOW });
   const logs = tempDir({ 'logs/.keep': '' });
   for (const job of ['ci-kubernetes-e2e-gce-scale-performance', 'ci-kubernetes-e2e-gce-scale-performance-5000']) {
     symlinkSync(join(demo, 'ci-demo-gce-scale'), join(logs, 'logs', job));
@@ -51,6 +52,7 @@ for (const { page, transcripts } of pages.filter(({ transcripts }) => transcript
     beforeAll(() => {
       cwd = tempDir({ 'old.txt': bench(10), 'new.txt': bench(20), 'perftrends.yml': headed('# perftrends.yml')[0] });
       symlinkSync(demo, join(cwd, 'demo'));
+      symlinkSync(pull, join(cwd, 'demo-pull'));
     });
 
     for (const { script, output } of transcripts) {
