@@ -1,3 +1,4 @@
+import { check } from './check';
 import { compare } from './compare';
 import { descheduler } from './descheduler';
 import { incident } from './incident';
@@ -5,6 +6,6 @@ import { overview } from './overview';
 import { trends } from './trends';
 
 /** By their paths. `npm run generate:dashboards` writes them there. */
-export const DASHBOARDS = Object.entries({ overview, incident, trends, compare, descheduler }).map(
+export const DASHBOARDS = Object.entries({ overview, incident, trends, check, compare, descheduler }).map(
   ([name, dashboard]) => [`src/dashboards/${name}.json`, dashboard] as const
 );

@@ -12,6 +12,7 @@ export const overview = dashboard('Overview', {
   description: 'What broke, what is over its limit, and how the latest runs ended.',
   links: [
     linkTo('Trends', ['job', 'filters']),
+    linkTo('Check', ['filters']),
     linkTo('Compare', ['job', 'filters']),
     linkTo('Descheduler', [], false),
   ],

@@ -1,4 +1,4 @@
-import { framesOf, noticesOf, startDemo, type Demo } from '../../test/jest/demoSource';
+import { framesOf, startDemo, type Demo } from '../../test/jest/demoSource';
 import { provideVariables } from '../../test/jest/grafanaServices';
 import { examplesOf } from '../../test/support/docExamples';
 
@@ -12,5 +12,5 @@ test.each(examples)('example %# of the queries page has an answer on the demo, w
   provideVariables({ job: 'aws-demo' });
   const frames = await framesOf(demo.open(), query);
   expect(frames[0].length).toBeGreaterThan(1);
-  expect(noticesOf(frames)).toEqual([]);
+  expect(frames.flatMap(({ meta }) => meta?.notices ?? []).filter(({ severity }) => severity !== 'info')).toEqual([]);
 });

@@ -4,7 +4,7 @@ import { tempDir } from '../../dev/support/tempDir';
 import { chart, choose, editor, legend, panel, tableRows } from './dashboardParts';
 import { KUBE_PROXY_SERIES, TRENDS, test } from './fixtures';
 
-const KINDS = ['Incidents', 'Changes', 'Comparison', 'SLOs', 'Runs', 'Names', 'Trend'];
+const KINDS = ['Incidents', 'Changes', 'Check', 'Comparison', 'SLOs', 'Runs', 'Names', 'Trend'];
 
 async function editChart(page: Page): Promise<void> {
   await expect(legend(chart(page))).toHaveText(KUBE_PROXY_SERIES);

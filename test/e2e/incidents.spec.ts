@@ -48,9 +48,9 @@ test("an index's candidates are shown as text, and the command on the page recor
   await page.setViewportSize({ width: 1280, height: 1550 });
   await open(`${OVERVIEW}?from=${startOf(0)}&to=${startOf(30)}`, {
     url,
-    jsonData: { source: 'index', address: url },
+    jsonData: { source: 'index', address: url, aliases: [{ name: 'nightly', jobs: ['load'] }] },
   });
-  await page.getByRole('link', { name: /^LIST latency .* in load/ }).click();
+  await page.getByRole('link', { name: /^LIST latency .* in nightly/ }).click();
   const likeliest = tableRows(panel(page, 'Suspects')).first().getByRole('link');
   await expect(likeliest).toContainText('#7 Sort each <b>LIST</b> twice');
   await expect(likeliest).toHaveAttribute('href', new RegExp(`/(pull/7|commit/${culprit})$`));

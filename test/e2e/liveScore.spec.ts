@@ -8,11 +8,11 @@ test.use({ viewport: { width: 1280, height: 2300 } });
 /** The time in the tooltip of the live line's last point, found by moving down the chart's right edge. */
 async function newestLivePoint(within: Locator): Promise<number> {
   const plot = within.locator('.u-over');
-  const { width, height } = (await plot.boundingBox())!;
+  const { x, y: top, width, height } = (await plot.boundingBox())!;
   const tooltip = within.page().getByText(/^\d{4}-\d\d-\d\d \d\d:\d\d:[03]0$/);
   await within.getByRole('heading').hover();
   for (let y = 2; y < height && !(await tooltip.isVisible()); y += 15) {
-    await plot.hover({ position: { x: width - 1, y } });
+    await within.page().mouse.move(x + width - 1, top + y);
   }
   return Date.parse(`${await tooltip.textContent({ timeout: 2000 })}Z`);
 }

@@ -213,6 +213,7 @@ test('an annotation offers only the kinds that can mark a time', async () => {
   edit({ refId: 'A' }, AnnotationEditor);
   await userEvent.click(screen.getByRole('combobox', { name: 'Show' }));
   expect(screen.getAllByRole('option').map(({ textContent }) => textContent)).toEqual([
+    expect.stringMatching(/^Incidents/),
     expect.stringMatching(/^Changes/),
     expect.stringMatching(/^Runs/),
   ]);

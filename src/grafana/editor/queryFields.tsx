@@ -45,28 +45,35 @@ export function FoldFields({ consult, query, onChange }: EditorProps) {
 
 const INHERITED = { value: 'inherited', label: 'Default', description: "As in the data source's settings" } as const;
 
-export function DetectionFields({ query: { detection }, onChange }: EditorProps) {
-  const { sensitivity, minSize } = detection;
+export function DetectionFields(props: EditorProps) {
+  const { detection } = props.query;
   return (
     <>
       <SelectField
         label="Sensitivity"
         tooltip="Higher finds smaller changes sooner, and more false ones."
         options={[INHERITED, ...SENSITIVITIES]}
-        value={sensitivity ?? INHERITED.value}
+        value={detection.sensitivity ?? INHERITED.value}
         onChange={(chosen) =>
-          onChange({ detection: { minSize, sensitivity: chosen === INHERITED.value ? undefined : chosen } })
+          props.onChange({ detection: { ...detection, sensitivity: chosen === INHERITED.value ? undefined : chosen } })
         }
       />
-      <NumberField
-        label="Minimum size, %"
-        placeholder="Default"
-        width={16}
-        value={minSize === undefined ? undefined : Number((minSize * 100).toPrecision(12))}
-        onChange={(percent) =>
-          onChange({ detection: { sensitivity, minSize: percent === undefined ? undefined : percent / 100 } })
-        }
-      />
+      <MinSizeField {...props} />
     </>
+  );
+}
+
+export function MinSizeField({ query: { detection }, onChange }: EditorProps) {
+  const { minSize } = detection;
+  return (
+    <NumberField
+      label="Minimum size, %"
+      placeholder="Default"
+      width={16}
+      value={minSize === undefined ? undefined : Number((minSize * 100).toPrecision(12))}
+      onChange={(percent) =>
+        onChange({ detection: { ...detection, minSize: percent === undefined ? undefined : percent / 100 } })
+      }
+    />
   );
 }

@@ -8,18 +8,20 @@ import { FilterRows } from './filterRows';
 interface Props extends Pick<EditorProps, 'consult' | 'query'> {
   value: RunSelection;
   onChange(patch: Partial<RunSelection>): void;
+  /** How many runs are taken where no number is given. */
+  byDefault?: string;
   /** More fields for the first row. */
   children?: ReactNode;
 }
 
-export function RunSelectionRows({ consult, query, value, onChange, children }: Props) {
+export function RunSelectionRows({ consult, query, value, onChange, byDefault = 'All', children }: Props) {
   return (
     <>
       <Row>
         <NumberField
           label="Newest runs"
           tooltip="Only so many runs of each job, counted back from the end of the time range."
-          placeholder="All"
+          placeholder={byDefault}
           min={1}
           whole
           value={value.last}

@@ -9,8 +9,13 @@ import { RunSelectionRows } from './runSelectionRows';
 const TITLES = { base: 'Base runs', new: 'New runs' };
 const TIME_TOOLTIP = "In place of the dashboard's range: a date, or a time such as now-7d.";
 
+interface Props extends EditorProps {
+  name: 'base' | 'new';
+  byDefault?: string;
+}
+
 /** One of the two groups of runs that a comparison sets side by side. */
-export function SideRows({ name, consult, query, onChange }: EditorProps & { name: 'base' | 'new' }) {
+export function SideRows({ name, byDefault, consult, query, onChange }: Props) {
   const titleId = useId();
   const side = query.comparison[name];
   const update = (patch: Partial<Side>) =>
@@ -56,6 +61,7 @@ export function SideRows({ name, consult, query, onChange }: EditorProps & { nam
           consult={consult}
           query={side.jobs.length > 0 ? { ...query, jobs: side.jobs } : query}
           value={side}
+          byDefault={byDefault}
           onChange={update}
         >
           <NumberField

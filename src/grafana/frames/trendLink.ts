@@ -16,7 +16,7 @@ import { stretchesOf, withMargins, type TimeSpan } from './stretches';
 import type { RowLink } from './tableFrame';
 
 /** Shown on either side of what a row is about. More give more to judge it by, and make it smaller. */
-const RUNS_AROUND = 30;
+export const RUNS_AROUND = 30;
 
 /** The links of further jobs open on a month. More fit more links to their runs, and cost a request or more each. */
 const JOBS_READ = 12;

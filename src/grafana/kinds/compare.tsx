@@ -1,6 +1,6 @@
 import { Checkbox } from '@grafana/ui';
 import React from 'react';
-import { FoldFields } from '../editor/queryFields';
+import { FoldFields, MinSizeField } from '../editor/queryFields';
 import { Row, RowAction } from '../editor/fields';
 import { SeriesEditor } from '../editor/selectionRows';
 import { SideRows } from '../editor/sideRows';
@@ -38,6 +38,7 @@ function CompareEditor(props: EditorProps) {
     <SeriesEditor {...props}>
       <Row>
         <FoldFields {...props} />
+        <MinSizeField {...props} />
         <RowAction>
           <Checkbox
             label="Correct p-values for many rows"

@@ -94,7 +94,7 @@ function noteOn(incident: Incident): string {
 function markOf(incident: Incident): Annotation {
   const { id, title, status, jobs, range, decision } = incident;
   return {
-    time: range.bad.start,
+    time: incident.since,
     title,
     lines: [`${id}, ${status}`, rangeText(incident) ?? '', ...suspectsOf(incident), decision?.note ?? ''],
     tags: [status, ...jobs],

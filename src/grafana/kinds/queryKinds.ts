@@ -1,5 +1,6 @@
 import { UserError } from '../../model/problems';
 import { changes } from './changes';
+import { check } from './check';
 import { choices } from './choices';
 import { compare } from './compare';
 import { descheduler } from './descheduler';
@@ -9,7 +10,18 @@ import { names, runs, slo } from './tables';
 import { trend } from './trend';
 
 /** In the order that the editor offers them. */
-export const QUERY_KINDS: QueryKind[] = [trend, incidents, changes, compare, slo, runs, names, descheduler, choices];
+export const QUERY_KINDS: QueryKind[] = [
+  trend,
+  incidents,
+  changes,
+  check,
+  compare,
+  slo,
+  runs,
+  names,
+  descheduler,
+  choices,
+];
 
 export function kindNamed(name: string): QueryKind {
   const found = QUERY_KINDS.find(({ kind }) => kind === name);
