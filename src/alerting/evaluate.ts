@@ -14,7 +14,6 @@ import { createContext, type QueryContext, type Engine } from '../series/engine'
 import { fold } from '../series/fold';
 import { resolveJobs, type Job } from '../series/jobs';
 import { planSeries } from '../series/loadSeries';
-import { refOf } from '../series/series';
 import { hasSimpleTwin, judgeSlos } from '../series/slos';
 import { seriesId } from './exportedLabels';
 import { jobStatus } from './jobStatus';
@@ -133,8 +132,14 @@ function isCurrent({ series: { values }, watch }: Tracked): boolean {
 function verdictOn({ series }: Tracked, settings: Settings): SeriesVerdict {
   const position = series.values.findLastIndex((value) => value !== null);
   const earlier = series.values.slice(0, position).filter((value) => value !== null);
+  const { job, metric, labels, stat, unit, better } = series;
   return {
-    ...refOf(series),
+    job,
+    metric,
+    labels,
+    stat,
+    unit,
+    better,
     latest: { run: runRef(series.runs[position], settings), value: series.values[position] ?? NaN },
     baseline: earlier.length > 0 ? fold(earlier.slice(-BASELINE_RUNS), 'median') : undefined,
   };

@@ -4,10 +4,10 @@ import { parseShard, type Shard } from '../indexer/chooseJobs';
 import type { IndexSummary } from '../indexer/writeIndex';
 import { UserError } from '../model/problems';
 import { readConfig } from '../node/readConfig';
-import { capYoungGeneration } from './capYoungGeneration';
 import { parsedBy, texts, withFormat, withSource, type FormatOptions, type SourceOptions } from './options';
 import { print, type Report } from './report';
 import { progressLine } from './terminal';
+import { capYoungGeneration, compileLess } from './tuneV8';
 
 /** Each thread holds an artifact and a heap of its own, and a pod sees every core of its node, whatever its limits. */
 const USUAL_THREADS = 2;
@@ -42,6 +42,7 @@ export function withIndexing(command: Command): Command {
       if (onlyTagged && !prowConfig) {
         command.error('error: --only-tagged needs --prow-config, a file or a folder');
       }
+      compileLess();
     });
 }
 

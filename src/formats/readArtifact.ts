@@ -68,7 +68,7 @@ export function readArtifact(bytes: Uint8Array, fileName: string): Artifact {
     () => adviceFor(text, fileName)
   );
   const described = describeFile(fileName);
-  return { ...artifact, metric: ('metric' in described && described.metric) || artifact.metric };
+  return Object.assign(artifact, { metric: ('metric' in described && described.metric) || artifact.metric });
 }
 
 /** Gathers a format's problems, and takes out the numbers that cannot be true. */
@@ -91,7 +91,7 @@ export function checked(
   if (problemCount > PROBLEMS_SHOWN) {
     problems.push(`${problemCount - PROBLEMS_SHOWN} more were left out too.`);
   }
-  return { ...content, problems };
+  return Object.assign(content, { problems });
 }
 
 function adviceFor(text: string, fileName: string): string | undefined {

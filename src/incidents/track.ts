@@ -100,7 +100,9 @@ export async function trackMetric(
       Boolean(acceptanceOf({ shape: 'step', earliest: first, latest: first }, runs, parts));
     const presences = describePresences(comings[index], runs.length, watch, isAccepted);
     return {
-      ...{ series, judged: values, watch },
+      series,
+      judged: values,
+      watch,
       lives: described.map(({ life }) => life),
       changes: described.map(({ change }) => change),
       presences: presences.map(({ story, kind }) => ({ ...found(story), kind })),

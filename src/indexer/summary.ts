@@ -115,14 +115,16 @@ function packSeries(series: SeriesVerdict[]): StoredSeries {
   const labels = new Numbering<Labels>();
   const quantities = new Numbering<Quantity>((each) => `${each.stat}\0${each.unit}\0${each.better}`);
   const runs = new Numbering<StoredSeries['runs'][number]>(({ id }) => id);
-  const rows = series.map(({ stat, unit, better, latest, baseline, ...each }): StoredSeries['rows'][number] => [
-    metrics.numberOf(each.metric),
-    labels.numberOf(each.labels),
-    quantities.numberOf({ stat, unit, better }),
-    runs.numberOf(latest.run),
-    latest.value,
-    baseline,
-  ]);
+  const rows = series.map(
+    ({ stat, unit, better, latest, baseline, metric, labels: own }): StoredSeries['rows'][number] => [
+      metrics.numberOf(metric),
+      labels.numberOf(own),
+      quantities.numberOf({ stat, unit, better }),
+      runs.numberOf(latest.run),
+      latest.value,
+      baseline,
+    ]
+  );
   return { metrics: metrics.values, labels: labels.values, quantities: quantities.values, runs: runs.values, rows };
 }
 

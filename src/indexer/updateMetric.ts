@@ -81,7 +81,8 @@ export async function updateMetric(
   const load = loader(indexing, plan);
   const atOnce = source?.address.includes('://') ? RUNS_AT_ONCE.remote : RUNS_AT_ONCE.local;
   const outlived: number[] = [];
-  for await (const { position, tables, whole, ...loaded } of inOrder(needed, atOnce, load)) {
+  for await (const loaded of inOrder(needed, atOnce, load)) {
+    const { position, tables, whole } = loaded;
     signal?.throwIfAborted();
     const { run, read, refold, raw } = runs[position];
     warnings.push(...loaded.warnings);

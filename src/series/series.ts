@@ -36,13 +36,26 @@ export interface SeriesOrigin {
 /** In a fixed order, whatever order the runs arrived in. */
 export function toSeries(sampled: SampledSeries[], { job, metric, runs, visibleFrom, across }: SeriesOrigin): Series[] {
   const ordered = sampled
-    .map((each) => ({ ...each, key: seriesKey(each.id) }))
+    .map(({ id, samples }) => ({ id, samples, key: seriesKey(id) }))
     .sort((a, b) => compareText(a.key, b.key));
   return ordered.map(({ id, samples: sparse }) => {
     const samples = runs.map((_, position) => withoutHoles(sparse[position]));
     const values = samples.map((ofRun) => (ofRun.length > 1 ? fold(ofRun, 'median') : (ofRun[0] ?? null)));
-    const meaning = across === 'count' ? { unit: 'count', better: undefined } : {};
-    return { job: job.name, sourceJobs: job.sources, metric, ...id, ...meaning, runs, samples, values, visibleFrom };
+    const { labels, stat } = id;
+    const { unit, better } = across === 'count' ? { unit: 'count', better: undefined } : id;
+    return {
+      job: job.name,
+      sourceJobs: job.sources,
+      metric,
+      labels,
+      stat,
+      unit,
+      better,
+      runs,
+      samples,
+      values,
+      visibleFrom,
+    };
   });
 }
 

@@ -55,7 +55,8 @@ export interface CatalogSeries {
 /** An entry's series, in the order by which its rollup files number them. */
 export function catalogOf(entry: MetricEntry): CatalogSeries[] {
   return entry.series.map(([labels, quantity, presence]) => {
-    const id = { labels: entry.labels[labels], ...entry.quantities[quantity] };
+    const { stat, unit, better } = entry.quantities[quantity];
+    const id = { labels: entry.labels[labels], stat, unit, better };
     return { id, key: seriesKey(id), presence: BigInt(`0x${presence}`) };
   });
 }

@@ -74,9 +74,10 @@ async function look(
   if ('passedOver' in byName && name !== onlyFile) {
     return { unread: [{ name }] };
   }
-  const described: { stem: string; metric?: string } = 'passedOver' in byName ? { stem: name } : byName;
+  const described: Pick<Found, 'stem' | 'metric' | 'time'> = 'passedOver' in byName ? { stem: name } : byName;
   if (described.metric !== undefined) {
-    return { found: [{ ...described, file, named: true, problems: [] }] };
+    const { stem, metric, time } = described;
+    return { found: [{ stem, metric, time, file, named: true, problems: [] }] };
   }
   const dump = hasReader ? undefined : asDump(file, described.stem, summaries);
   if (dump) {

@@ -120,8 +120,9 @@ export function treeResults(
       const files = (await artifactsOf(run, context)).filter((artifact) => artifact.metric === metric);
       const perFile = await Promise.all(
         files.map(async ({ file }) => {
-          const { metrics, ...trouble } = await tree.reader.read(file, context.signal);
-          warningsAbout(file, run.id, trouble).forEach((warning) => context.warn(warning));
+          const reading = await tree.reader.read(file, context.signal);
+          const { metrics } = reading;
+          warningsAbout(file, run.id, reading).forEach((warning) => context.warn(warning));
           // With one metric, the file's name may have called it otherwise.
           return metrics.flatMap((each) => (metrics.length === 1 || each.metric === metric ? each.tables : []));
         })

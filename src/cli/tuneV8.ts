@@ -17,3 +17,14 @@ export function capYoungGeneration(): void {
     isCapped = true;
   }
 }
+
+/**
+ * Node 20 has no middle tier of compiler, and spends a quarter of a pass's CPU, and 15 MB, on optimising code that is
+ * only warm. Later versions have one, and lack the second flag.
+ */
+export function compileLess(): void {
+  if (process.versions.node.startsWith('20.')) {
+    setFlagsFromString('--max-inlined-bytecode-size-cumulative=100');
+    setFlagsFromString('--interrupt-budget=600000');
+  }
+}
