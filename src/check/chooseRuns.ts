@@ -5,7 +5,8 @@ import { UserError } from '../model/problems';
 import type { Side } from '../model/query';
 import type { Run } from '../model/run';
 import { listSome } from '../model/suggest';
-import type { Engine, QueryContext } from '../series/engine';
+import { ARTIFACTS } from '../results/tree/layout';
+import { createContext, type Engine, type QueryContext } from '../series/engine';
 import { resolveJobs, type Job } from '../series/jobs';
 import { hasResults, selectRuns } from '../series/selectRuns';
 
@@ -45,18 +46,35 @@ export async function chooseNewRuns(
   context: QueryContext
 ): Promise<NewRuns[]> {
   const jobs = await resolveJobs(engine, names, context);
-  const meant = jobs.length > 1 ? jobs.filter(({ name }) => baseJob.sources.includes(name)) : jobs;
+  const meant = jobs.length > 1 ? await meantOf(engine, jobs, baseJob, context) : jobs;
   const { address } = engine.results;
-  if (jobs.length > 1 && meant.length !== 1) {
+  if (meant.length > 1) {
     const listed = listSome(jobs.map(({ name }) => name));
     throw new UserError(`${address} holds several jobs: ${listed}. Choose one with --new-job, or name each folder.`);
   }
-  if (jobs.length === 0) {
+  if (meant.length === 0) {
     context.warn({ code: 'no-runs', message: `${address} holds no results in a known format.` });
     return [];
   }
   const [{ job, runs }] = await selectRuns(engine, { jobs: [meant[0].name], runs: selection }, context);
   return [{ engine, job, runs: ofNewestPush(runs, address, context) }];
+}
+
+/** The base job's namesake, or else those with results: a run's `artifacts` has a folder of logs for each node. */
+async function meantOf(engine: Engine, jobs: Job[], baseJob: Job, context: QueryContext): Promise<Job[]> {
+  const named = jobs.filter(({ name }) => baseJob.sources.includes(name));
+  const meant = named.length > 0 ? named : jobs.filter(({ name }) => name === ARTIFACTS);
+  for (const { name, sources } of meant.length > 0 ? [] : jobs) {
+    const [{ runs }] = await selectRuns(
+      engine,
+      { jobs: [name], runs: { filters: [], exclude: [] } },
+      createContext({ signal: context.signal })
+    );
+    if (runs.some(hasResults) && meant.push({ name, sources }) > 1) {
+      break;
+    }
+  }
+  return meant;
 }
 
 /** A pull request's folder keeps the runs of every push, and only those of the last tested what would merge. */

@@ -25,8 +25,13 @@ const GENERAL = 0.3;
 /** Such files run nowhere that is measured. */
 const INERT = /(^|\/)(docs?|test|tests|testdata|\.github|CHANGELOG)\/|_test\.go$|\.md$|(^|\/)OWNERS/;
 const STOP_WORDS = new Set(
-  'avg max min count result metric load density usage summary prometheus simple seconds the and for'.split(' ')
+  'avg max min count result metric load density usage summary prometheus simple seconds benchmark the and for'.split(
+    ' '
+  )
 );
+
+/** A metric that is named after its file's format says nothing of what moved. */
+const FORMATS = ['KubeVirt', 'Results', 'GoBenchmark', 'PerfData'];
 
 /** What a measurement is about, in the words of the code behind it. */
 const RELATED: Record<string, string[]> = {
@@ -78,7 +83,7 @@ function wordsOf(members: SeriesRef[]): Map<string, number> {
         own.set(word, Math.max(weight, own.get(word) ?? 0));
       }
     };
-    add(metric, Object.keys(labels).length > 0 ? GENERAL / 2 : 1);
+    add(FORMATS.includes(metric) ? '' : metric, Object.keys(labels).length > 0 ? GENERAL / 2 : 1);
     Object.keys(labels).forEach((name) =>
       add(labelValue(labels, name), ['Scope', 'Test', NODE_GROUP].includes(name) ? GENERAL / 2 : 1)
     );
