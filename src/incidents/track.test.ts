@@ -76,9 +76,9 @@ describe('a series with two levels', () => {
     'that is only ever 9 or 10, with a chance of %d, alerts once in 100 at most',
     async (chance) => {
       const found = await Promise.all(
-        range(100).map((seed) => changesOf(coins(chance, 100, seed).map((is) => (is ? 10 : 9))))
+        range(200).map((seed) => changesOf(coins(chance, 100, seed).map((is) => (is ? 10 : 9))))
       );
-      expect(found.filter((changes) => changes.some(({ alerts }) => alerts.length > 0)).length).toBeLessThanOrEqual(1);
+      expect(found.filter((changes) => changes.some(({ alerts }) => alerts.length > 0)).length).toBeLessThanOrEqual(2);
     }
   );
 });
