@@ -229,7 +229,7 @@ const besideTheTrend = [
 const underTheWhatIf = [
   chart(
     {
-      title: 'Priority today, and dashed under the what-if',
+      title: 'Priority, and dashed the what-if',
       description: "Each line is a node group's highest. The what-if takes its constants from the boxes at the top.",
     },
     [8, 10],

@@ -16,7 +16,7 @@ export const incident = dashboard('Incident', {
   variables: [JOBS, textBox('incident', 'Incident', 'Its id. A link from Overview fills it in.'), AD_HOC],
   annotations: [marks('First bad run', 'red', true, part('list'))],
   panels: [
-    table({ title: 'Incident $incident' }, [24, 4], part('list')),
+    table({ title: 'What broke' }, [24, 4], part('list')),
     chart({ title: 'What moved' }, [24, 13], [part('chart')], TREND_STYLE),
     table(
       {

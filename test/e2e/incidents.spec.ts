@@ -59,5 +59,5 @@ test("an index's candidates are shown as text, and the command on the page recor
   const { status } = await perftrends([...command.split(' ').slice(1), '--note', 'On it.'], { cwd });
   expect([status, (await reindex()).status]).toEqual([0, 0]);
   await page.reload();
-  await expect(tableRows(panel(page, /^Incident \d/))).toHaveText([/^known.*On it/]);
+  await expect(tableRows(panel(page, 'What broke'))).toHaveText([/^known.*On it/]);
 });

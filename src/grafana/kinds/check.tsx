@@ -1,5 +1,5 @@
 import type { DataFrame } from '@grafana/data';
-import { extent } from 'd3-array';
+import { extent, sort } from 'd3-array';
 import React from 'react';
 import { checkSheet } from '../../answers/check';
 import { counted } from '../../answers/columns';
@@ -17,6 +17,7 @@ import { withNotice } from '../frames/notices';
 import { coloured, sheetFrames } from '../frames/sheetFrame';
 import { tableFrame } from '../frames/tableFrame';
 import { RUNS_AROUND, type ChartTarget } from '../frames/trendLink';
+import { NOTABLE } from './comparisonFrames';
 import { missingJob, type QueryKind } from './queryKind';
 
 export const check: QueryKind = {
@@ -49,7 +50,7 @@ export const check: QueryKind = {
 };
 
 function verdictFrame(answer: Check): DataFrame {
-  const { verdict, job, newRuns, baseRuns } = answer;
+  const { verdict, newRuns, baseRuns } = answer;
   const judged = newRuns.length === 1 ? `Run ${newRuns[0].id}` : counted(newRuns.length, 'new run');
   const headline = headlineOf(answer);
   const config = coloured({ [headline]: { pass: 'green', fail: 'red', undecided: 'orange' }[verdict] });
@@ -60,7 +61,7 @@ function verdictFrame(answer: Check): DataFrame {
       { name: 'Verdict', value: () => headline, config },
       {
         name: 'Runs',
-        value: () => `${judged} against ${counted(baseRuns.length, 'run')} of ${job}`,
+        value: () => `${judged} against ${counted(baseRuns.length, 'base run')}`,
         links: [{ title: 'Open the newest run', field: 'runLink', url: () => newRuns.at(-1)?.link }],
       },
     ]
@@ -81,10 +82,18 @@ function chartingBothSides(answer: Check, { comparison }: Query): Sheet<CheckRow
 }
 
 function inBrief(sheet: Sheet<CheckRow>): Sheet<CheckRow> {
-  const rows = firstOfEach(sheet.rows, ({ metric, labels, unit, verdict }) => [metric, labels, unit, verdict]);
+  const ordered = sort(sheet.rows, ({ verdict, delta }) => (verdict === 'same' ? -Math.abs(delta ?? 0) : -Infinity));
+  const rows = firstOfEach(ordered, ({ metric, labels, unit, verdict }) => [metric, labels, unit, verdict]);
   return briefSheet({ ...sheet, rows }, [
-    ...['Verdict', 'Delta', ...seriesInBrief(rows), 'Base', 'New'],
-    { title: 'Detectable', width: 100 },
+    { title: 'Verdict', value: findingOf },
+    ...['Delta', ...seriesInBrief(rows), 'Base', 'New'],
+    { title: 'Detectable', width: 110 },
     'Reason',
   ]);
+}
+
+/** A large move that the noise could explain is not called the same. */
+function findingOf({ verdict, delta, detectable, reason }: CheckRow): string {
+  const isHidden = Math.abs(delta ?? 0) > NOTABLE.whenUnsure && Math.abs(detectable ?? 0) > Math.abs(delta ?? 0);
+  return verdict === 'same' && !reason && isHidden ? 'too noisy' : verdict;
 }

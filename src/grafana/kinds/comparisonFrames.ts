@@ -19,7 +19,7 @@ import type { PanelContext } from './queryKind';
 type Sides = [base: JobRuns[], next: JobRuns[]];
 
 /** A smaller difference is not coloured, however sure; a larger one is not called the same, however unsure. */
-const NOTABLE = { whenSure: 0.03, whenUnsure: 0.2 };
+export const NOTABLE = { whenSure: 0.03, whenUnsure: 0.2 };
 
 const ORDER = [
   ['worse', 'worse in part'],

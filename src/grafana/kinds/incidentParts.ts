@@ -1,6 +1,6 @@
 /** One incident, a part for each panel. */
 import type { DataFrame } from '@grafana/data';
-import { sort } from 'd3-array';
+import { groups, sort } from 'd3-array';
 import { counted, isoTime } from '../../answers/columns';
 import { standingOf } from '../../answers/changes';
 import { candidateText, differenceText, rangeText, runsText, triageCommand } from '../../answers/incidents';
@@ -12,13 +12,15 @@ import type { Incident } from '../../incidents/incident';
 import type { Query } from '../../model/query';
 import { isSameSeries } from '../../series/series';
 import { firstOfEach, jobColumn, sizeOf, titleOf } from '../frames/brief';
-import { withNotices } from '../frames/notices';
+import { withNotice } from '../frames/notices';
 import { sheetFrames } from '../frames/sheetFrame';
 import { trendFrames } from '../frames/trendFrames';
 import type { PanelContext } from './queryKind';
 
 /** More show more of a wide incident, and make a chart that nobody can read. */
 const CHARTED = 8;
+/** Times the first line on its axis. More draw more, and leave less of that line's step to see. */
+const TALLEST = 6;
 
 export function incidentPart(panel: PanelContext, query: Query, incident: Incident): Promise<DataFrame[]> {
   const table = <Row>(sheet: Sheet<Row>) => sheetFrames(incident.id, sheet, { panel, query }, []);
@@ -45,7 +47,16 @@ function mostTellingFirst({ members, verdict }: Incident): Member[] {
   );
 }
 
-/** The worst measurements, each at one stat. Those of other units would each take an axis, so two units are drawn. */
+/** Those that can share a chart with the first: it has two axes, and a far larger line would press the others flat. */
+function chartable(measurements: Member[]): Member[] {
+  const isCurrent = ({ status }: Member) => status !== 'recovered' || measurements[0].status === 'recovered';
+  const heightOf = (member: Member) => (isChange(member) ? Math.max(member.before, member.after) : NaN);
+  const axes = groups(measurements.filter(isCurrent), ({ unit }) => unit).slice(0, 2);
+  const fitting = axes.flatMap(([, alike]) => alike.filter((each) => !(heightOf(each) > TALLEST * heightOf(alike[0]))));
+  return measurements.filter((member) => fitting.includes(member)).slice(0, CHARTED);
+}
+
+/** The worst measurements, each at one stat. */
 async function chartOf(
   { engine, scope, request }: PanelContext,
   query: Query,
@@ -57,8 +68,7 @@ async function chartOf(
     labels,
     unit,
   ]);
-  const units = [...new Set(measurements.map(({ unit }) => unit))].slice(0, 2);
-  const drawn = measurements.filter(({ unit }) => units.includes(unit)).slice(0, CHARTED);
+  const drawn = chartable(measurements);
   const perMember = drawn.map(async (member) => {
     const filters = Object.entries(member.labels).map(([label, value]) => ({
       label,
@@ -84,10 +94,8 @@ async function chartOf(
     range: [request.range.from.valueOf(), request.range.to.valueOf()],
   });
   const left = measurements.length - drawn.length;
-  return withNotices(
-    frames,
-    left > 0 ? [{ message: `${counted(left, 'smaller measurement')} of this incident: see its table.` }] : []
-  );
+  const text = `The table of its series has ${counted(left, 'more measurement')}.`;
+  return left > 0 ? withNotice(frames, { severity: 'info', text }) : frames;
 }
 
 function membersSheet(incident: Incident): Sheet<Member> {

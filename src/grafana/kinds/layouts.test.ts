@@ -32,6 +32,14 @@ beforeAll(async () => {
     'no-slo': (day) => ({ Timer_load: startup(3000 * wobble(day)) }),
     barren: (day) => (day < 17 ? { [STARTUP]: startup(3000 * wobble(day)) } : {}),
     gone: (day) => ({ [STARTUP]: day < 19 ? startup(9000) : perfData([{ Metric: 'other' }, { Perc99: 1 }]) }),
+    wild: (day) => ({ Timer_load: startup(day % 2 === 1 ? 100 + 45 * day : 100) }),
+    uneven: (day) => ({
+      Timer_load: perfData(
+        [{ Step: 'small' }, { Perc99: (day < 12 ? 10 : 30) * wobble(day) }],
+        [{ Step: 'alike' }, { Perc99: (day < 12 ? 20 : 40) * wobble(day) }],
+        [{ Step: 'huge' }, { Perc99: (day < 12 ? 5000 : 7000) * wobble(day) }]
+      ),
+    }),
     twins: () => ({ [STARTUP]: startup(9000), [`Stateless${STARTUP}`]: startup(9000) }),
   };
   for (const [job, artifactsOf] of Object.entries(jobs)) {
@@ -143,6 +151,10 @@ describe('a comparison', () => {
   });
 });
 
+test('a check does not call a large move in a noisy series the same', async () => {
+  expect(await table({ kind: 'check', jobs: ['wild'] }, ALWAYS)).toMatchObject([{ Verdict: 'too noisy' }]);
+});
+
 test('a limit far above the lines is named, and not drawn', async () => {
   const query = { jobs: ['aws-demo'], metrics: [LATENCY], stats: ['p99'], overlays: ['slo'] };
   const frames = await framesOf(source, { ...query, filters: [{ label: 'Scope', values: ['namespace'] }] });
@@ -189,6 +201,14 @@ describe('incidents', () => {
       expect.stringMatching(/^LIST pods \(cluster\) p99/),
       expect.stringMatching(/^LIST pods \(cluster\) SlowCount/),
     ]);
+  });
+
+  test('leave out of the chart a line that would press the first one flat', async () => {
+    const own = { kind: 'incidents', jobs: ['uneven'] };
+    const [{ incidentLink }] = await table(own, ALWAYS);
+    const incidents = { id: new URLSearchParams(incidentLink).get('var-incident'), part: 'chart' };
+    const names = legendsOf(await framesOf(source, { ...own, incidents }, ALWAYS)).join();
+    expect(['small', 'alike', 'huge'].filter((step) => names.includes(step))).toEqual(['small', 'alike']);
   });
 
   test('are annotations with their suspects', async () => {
