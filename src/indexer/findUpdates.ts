@@ -4,6 +4,7 @@ import { oldestFirst, type Run } from '../model/run';
 import { HOUR_MS } from '../model/units';
 import type { Pruned } from '../results/index/format';
 import { EVERY_RUN, type Results } from '../results/results';
+import { digestOf } from './indexFolder';
 import type { StoredJob, StoredRun } from './storedJob';
 import type { RunUpdate } from './updateSegment';
 
@@ -20,6 +21,8 @@ export interface UpdateSearch {
   /** Takes no run as settled. */
   verify?: boolean;
   pruned: Pruned;
+  /** Runs that were just seen to have changed. */
+  changed?: string[];
   signal?: AbortSignal;
 }
 
@@ -30,11 +33,23 @@ export interface Updates {
   unindexed: Warning[];
   /** Builds that the source has, opened or not. */
   listed: number;
+  /** Absent for a plain folder, whose runs are known by their files. */
+  lookout?: Lookout;
+}
+
+/** Enough to tell whether the source has changed, in a few bytes a run. */
+export interface Lookout {
+  /** Ids, as JSON. */
+  settled: string;
+  /** Of those, the ones that seem to lack artifacts, oldest first. */
+  suspects: string[];
+  /** The fingerprints of the suspects, and of the unsettled runs that are not due to be read again. */
+  fingerprints: Map<string, string>;
 }
 
 /** Asks the source about the runs that are new, or that may have changed. */
 export async function findUpdates(job: string, stored: StoredJob, search: UpdateSearch): Promise<Updates> {
-  const { source, verify } = search;
+  const { source, verify, changed = [] } = search;
   const all = [...stored.runs.values()].sort((a, b) => oldestFirst(a.run, b.run));
   const isOutdated = ({ segment }: StoredRun) =>
     source.reader !== undefined && stored.segments[segment].reader !== source.reader;
@@ -54,37 +69,71 @@ export async function findUpdates(job: string, stored: StoredJob, search: Update
 
   const settled = new Set(all.filter(isSettled).map(({ run }) => run.id));
   const suspects = all.flatMap((each, at) => (settled.has(each.run.id) && lacksArtifacts(each, at) ? each.run.id : []));
-  const chosen = [...suspects.splice(-SUSPECTS.newest), ...shuffle(suspects).splice(0, SUSPECTS.others)];
+  const isSuspect = new Set(suspects);
+  const watched = all.filter(
+    (each) => isSuspect.has(each.run.id) || (!settled.has(each.run.id) && each.retry.length === 0 && !isOutdated(each))
+  );
+  const lookout: Lookout = {
+    settled: JSON.stringify([...settled]),
+    suspects,
+    fingerprints: new Map(watched.map(({ run, warnings }) => [run.id, runFingerprint(run, warnings)])),
+  };
+  const chosen = new Set([...chooseAmong(suspects), ...changed.filter((id) => isSuspect.has(id))]);
   chosen.forEach((id) => settled.delete(id));
   const found = await compare(job, stored, search, settled, isOutdated);
-  if (suspects.length === 0 || !found.updates.some(({ id }) => chosen.includes(id))) {
-    return found;
+  if (suspects.length === chosen.size || !found.updates.some(({ id }) => chosen.has(id))) {
+    return all.some(({ run }) => run.files ?? run.edition) ? found : { ...found, lookout };
   }
   suspects.forEach((id) => settled.delete(id));
   return compare(job, stored, search, settled, isOutdated);
 }
 
-async function compare(
-  job: string,
-  stored: StoredJob,
-  { source, pruned, signal }: UpdateSearch,
-  settled: Set<string>,
-  isOutdated: (run: StoredRun) => boolean
-): Promise<Updates> {
+/** The same questions, without the index. `changed` has the empty id for trouble with the job's folder. */
+export async function lookAgain(job: string, { suspects, fingerprints, ...lookout }: Lookout, search: UpdateSearch) {
+  const settled = new Set<string>(JSON.parse(lookout.settled));
+  chooseAmong(suspects).forEach((id) => settled.delete(id));
+  const { runs, warningsOf, unlisted, listed } = await ask(job, search, settled);
+  const differing = runs.filter(
+    (run) => !settled.has(run.id) && fingerprints.get(run.id) !== runFingerprint(run, warningsOf(run))
+  );
+  return { changed: [...differing.map(({ id }) => id), ...unlisted.map(({ run = '' }) => run)], listed };
+}
+
+function chooseAmong(suspects: string[]): string[] {
+  const older = suspects.slice(0, -SUSPECTS.newest);
+  return [...suspects.slice(older.length), ...shuffle(older).slice(0, SUSPECTS.others)];
+}
+
+async function ask(job: string, { source, pruned, signal }: UpdateSearch, settled: Set<string>) {
   const warnings: Warning[] = [];
   const seen = new Set<string>();
   const known = { has: (id: string) => seen.add(id) && settled.has(id) };
   const window = { ...EVERY_RUN, from: pruned.before ?? -Infinity, known };
   const runs = await source.runs(job, window, { signal, warn: (each) => warnings.push(each) });
+  const [byRun, ids] = [group(warnings, ({ run }) => run), new Set(runs.map(({ id }) => id))];
+  return {
+    runs,
+    ids,
+    warningsOf: ({ id }: Run) => byRun.get(id) ?? [],
+    unlisted: warnings.filter(({ run = '' }) => !ids.has(run)),
+    listed: Math.max(seen.size, runs.length),
+  };
+}
 
-  const warningsByRun = group(warnings, ({ run }) => run);
-  const listed = new Set(runs.map(({ id }) => id));
-  const vanished = [...stored.runs.values()].filter(({ run }) => run.files && !listed.has(run.id));
+async function compare(
+  job: string,
+  stored: StoredJob,
+  search: UpdateSearch,
+  settled: Set<string>,
+  isOutdated: (run: StoredRun) => boolean
+): Promise<Updates> {
+  const { runs, ids, warningsOf, unlisted, listed } = await ask(job, search, settled);
+  const vanished = [...stored.runs.values()].filter(({ run }) => run.files && !ids.has(run.id));
   const formerOwners = new Map(vanished.flatMap(({ run }) => run.files?.map((file) => [file, run.id] as const) ?? []));
   const updates = runs.flatMap((run): RunUpdate[] => {
     const formerId = run.files?.map((file) => formerOwners.get(file)).find(Boolean);
     const id = editionId(run, stored) ?? (stored.runs.has(run.id) ? run.id : (formerId ?? run.id));
-    const own = warningsByRun.get(run.id) ?? [];
+    const own = warningsOf(run);
     const before = stored.runs.get(id);
     const isCurrent =
       before &&
@@ -93,8 +142,7 @@ async function compare(
       (settled.has(id) || runFingerprint(before.run, before.warnings) === runFingerprint(run, own));
     return isCurrent ? [] : [{ run, id, warnings: own, retry: before?.retry }];
   });
-  const unindexed = warnings.filter(({ run = '' }) => !listed.has(run) && !stored.runs.has(run));
-  return { updates, unindexed, listed: Math.max(seen.size, runs.length) };
+  return { updates, unindexed: unlisted.filter(({ run = '' }) => !stored.runs.has(run)), listed };
 }
 
 /** A file that was overwritten with another run's results gives a further run, and the earlier one stays. */
@@ -109,18 +157,6 @@ function editionId({ id, edition, start, commit }: Run, { runs }: StoredJob): st
 function runFingerprint(run: Run, warnings: Warning[]): string {
   const { start, end, result, commit, repo, version, link, metadata, metrics, revision, final } = run;
   const messages = warnings.map(({ message }) => message).sort();
-  return JSON.stringify([
-    start,
-    end,
-    result,
-    commit,
-    repo,
-    version,
-    link,
-    metadata,
-    metrics,
-    revision,
-    final,
-    messages,
-  ]);
+  const facts = [start, end, result, commit, repo, version, link, metadata, metrics, revision, final, messages];
+  return digestOf(Buffer.from(JSON.stringify(facts)));
 }

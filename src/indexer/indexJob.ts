@@ -4,9 +4,10 @@ import type { Warning } from '../model/problems';
 import { FORMAT_VERSION, jobPaths, type Pruned } from '../results/index/format';
 import { DamagedFile, isMissing } from '../results/index/indexFiles';
 import { EVERY_RUN } from '../results/results';
-import { findUpdates, type Updates } from './findUpdates';
+import { findUpdates, lookAgain, type Updates } from './findUpdates';
 import { digestIn, digestOf, type IndexFolder } from './indexFolder';
 import { JobPublisher, Overtaken } from './jobPublisher';
+import { recall } from './quietJobs';
 import { salvage } from './salvage';
 import { laterOf, SEGMENT_RUNS } from './segments';
 import { readStoredJob, type StoredJob, type StoredRun } from './storedJob';
@@ -45,6 +46,8 @@ export interface JobIndexing extends Omit<Indexing, 'paths' | 'onRead'> {
 
 /** Each retry follows another indexer's publication, so few are needed; each waits a moment. */
 const RETRIES = { retries: 20, factor: 1, minTimeout: 100, randomize: true };
+
+const NOTHING_DONE = { added: 0, updated: 0, artifactsRead: 0, rebuilt: 0, pruned: 0, complete: true };
 
 /** Brings one job up to date, publishing each segment as it is done. It repairs whatever damage it meets. */
 export async function indexJob(job: string, options: JobIndexing): Promise<JobOutcome> {
@@ -95,16 +98,22 @@ export function isExpired(
 }
 
 async function updateJob(job: string, options: JobIndexing, warnings: Warning[]): Promise<JobOutcome> {
-  const { folder, source, signal, namer } = options;
+  const { folder, source, signal, namer, verify, cutoffs } = options;
+  const { quiet, remember } = (source && !verify && recall(folder, job, source, namer.fingerprint)) || {};
+  const cuts = laterOf(cutoffs, quiet?.pruned);
+  const glance = source && quiet && (await lookAgain(job, quiet.lookout, { source, signal, pruned: cuts }));
+  if (quiet && glance?.changed.length === 0 && !quiet.oldest.some((each) => isExpired(each, cuts))) {
+    return { job, runs: quiet.runCount, ...NOTHING_DONE, warnings, inSource: glance.listed > 0 };
+  }
   const stored = await readStoredJob(folder, job);
   const publisher = new JobPublisher(folder, job, stored);
   const namesInSource = async () =>
     (await source?.runs(job, EVERY_RUN, { signal, warn() {} }))?.flatMap(({ id, metrics }) => [id, ...metrics]) ?? [];
   const salvaged = await salvage(folder, stored, namesInSource);
-  const pruned = laterOf(options.cutoffs, stored.manifest.pruned);
+  const pruned = laterOf(cutoffs, stored.manifest.pruned);
   const expired = [...stored.runs.values()].filter((each) => isExpired(each, pruned));
   const found: Updates = source
-    ? await findUpdates(job, stored, { ...options, source, pruned })
+    ? await findUpdates(job, stored, { ...options, source, pruned, changed: glance?.changed })
     : { updates: [], unindexed: stored.manifest.warnings, listed: 0 };
 
   const updates = new Map<string, RunUpdate>(
@@ -170,6 +179,9 @@ async function updateJob(job: string, options: JobIndexing, warnings: Warning[])
     await publish();
   }
   await publisher.sweep();
+  if (found.lookout && publisher.revision === stored.revision && updates.size + warnings.length === 0) {
+    remember?.(stored, found.lookout);
+  }
   return { ...outcome, complete: !warnings.some(({ undelivered }) => undelivered) };
 }
 
