@@ -25,6 +25,8 @@ test.each([
   ['the loss of a recent improvement', improved, [150], 'worse'],
   ['the top of a drift', drifting, [161], 'same'],
   ['a spike like those of its history', spiky, [160], 'same'],
+  ['a run like one lone spike of its history', steady.with(40, 150), [150], 'undecided'],
+  ['two runs like it', steady.with(40, 150), [150, 150], 'worse'],
   ['far more than its spikes', spiky, [300], 'worse'],
   ['6% on a series that never moves', plateaus([100, 60]), [106], 'worse'],
   ['4% on it, which is under the smallest size', plateaus([100, 60]), [104], 'same'],

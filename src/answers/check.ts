@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { checkRuns, type Check } from '../check/check';
 import { withMetadata } from '../check/chooseRuns';
 import type { CheckRow } from '../check/rows';
-import { assumptionOf, deltaText, detectableText, headlineOf, reachOf } from '../check/wording';
+import { assumptionOf, deltaText, detectableText, differencesText, headlineOf, reachOf } from '../check/wording';
 import { migrateQuery } from '../model/query';
 import { checkReport } from '../report/ofCheck';
 import { refOf } from '../series/series';
@@ -48,6 +48,7 @@ export const checkKind = defineKind({
       result: {
         ...{ verdict, job, summary: `${headlineOf(check)}.`, settle, assumed: assumptionOf(check) ?? null },
         ...{ baseRuns: baseRuns.length, newRuns: newRuns.map(({ id }) => id), rows: rows.map(rowJson), unjudged },
+        differences: check.differences,
       },
       sheet: checkSheet(check),
       report: checkReport(check, engine.settings),
@@ -89,6 +90,7 @@ export function checkSheet(check: Check): Sheet<CheckRow> {
     notes: [
       `${headlineOf(check)}.`,
       [sides, reachOf(check)].filter(Boolean).join(' '),
+      differencesText(check) ?? [],
       assumptionOf(check) ?? [],
       names.shared,
     ].flat(),

@@ -1,9 +1,9 @@
 /** Judges new results by what a job's own history says is normal, and gives one verdict for all of them. */
 import { min, sort } from 'd3-array';
-import { runRef, type RunRef } from '../incidents/finding';
+import { runRef, type Difference, type RunRef } from '../incidents/finding';
 import { decisionsOf, judge } from '../incidents/judge';
 import { unjudgedSeries, type Unjudged } from '../incidents/track';
-import { formatLabels } from '../model/labels';
+import { formatLabels, labelValue } from '../model/labels';
 import { parseTime } from '../model/parseTime';
 import type { Warning } from '../model/problems';
 import type { Query } from '../model/query';
@@ -26,6 +26,8 @@ export interface Check extends Answer {
   /** What would settle an undecided check. */
   settle: string[];
   unjudged: Unjudged[];
+  /** What else the new runs record differently from all recent base runs. It may be the cause. */
+  differences: Difference[];
   baseRuns: RunRef[];
   newRuns: RunRef[];
 }
@@ -67,6 +69,7 @@ export async function checkRuns(
   const rows = worstFirst(await decided(engine, rowsOf(entries, sides.pairs, engine.settings, context), sides));
   const settle = whatWouldSettle(rows, sides.baseRuns, ofNew.warnings());
   const refs = (runs: Run[]) => runs.map((run) => runRef(run, engine.settings));
+  const newRuns = news.flatMap(({ runs }) => runs);
   const hasRow = new Set(rows.map(({ entry }) => entry));
   const isFailed = rows.some(({ verdict }) => verdict === 'worse');
   return {
@@ -75,8 +78,9 @@ export async function checkRuns(
     unjudged: entries.flatMap((entry) =>
       'unjudged' in entry.standing && !hasRow.has(entry) ? unjudgedSeries(entry.base, entry.standing.unjudged) : []
     ),
+    differences: differencesOf(sides.pairs.at(0)?.base.runs ?? [], newRuns),
     baseRuns: refs(sides.baseRuns),
-    newRuns: refs(news.flatMap(({ runs }) => runs)),
+    newRuns: refs(newRuns),
     warnings: [...ofNew.warnings(), ...context.warnings()],
   };
 }
@@ -90,6 +94,22 @@ async function decided(engine: Engine, rows: CheckRow[], { baseQuery, baseContex
   const { changes } = await judge(engine, { ...baseQuery, detection: {} }, baseContext);
   const known = changes.filter(({ status }) => status === 'known' || status === 'accepted');
   return rows.map((row) => withDecisions(row, known));
+}
+
+const RECENT_RUNS = 10;
+/** These tell a pull request's run from the base's, as they should. */
+const OF_THE_CHANGE = /commit|revision|version|^(repos|pull|branch)\b/;
+
+function differencesOf(baseRuns: Run[], newRuns: Run[]): Difference[] {
+  const recent = baseRuns.slice(-RECENT_RUNS);
+  const agreed = (runs: Run[], key: string) => {
+    const values = new Set(runs.map(({ metadata }) => labelValue(metadata, key)));
+    return values.size === 1 ? [...values][0] : '';
+  };
+  return Object.keys(recent.at(-1)?.metadata ?? {}).flatMap((key) => {
+    const [before, after] = [agreed(recent, key), agreed(newRuns, key)];
+    return before && after && before !== after && !OF_THE_CHANGE.test(key) ? { key, before, after } : [];
+  });
 }
 
 const ORDER: Array<CheckRow['verdict']> = ['worse', 'undecided', 'better', 'same'];

@@ -2,8 +2,12 @@
 import { median } from 'd3-array';
 import { ASSUMED_NOISE } from '../analysis/limits/bySpread';
 import { formatDelta } from '../model/formatNumbers';
+import { listSome } from '../model/suggest';
 import type { Check } from './check';
 import type { CheckRow } from './rows';
+
+/** A limit beyond this many times the level says only that the series is wild. */
+const WILD = 10;
 
 const percent = (share: number) => `${Math.round(100 * share)}%`;
 
@@ -36,15 +40,29 @@ export function assumptionOf({ rows }: Check): string | undefined {
   return sentences.filter(Boolean).join(' ') || undefined;
 }
 
+export function differencesText({ differences }: Check): string | undefined {
+  const listed = listSome(differences.map(({ key, before, after }) => `${key} ${before} → ${after}`));
+  return listed ? `Besides the change, the new runs differ in: ${listed}.` : undefined;
+}
+
 /** How much a verdict is worth. */
 export function reachOf({ rows }: Check): string | undefined {
   const typical = median(rows, ({ detectable }) => (detectable === null ? null : Math.abs(detectable)));
   const which = rows.length > 1 ? 'in half of the series' : 'here';
-  return typical === undefined ? undefined : `A change of ${percent(typical)} would have been seen ${which}.`;
+  if (typical === undefined) {
+    return undefined;
+  }
+  return typical > WILD
+    ? `The noise is so large that not even a tenfold change would have been seen ${which}.`
+    : `A change of ${percent(typical)} would have been seen ${which}.`;
 }
 
 export function deltaText({ delta, base, new: next }: CheckRow): string {
   return base.n > 0 && next.n > 0 && (delta !== null || base.center === 0) ? formatDelta(delta) : '';
 }
 
-export const detectableText = ({ detectable }: CheckRow) => (detectable === null ? '' : formatDelta(detectable));
+export const isWild = ({ detectable }: CheckRow) => (detectable ?? 0) > WILD;
+
+export function detectableText(row: CheckRow): string {
+  return row.detectable === null ? '' : isWild(row) ? `over ${formatDelta(WILD)}` : formatDelta(row.detectable);
+}

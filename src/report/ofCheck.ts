@@ -1,7 +1,16 @@
 import { caveatOf, counted, shortNames } from '../answers/columns';
 import type { Check } from '../check/check';
 import type { CheckRow } from '../check/rows';
-import { assumptionOf, deltaText, detectableText, headlineOf, reachOf, rowsWith } from '../check/wording';
+import {
+  assumptionOf,
+  deltaText,
+  detectableText,
+  differencesText,
+  headlineOf,
+  isWild,
+  reachOf,
+  rowsWith,
+} from '../check/wording';
 import type { Settings } from '../model/settings';
 import { dayOf, runSpans, smallPrint, valueText, withStat } from './parts';
 import { aside, fold, text, type Block, type Chart, type Report, type Tone } from './report';
@@ -27,6 +36,7 @@ export function checkReport(check: Check, settings: Settings): Report {
   const [inView, further] = [lead.slice(0, ROWS_IN_VIEW), troubled.slice(ROWS_IN_VIEW)];
   const gains = better.filter((row) => !inView.includes(row));
   const charted = [...lead.slice(0, MOST_CHARTS), ...same.slice(0, lead.length > 0 ? 0 : CALM_CHARTS)];
+  const differences = differencesText(check);
   const folded = (rows: CheckRow[], title: string) =>
     fold(`${rows.length} ${title}`, rows.length, tableOf(rows, nameOf));
   return {
@@ -34,6 +44,7 @@ export function checkReport(check: Check, settings: Settings): Report {
     tone: TONES[check.verdict],
     blocks: [
       sidesOf(check, settings),
+      ...(differences ? [text(differences)] : []),
       ...(inView.length > 0 ? [tableOf(inView, nameOf)] : []),
       ...aside(
         [reachOf(check), assumptionOf(check), caveatOf(check.unjudged)].filter(Boolean).join(' '),
@@ -94,6 +105,6 @@ function chartOf(row: CheckRow, title: string): Chart {
     caption: [move, deltaText(row)].filter(Boolean).join(', '),
     levels: [{ from: Math.max(0, runs.length - base.n), to: runs.length - 1, start: level, end: level }],
     fresh: row.new.n === 0 ? [] : eachResult ? next.samples.flat() : next.values.filter((value) => value !== null),
-    limit: limit === null ? undefined : { value: limit, label: `fails past ${valueText(limit, unit)}` },
+    limit: limit === null || isWild(row) ? undefined : { value: limit, label: `fails past ${valueText(limit, unit)}` },
   };
 }

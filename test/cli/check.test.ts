@@ -189,6 +189,14 @@ test('a file under another name is known by its series', async () => {
   expect([moved(answer), answer.warnings]).toMatchObject([['worse LIST'], [{ code: 'pairing' }]]);
 });
 
+test('it tells what else differs about the new runs', async () => {
+  const source = tempDir(builds(20, (day) => ({ metadata: { cpu: 'old', pod: day }, artifacts: usual(day) })));
+  const fresh = tempDir(build(30, { metadata: { cpu: 'new', pod: 30 }, artifacts: artifacts() }));
+  expect((await (await open(source)).check({ new: fresh })).differences).toEqual([
+    { key: 'cpu', before: 'old', after: 'new' },
+  ]);
+});
+
 test('of several jobs, one must be chosen', async () => {
   await expect(check(folder(artifacts()), { job: undefined })).rejects.toThrow('load, shapes, slowed');
 });

@@ -1,6 +1,6 @@
 // Each base run plays a pull request against the others. The worst score in each tells how high a quiet pull request
 // scores, whatever the number of series, their tails and the ties between them.
-import { median, quantile, rollup, sum } from 'd3-array';
+import { median, rollup, sort, sum } from 'd3-array';
 import { discounted, scaleOf, sortOf, tailOf, undiscounted, type Kin, type Tail } from './tail';
 import { middle, type Direction, type Leeway, type Trial } from './trial';
 import { LEVEL_RUNS, usualOf } from './usual';
@@ -8,9 +8,9 @@ import { LEVEL_RUNS, usualOf } from './usual';
 /** Fewer runs say too little of a tail. */
 export const HISTORY_RUNS = 12;
 /** The share of quiet pull requests that a bar is set to fail. */
-const FALSE_FAILURES = 0.01;
+const FALSE_FAILURES = 0.011;
 /** In scales. Less fails a job of one or two series more often than its few runs can show. */
-const LOWEST_LIMIT = 2.6;
+const LOWEST_LIMIT = 2.5;
 /** Limits widen by the square of this over the number of runs, since a short history flatters itself. */
 const SHORT_RUNS = 7;
 /** A level that has only just moved may be off by this many deviations. More lets a lost improvement pass. */
@@ -19,6 +19,8 @@ const FRESH_LEVEL_SLACK = 3;
 const NARROWING = 0.22;
 /** However many the new runs are, most must be this far past what main has done by itself. */
 const PAST_RECORD = 1.1;
+/** A move this many times the next excuses one new run, and not two. Lower leaves more quiet ones undecided. */
+const LONE_RECORD = 3;
 
 export function leewaysByHistory(trials: Trial[]): Leeway[] {
   const usuals = trials.map(({ history, since }) => usualOf(history, since));
@@ -31,15 +33,20 @@ export function leewaysByHistory(trials: Trial[]): Leeway[] {
       const tail = gated[index][trial.worse.indexOf(way)] ?? tailOf(trial, usual, way);
       const { kin, bar, leftZeroOnce } = sorts.get(sortOf(tail)) ?? calibrate([tail]);
       const newRuns = trial.newSamples.length + moreRuns;
-      const scale = scaleOf(tail, kin) * (1 + (SHORT_RUNS / runs.length) ** 2);
-      if (scale === 0) {
+      const widening = 1 + (SHORT_RUNS / runs.length) ** 2;
+      if (scaleOf(tail, kin) === 0) {
         // Good and Turing: what has been seen once tells how often something is seen for the first time.
         return leftZeroOnce * (3 / runs.length) ** newRuns > FALSE_FAILURES ? Infinity : 0;
       }
-      const forOneRun = Math.max(undiscounted(tail, bar * scale), LOWEST_LIMIT * scale);
-      const record = PAST_RECORD * tail.records[Math.min(2, (newRuns - 1) >> 2)];
+      const limitIn = (scale: number) =>
+        Math.max(undiscounted(tail, bar * widening * scale), LOWEST_LIMIT * widening * scale);
+      const forOneRun = limitIn(scaleOf(tail, kin));
+      const [highest, second] = tail.records;
+      const isLone = highest > LONE_RECORD * second;
+      const forSeveral = limitIn((isLone && scaleOf(tail, kin, highest)) || scaleOf(tail, kin)) / newRuns ** NARROWING;
+      const record = PAST_RECORD * tail.records[Number(isLone) + Number(newRuns >= 5)];
       const slack = FRESH_LEVEL_SLACK * tail.deviation * (1 - count / Math.min(LEVEL_RUNS, runs.length));
-      return slack + Math.min(forOneRun, Math.max(forOneRun / newRuns ** NARROWING, record));
+      return slack + (newRuns === 1 ? forOneRun : Math.min(forOneRun, Math.max(forSeveral, record)));
     }
     // Suspect is what one more run like it would fail, and a first step away from zero.
     const doubt = (way: Direction) => (limit(way) === Infinity ? 0 : limit(way, 1));
@@ -52,8 +59,9 @@ const LUCKY_SHARE = 0.3;
 
 function calibrate(tails: Tail[]) {
   const spread = tails.filter(({ deviation }) => deviation > 0);
+  const records = sort(spread.map((tail) => tail.records[0] / tail.deviation));
   const kin: Kin = {
-    record: quantile(spread, LUCKY_SHARE, ({ records, deviation }) => records[0] / deviation) ?? 0,
+    record: records[Math.floor(LUCKY_SHARE * records.length)] ?? 0,
     deviation: (sortOf(tails[0]) === 'noisy' && median(spread, ({ deviation }) => deviation)) || 0,
   };
   const leftZeroOnce = tails.filter((tail) => tail.records[0] > 0 && scaleOf(tail, kin, tail.records[0]) === 0).length;

@@ -7,6 +7,8 @@ import { middle, type Level } from './trial';
 
 /** Runs that make a level. Fewer follow wander better, and know the level less well. */
 export const LEVEL_RUNS = 25;
+/** So many runs in a row share one level. Fewer cost more medians. */
+const RUNS_TO_A_LEVEL = 5;
 /** Of a drift, whose older runs lag behind it. */
 const DRIFT_LEVEL_RUNS = 5;
 /** Up to this share of zeros are no reason to leave the logarithmic scale. */
@@ -29,19 +31,26 @@ export function usualOf(given: Array<number | null>, since = 0): Usual {
   // A spell that came and went is part of what the series does, and stays in its tails.
   const lives = trackChanges(history, {}).filter(({ faded, recovery }) => !(faded && recovery));
   const fitted = lives.length > 0 ? fittedLevels(history, lives) : undefined;
-  const residuals = values.map((value, index) => scale(value) - (fitted ? scale(fitted[runs[index]] ?? NaN) : 0));
-  for (let end = values.length; end > 0; ) {
-    const start = end < 1.5 * LEVEL_RUNS ? 0 : end - LEVEL_RUNS;
-    const center = middle(residuals.slice(start, end));
-    for (; end > start; end--) {
-      residuals[end - 1] -= center;
-    }
-  }
+  const detrended = values.map((value, index) => scale(value) - (fitted ? scale(fitted[runs[index]] ?? NaN) : 0));
   const last = lives.at(-1);
   const edge = last?.recovery?.first ?? (last?.shape === 'drift' ? last.latest + 1 - DRIFT_LEVEL_RUNS : last?.first);
   const present = runs.filter((run) => run >= Math.max(since, edge ?? 0)).length;
   const recent = values.slice(-Math.min(LEVEL_RUNS, present || 1));
-  return { logarithmic, residuals, runs, level: middle(recent), count: recent.length };
+  return { logarithmic, residuals: fromEarlierLevels(detrended), runs, level: middle(recent), count: recent.length };
+}
+
+/** Each less the level of the runs before it, as a new run will be. The first few borrow later runs for theirs. */
+function fromEarlierLevels(values: number[]): number[] {
+  const residuals: number[] = [];
+  for (let start = 0; start < values.length; start += RUNS_TO_A_LEVEL) {
+    const end = Math.min(values.length, start + RUNS_TO_A_LEVEL);
+    const earlier = values.slice(Math.max(0, start - LEVEL_RUNS), start);
+    const level = middle(start < LEVEL_RUNS ? earlier.concat(values.slice(end, end + LEVEL_RUNS - start)) : earlier);
+    for (let run = start; run < end; run++) {
+      residuals.push(values[run] - level);
+    }
+  }
+  return residuals;
 }
 
 function withoutStrayZeros(history: Array<number | null>): Array<number | null> {
