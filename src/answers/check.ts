@@ -51,7 +51,9 @@ export const checkKind = defineKind({
         differences: check.differences,
       },
       sheet: checkSheet(check),
-      report: checkReport(check, engine.settings),
+      get report() {
+        return checkReport(check, engine.settings);
+      },
       exitStatus: EXIT_STATUS[verdict],
       warnings,
     };

@@ -59,7 +59,7 @@ export async function answer(kind: Kind, given: Given): Promise<void> {
   const outcome = await ask(kind, options, await open(String(given[source])), open, {
     onProgress: (state) => progress.show('read', state),
   }).finally(progress.clear);
-  if (outcome.report && given.format === 'markdown') {
+  if (given.format === 'markdown' && outcome.report) {
     process.stdout.write(toMarkdown(outcome.report));
   } else {
     print(toReport(outcome, given.format), given.format);

@@ -59,5 +59,5 @@ export async function ask(
   const failures = options.failOn?.flatMap((what) =>
     gate?.found[what] ? `--fail-on ${what}: found ${gate.found[what]}.` : []
   );
-  return { ...reply, failure: failures?.join(' ') || undefined };
+  return Object.assign(reply, { failure: failures?.join(' ') || undefined });
 }

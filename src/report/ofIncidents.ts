@@ -9,7 +9,7 @@ import type { Query } from '../model/query';
 import type { Settings } from '../model/settings';
 import { listSome } from '../model/suggest';
 import { createContext, type Engine, type QueryScope } from '../series/engine';
-import { isSameSeries } from '../series/series';
+import { describeSeries, isSameSeries } from '../series/series';
 import { chartsOf, memberName, memberTone } from './memberCharts';
 import { dayOf, runSpans, smallPrint, valueText } from './parts';
 import { aside, fold, text, type Block, type Chart, type Report, type Span, type Story, type Tone } from './report';
@@ -109,6 +109,10 @@ function measurementsOf({ members }: Incident): Member[] {
   });
 }
 
+/** A series that came back is a member twice. */
+const seriesCount = ({ members }: Incident) =>
+  new Set(members.map((each) => `${each.job} ${describeSeries(each)}`)).size;
+
 function badgeOf({ status, verdict }: Incident): { text: string; tone: Tone } {
   if (status === 'open') {
     return verdict === 'improvement'
@@ -131,7 +135,7 @@ function tableOf(incidents: Incident[], { pageOf }: View): Block {
       badgeOf(incident),
       { text: incident.title, url: pageOf?.(incident.id) ?? `#${incident.id}` },
       dayOf(incident.since),
-      String(incident.members.length),
+      String(seriesCount(incident)),
     ]),
   };
 }
@@ -147,7 +151,7 @@ function toStory(incident: Incident, charts: Map<Member, Chart>, settings: Setti
     ...{ id, title, badge },
     blocks: [
       text(
-        `Since ${dayOf(since)}, in ${members.length} series${jobs.length > 1 ? ` of ${listSome(jobs)}` : ''}. `,
+        `Since ${dayOf(since)}, in ${seriesCount(incident)} series${jobs.length > 1 ? ` of ${listSome(jobs)}` : ''}. `,
         sloAtRisk ? `The SLO ${sloAtRisk} is at risk. ` : '',
         'Incident ',
         { text: id, url: pageOf?.(id) },
@@ -161,7 +165,7 @@ function toStory(incident: Incident, charts: Map<Member, Chart>, settings: Setti
         ),
       },
       { type: 'list', title: 'Suspects', items: suspectsOf(incident, settings) },
-      ...fold(`${members.length} series`, members.length, membersTable(incident)),
+      ...fold('What moved', members.length, membersTable(incident)),
       ...fold(
         'Decide on it',
         Number(needsSomeone(incident)),

@@ -61,7 +61,7 @@ function calibrate(tails: Tail[]) {
   const spread = tails.filter(({ deviation }) => deviation > 0);
   const records = sort(spread.map((tail) => tail.records[0] / tail.deviation));
   const kin: Kin = {
-    record: records[Math.floor(LUCKY_SHARE * records.length)] ?? 0,
+    record: records.length > 1 ? records[Math.floor(LUCKY_SHARE * records.length)] : 0,
     deviation: (sortOf(tails[0]) === 'noisy' && median(spread, ({ deviation }) => deviation)) || 0,
   };
   const leftZeroOnce = tails.filter((tail) => tail.records[0] > 0 && scaleOf(tail, kin, tail.records[0]) === 0).length;

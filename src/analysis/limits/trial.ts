@@ -53,6 +53,6 @@ export function leastDistance({ minSize, resolution }: Trial, at: Level, way: Di
 
 /** The median, several times as quickly as d3 finds it. */
 export function middle(values: number[]): number {
-  const sorted = Float64Array.from(values).sort();
+  const sorted = new Float64Array(values).sort();
   return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
 }

@@ -1,8 +1,8 @@
 // What is normal for one series: its present level, and how far its runs have strayed from the level of their time.
-import { count } from 'd3-array';
+import { count, extent } from 'd3-array';
 import { trackChanges } from '../lives';
 import { fittedLevels } from '../lives/life';
-import { withoutGaps } from '../shifts/signal';
+import { runToRunNoise, withoutGaps } from '../shifts/signal';
 import { middle, type Level } from './trial';
 
 /** Runs that make a level. Fewer follow wander better, and know the level less well. */
@@ -28,15 +28,21 @@ export function usualOf(given: Array<number | null>, since = 0): Usual {
   const { values, runs } = withoutGaps(history);
   const logarithmic = values.every((value) => value > 0);
   const scale = logarithmic ? Math.log : Number;
+  const scaled = values.map((value) => scale(value));
+  const plain = fromEarlierLevels(scaled);
   // A spell that came and went is part of what the series does, and stays in its tails.
-  const lives = trackChanges(history, {}).filter(({ faded, recovery }) => !(faded && recovery));
+  const lives = mayHaveMoved(scaled, plain)
+    ? trackChanges(history, {}).filter(({ faded, recovery }) => !(faded && recovery))
+    : [];
   const fitted = lives.length > 0 ? fittedLevels(history, lives) : undefined;
-  const detrended = values.map((value, index) => scale(value) - (fitted ? scale(fitted[runs[index]] ?? NaN) : 0));
+  const residuals = fitted
+    ? fromEarlierLevels(scaled.map((value, index) => value - scale(fitted[runs[index]] ?? NaN)))
+    : plain;
   const last = lives.at(-1);
   const edge = last?.recovery?.first ?? (last?.shape === 'drift' ? last.latest + 1 - DRIFT_LEVEL_RUNS : last?.first);
   const present = runs.filter((run) => run >= Math.max(since, edge ?? 0)).length;
   const recent = values.slice(-Math.min(LEVEL_RUNS, present || 1));
-  return { logarithmic, residuals: fromEarlierLevels(detrended), runs, level: middle(recent), count: recent.length };
+  return { logarithmic, residuals, runs, level: middle(recent), count: recent.length };
 }
 
 /** Each less the level of the runs before it, as a new run will be. The first few borrow later runs for theirs. */
@@ -51,6 +57,24 @@ function fromEarlierLevels(values: number[]): number[] {
     }
   }
   return residuals;
+}
+
+/** In run-to-run noise, well under what the detector reports. Lower only costs time. */
+const MOVED = { levels: 1.2, lastEight: 1.2, threeInARow: 1.8 };
+
+/** Spares the detector most steady series, where it would take a third of a check's time. */
+function mayHaveMoved(values: number[], residuals: number[]): boolean {
+  const noise = runToRunNoise(values, 0, values.length);
+  const [lowest = 0, highest = 0] = extent(values, (value, run) => value - residuals[run]);
+  const endsStreak = (residual: number, run: number) =>
+    Math.abs(residual) > MOVED.threeInARow * noise &&
+    [1, 2].every((back) => Math.sign(residual) * residuals[run - back] > MOVED.threeInARow * noise);
+  return (
+    values.length < LEVEL_RUNS ||
+    highest - lowest > MOVED.levels * noise ||
+    Math.abs(middle(residuals.slice(-8))) > MOVED.lastEight * noise ||
+    residuals.some(endsStreak)
+  );
 }
 
 function withoutStrayZeros(history: Array<number | null>): Array<number | null> {
