@@ -115,13 +115,14 @@ function differencesOf(baseRuns: Run[], newRuns: Run[]): Difference[] {
 const ORDER: Array<CheckRow['verdict']> = ['worse', 'undecided', 'better', 'same'];
 
 function worstFirst(rows: CheckRow[]): CheckRow[] {
-  const sizeOf = ({ base, new: next }: CheckRow) =>
-    Math.abs(Math.log((next.center ?? NaN) / (base.center ?? NaN))) || 0;
   return sort(
     rows,
     ({ verdict }) => ORDER.indexOf(verdict),
     ({ slo }) => !slo,
-    (row) => -(row.verdict === 'same' ? row.strain : sizeOf(row)),
+    (row) =>
+      -(row.verdict === 'same'
+        ? row.strain
+        : Math.abs(Math.log((row.new.center ?? NaN) / (row.base.center ?? NaN))) || 0),
     ({ metric, labels, stat }) => `${metric} ${formatLabels(labels)} ${stat}`
   );
 }

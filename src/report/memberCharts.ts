@@ -1,6 +1,7 @@
 /** The history around an incident's members. */
 import { groups, max } from 'd3-array';
 import { withoutBrokenZeros } from '../analysis/brokenZeros';
+import { titleOf } from '../answers/telling';
 import type { Change } from '../incidents/change';
 import type { Findings } from '../incidents/findings';
 import { isChange, type Member } from '../incidents/group';
@@ -14,16 +15,13 @@ import { planSeries, readSeries } from '../series/loadSeries';
 import { hasResults } from '../series/selectRuns';
 import { isSameSeries, type Series } from '../series/series';
 import { compileSlos } from '../series/slos';
-import { dayOf, valueText, withStat } from './parts';
+import { dayOf, valueText } from './parts';
 import type { Chart, Tone } from './report';
 
 /** Runs that are drawn on each side of a change. More make the step narrower and the file larger. */
 const AROUND = { before: 50, after: 70 };
 /** A drift may be confirmed this many runs after it began. */
 const LONGEST_CONFIRMATION = 150;
-
-export const memberName = ({ metric, labels, stat }: Member) =>
-  withStat([...new Set(Object.values(labels))].join(' ') || metric, stat);
 
 export const memberTone = ({ verdict, status }: Member): Tone =>
   verdict === 'improvement'
@@ -77,8 +75,9 @@ function chartOf(member: Member, series: Series, changes: Change[], where: strin
   const runs = series.runs
     .map(({ start: time }, run) => ({ time, value: values[run] }))
     .slice(from, settled + AROUND.after);
+  const [title] = titleOf(member).split(` · ${member.metric}`);
   const common = {
-    ...{ title: memberName(member), tone: memberTone(member), unit, runs },
+    ...{ title, tone: memberTone(member), unit, runs },
     edge: { at: first - from, label: `${isChange(member) ? 'since' : member.kind} ${dayOf(firstRun.start)}` },
   };
   if (!isChange(member)) {
@@ -91,7 +90,7 @@ function chartOf(member: Member, series: Series, changes: Change[], where: strin
   const end = Math.min(from + runs.length, back, ...edges.filter((at) => at > settled)) - from - 1;
   return {
     ...common,
-    caption: `${valueText(before, unit)} → ${valueText(after, unit)}, ${formatDelta(delta)}. ${where}`,
+    caption: `${valueText(before, unit)} → ${valueText(after, unit)}${delta === null ? '' : `, ${formatDelta(delta)}`}. ${where}`,
     levels: [
       { from: begin, to: edge - 1, start: before, end: before },
       ...(top > edge ? [{ from: edge - 1, to: top, start: before, end: after }] : []),

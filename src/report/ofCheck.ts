@@ -12,7 +12,7 @@ import {
   rowsWith,
 } from '../check/wording';
 import type { Settings } from '../model/settings';
-import { dayOf, runSpans, smallPrint, valueText, withStat } from './parts';
+import { dayOf, runSpans, smallPrint, valueText } from './parts';
 import { aside, fold, text, type Block, type Chart, type Report, type Tone } from './report';
 
 /** More would push the rest of a conversation off the screen. */
@@ -29,7 +29,7 @@ const TONES: Record<CheckRow['verdict'] | Check['verdict'], Tone> = {
 
 export function checkReport(check: Check, settings: Settings): Report {
   const names = shortNames(check.rows);
-  const nameOf = (row: CheckRow) => withStat(names.nameOf(row), row.stat);
+  const nameOf = (row: CheckRow) => names.nameOf(row) + (row.stat === 'value' ? '' : ` ${row.stat}`);
   const troubled = [...rowsWith(check, 'worse'), ...rowsWith(check, 'undecided')];
   const [better, same] = [rowsWith(check, 'better'), rowsWith(check, 'same')];
   const lead = troubled.length > 0 ? troubled : better;

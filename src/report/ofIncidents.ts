@@ -1,6 +1,7 @@
-import { groups, least } from 'd3-array';
+import { least } from 'd3-array';
 import { caveatOf, counted } from '../answers/columns';
 import { candidateText, differenceText, rangeText, triageCommand, type IncidentsAnswer } from '../answers/incidents';
+import { firstOfEach, measurementsOf, mostTellingFirst, titleOf } from '../answers/telling';
 import { isChange, type Member } from '../incidents/group';
 import type { Incident } from '../incidents/incident';
 import { formatDelta } from '../model/formatNumbers';
@@ -10,7 +11,7 @@ import type { Settings } from '../model/settings';
 import { listSome } from '../model/suggest';
 import { createContext, type Engine, type QueryScope } from '../series/engine';
 import { describeSeries, isSameSeries } from '../series/series';
-import { chartsOf, memberName, memberTone } from './memberCharts';
+import { chartsOf, memberTone } from './memberCharts';
 import { dayOf, runSpans, smallPrint, valueText } from './parts';
 import { aside, fold, text, type Block, type Chart, type Report, type Span, type Story, type Tone } from './report';
 
@@ -47,7 +48,7 @@ export async function incidentsReport(
   const [urgent, others] = [incidents.filter(needsSomeone), incidents.filter((each) => !needsSomeone(each))];
   const each = view.isAlone ? CHARTS.alone : incidents.length * CHARTS.each > CHARTS.all ? 1 : CHARTS.each;
   const told = [...urgent, ...others].slice(0, CHARTS.all);
-  const drawn = told.flatMap((incident) => measurementsOf(incident).slice(0, each));
+  const drawn = told.flatMap((incident) => chartedOf(incident).slice(0, each));
   const charts = await chartsOf(engine, query, drawn, findings, createContext(scope));
   const storyOf = (incident: Incident) => toStory(incident, charts, engine.settings, view);
   const footnotes = smallPrint(unjudged, warnings);
@@ -100,12 +101,16 @@ function verdictOf(urgent: Incident[], { counts, unjudged, findings }: Incidents
   };
 }
 
-/** One stat stands for the others of its measurement, and where it came and went, its first appearance does. */
-function measurementsOf({ members }: Incident): Member[] {
-  const alike = groups(members, ({ job, metric, labels }) => JSON.stringify([job, formatLabels(labels) || metric]));
-  return alike.map(([, [worst, ...others]]) => {
-    const again = others.filter((other) => isSameSeries(other, worst) && other.verdict === worst.verdict);
-    return least(again.concat(worst), ({ firstRun }) => firstRun.start) ?? worst;
+/** Twin metrics give one chart. Where a series came and went, its first appearance is drawn. */
+function chartedOf(incident: Incident): Member[] {
+  const distinct = firstOfEach(measurementsOf(incident), ({ job, metric, labels, unit }) => [
+    job,
+    formatLabels(labels) || metric,
+    unit,
+  ]);
+  return distinct.map((worst) => {
+    const again = incident.members.filter((other) => isSameSeries(other, worst) && other.verdict === worst.verdict);
+    return least(again, ({ firstRun }) => firstRun.start) ?? worst;
   });
 }
 
@@ -145,7 +150,7 @@ function toStory(incident: Incident, charts: Map<Member, Chart>, settings: Setti
   const decided =
     decision && `${reopened ? `It was ${decision.status}, and has got worse` : `Marked ${decision.status}`}. `;
   const link = decision?.link ? [' ', { text: decision.link, url: decision.link }] : [];
-  const drawn = measurementsOf(incident).flatMap((member) => charts.get(member) ?? []);
+  const drawn = chartedOf(incident).flatMap((member) => charts.get(member) ?? []);
   const [badge, command] = [badgeOf(incident), triageCommand(incident)];
   return {
     ...{ id, title, badge },
@@ -190,19 +195,18 @@ function suspectsOf(incident: Incident, settings: Settings): Span[][] {
   ];
 }
 
-function membersTable({ members, jobs }: Incident): Block {
+function membersTable(incident: Incident): Block {
+  const { jobs } = incident;
   const numbers = ['Change', 'Before', 'After', 'Since'].map((title) => ({ title, role: 'number' as const }));
   return {
     type: 'table',
     columns: [{ title: 'Verdict' }, { title: 'Series', role: 'name' }, ...numbers],
-    rows: members.map((member) => [
+    rows: mostTellingFirst(incident).map((member) => [
       {
         text: member.status === 'recovered' ? member.status : isChange(member) ? member.verdict : member.kind,
         tone: memberTone(member),
       },
-      [jobs.length > 1 && member.job, Object.keys(member.labels).length > 0 && member.metric, memberName(member)]
-        .filter(Boolean)
-        .join(' '),
+      titleOf(member) + (jobs.length > 1 ? ` in ${member.job}` : ''),
       ...(isChange(member)
         ? [formatDelta(member.delta), valueText(member.before, member.unit), valueText(member.after, member.unit)]
         : ['', '', '']),

@@ -12,9 +12,6 @@ export const dayOf = (time: number) => new Date(time).toISOString().slice(0, 10)
 
 export const valueText = (value: number | null, unit: string) => (value === null ? '' : formatValue(value, unit));
 
-/** A series that has only one number needs no name for it. */
-export const withStat = (name: string, stat: string) => (stat === 'value' ? name : `${name} ${stat}`);
-
 /** The run and the commit that it tested, each linked where that is known. */
 export function runSpans(run: RunRef, settings: Settings): Span[] {
   const commit = run.commit && { text: run.commit.slice(0, 10), url: commitLink(run, settings) };

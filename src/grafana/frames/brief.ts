@@ -1,45 +1,15 @@
 /** The brief layout: a few columns that fit a laptop's screen. */
-import { groups, sort } from 'd3-array';
 import type { Column, Sheet } from '../../answers/kind';
-import { NODE_GROUP } from '../../model/labels';
+import { titleOf, type Titled } from '../../answers/telling';
 import type { Query } from '../../model/query';
-import type { SeriesRef } from '../../series/series';
 import { widthOf } from './tableFrame';
-
-/** As people say them: `LIST pods`, `kube-proxy memory`. Other labels follow. */
-const SAID_FIRST = ['Verb', 'component', 'container', 'Name', 'Metric', 'Resource', 'Subresource'];
-const SAID_LAST = ['Scope', NODE_GROUP];
 
 /** More show more of a job's name, and less of the series beside it. */
 const JOB_CHARACTERS = 28;
 
-/** Keeps the first row of those that `keyOf` cannot tell apart. */
-export function firstOfEach<Row>(rows: Row[], keyOf: (row: Row) => unknown[]): Row[] {
-  return groups(rows, (row) => JSON.stringify(keyOf(row))).map(([, [first]]) => first);
-}
-
-/** How much a level moved, for ordering. Halving counts as doubling, and leaving zero, often by a hair, as little. */
-export function sizeOf(before: number, after: number): number {
-  return before * after > 0 ? Math.abs(Math.log(after / before)) : 0;
-}
-
 export function shortRange(after?: string, upTo?: string, isInferred = false): string | undefined {
   const commits = after === upTo ? 'same commit' : `${after?.slice(0, 7)}…${upTo?.slice(0, 7)}`;
   return after && upTo && (isInferred ? 'inferred range' : commits);
-}
-
-type Titled = Pick<SeriesRef, 'labels'> & Partial<SeriesRef>;
-
-/** What tells rows apart comes first, and the metric's long name last, where a narrow column cuts it. */
-export function titleOf({ metric, labels, stat }: Titled): string {
-  const rank = (name: string) =>
-    SAID_FIRST.includes(name) ? SAID_FIRST.indexOf(name) - SAID_FIRST.length : SAID_LAST.indexOf(name) + 1;
-  const ordered = sort(Object.entries(labels), ([name]) => rank(name));
-  const words = ordered.map(([name, value]) =>
-    SAID_LAST.includes(name) ? `(${value})` : /^([\d.]+|true|false)$/.test(value) ? `${name}=${value}` : value
-  );
-  const [subject, aside] = words.length > 0 ? [[...new Set(words)], metric] : [[metric]];
-  return [[...subject, stat !== 'value' && stat].filter(Boolean).join(' '), aside].filter(Boolean).join(' · ');
 }
 
 type ColumnChoice<Row> = string | (Partial<Column<Row>> & { title: string; like?: string });

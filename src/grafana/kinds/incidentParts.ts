@@ -1,17 +1,18 @@
 /** One incident, a part for each panel. */
 import type { DataFrame } from '@grafana/data';
-import { groups, sort } from 'd3-array';
+import { groups } from 'd3-array';
 import { counted, isoTime } from '../../answers/columns';
 import { standingOf } from '../../answers/changes';
 import { candidateText, differenceText, rangeText, runsText, triageCommand } from '../../answers/incidents';
 import type { Sheet } from '../../answers/kind';
+import { measurementsOf, mostTellingFirst, titleOf } from '../../answers/telling';
 import { trend } from '../../answers/trend';
 import type { RunRef } from '../../incidents/finding';
 import { isChange, type Member } from '../../incidents/group';
 import type { Incident } from '../../incidents/incident';
 import type { Query } from '../../model/query';
 import { isSameSeries } from '../../series/series';
-import { firstOfEach, jobColumn, sizeOf, titleOf } from '../frames/brief';
+import { jobColumn } from '../frames/brief';
 import { withNotice } from '../frames/notices';
 import { sheetFrames } from '../frames/sheetFrame';
 import { trendFrames } from '../frames/trendFrames';
@@ -36,17 +37,6 @@ export function incidentPart(panel: PanelContext, query: Query, incident: Incide
   }
 }
 
-/** The title's numbers come first. A count that left zero, which has no size, only goes with them. */
-function mostTellingFirst({ members, verdict }: Incident): Member[] {
-  return sort(
-    members,
-    ({ status }) => status === 'recovered',
-    (member) => member.verdict !== verdict,
-    (member) => !(isChange(member) && member.sloAtRisk),
-    (member) => (isChange(member) ? -sizeOf(member.before, member.after) : 0)
-  );
-}
-
 /** Those that can share a chart with the first: it has two axes, and a far larger line would press the others flat. */
 function chartable(measurements: Member[]): Member[] {
   const isCurrent = ({ status }: Member) => status !== 'recovered' || measurements[0].status === 'recovered';
@@ -62,12 +52,7 @@ async function chartOf(
   query: Query,
   incident: Incident
 ): Promise<DataFrame[]> {
-  const measurements = firstOfEach(mostTellingFirst(incident), ({ job, metric, labels, unit }) => [
-    job,
-    metric,
-    labels,
-    unit,
-  ]);
+  const measurements = measurementsOf(incident);
   const drawn = chartable(measurements);
   const perMember = drawn.map(async (member) => {
     const filters = Object.entries(member.labels).map(([label, value]) => ({
