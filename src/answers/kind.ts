@@ -32,6 +32,8 @@ export interface Reply<Result extends object = object> extends Answer {
   /** What `--format json` prints, and the library returns. */
   result: Result;
   sheet: Sheet;
+  /** The sheet's rows one at a time, where they can be millions. */
+  eachRow?(): Iterable<unknown>;
   /** What `--out` writes, and `--format markdown` prints in place of the sheet. */
   report?: Report;
   /** For `--fail-on`: how many things were selected, and how many were found of each sort that it can name. */

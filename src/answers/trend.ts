@@ -39,6 +39,8 @@ export interface TrendAnswer extends Answer {
 }
 
 export interface TrendScope extends QueryScope {
+  /** Points are made anew whenever they are asked for, so that a million are not held at once. */
+  isStreamed?: boolean;
   /** Called now and then while a slow answer is still arriving. */
   onPartial?(answer: TrendAnswer, progress: Progress): void;
 }
@@ -61,17 +63,16 @@ export const trendKind = defineKind({
     const { series, warnings } = await trend(
       engine,
       { ...queryOf(options), runGrouping: { by: groupRuns, center } },
-      scope
+      { ...scope, isStreamed: true }
     );
-    // Getters, here and in the sheet, so that a million points are not held in every form at once.
-    const lazily = ({ points, ...rest }: TrendSeries) => ({
-      ...rest,
+    const lazily = (each: TrendSeries) => ({
+      ...refOf(each),
       get points() {
-        return points.map(pointJson);
+        return each.points.map(pointJson);
       },
     });
     const result = { series: series.map(lazily) };
-    return { result, sheet: pointsSheet(series, groupRuns), warnings };
+    return { result, sheet: pointsSheet(series, groupRuns), eachRow: () => rowsOf(series), warnings };
   },
 });
 
@@ -87,14 +88,17 @@ export async function trend(engine: Engine, query: Query, scope: TrendScope): Pr
   }
 
   function draw(series: Series, { levels, slo }: Overlay = {}): TrendSeries {
-    const points = linkedRuns(series.runs).map((run, position) =>
-      runPoint(run, series.values[position], series.samples[position], levels?.get(run.id))
-    );
-    return {
+    const drawn = {
       ...refOf(series),
-      points: query.runGrouping.by === '' ? points : groupPoints(points, query.runGrouping),
+      get points() {
+        const points = linkedRuns(series.runs).map((run, position) =>
+          runPoint(run, series.values[position], series.samples[position], levels?.get(run.id))
+        );
+        return query.runGrouping.by === '' ? points : groupPoints(points, query.runGrouping);
+      },
       slo,
     };
+    return scope.isStreamed ? drawn : { ...drawn };
   }
 
   let shownAt = performance.now();
@@ -164,6 +168,14 @@ function pointJson({ run, time, value, group, low, high, count }: Point) {
   return { run: run.id, time: isoTime(time), value, ...spread };
 }
 
+function* rowsOf(series: TrendSeries[]): Generator<SeriesRef & Point> {
+  for (const each of series) {
+    for (const point of each.points) {
+      yield Object.assign(refOf(each), point);
+    }
+  }
+}
+
 function pointsSheet(series: TrendSeries[], groupedBy: string): Sheet<SeriesRef & Point> {
   const quantity = (key: 'value' | 'low' | 'high') => quantityColumn<SeriesRef & Point>(key, (row) => row[key] ?? null);
   const own: Array<Column<SeriesRef & Point>> = groupedBy
@@ -180,7 +192,7 @@ function pointsSheet(series: TrendSeries[], groupedBy: string): Sheet<SeriesRef 
       ];
   return {
     get rows() {
-      return series.flatMap((each) => each.points.map((point) => Object.assign(refOf(each), point)));
+      return [...rowsOf(series)];
     },
     columns: [...seriesColumns<SeriesRef>(series), ...own],
   };

@@ -35,14 +35,15 @@ const ROWS_AT_A_GLANCE = 30;
 const WRITE_CHARACTERS = 256 * 1024;
 const CSV_BATCH_ROWS = 1_000;
 
-export function toReport({ result, sheet, warnings }: Reply, format: Format): Report {
+export function toReport({ result, sheet, eachRow, warnings }: Reply, format: Format): Report {
   const columns = sheet.columns.filter(({ only }) => only !== 'panel');
   const caveats = sheet.caveat ? [sheet.caveat] : [];
-  const isCrowded = format !== 'csv' && sheet.rows.length > ROWS_AT_A_GLANCE;
-  const shown = isCrowded && sheet.isRoutine ? sheet.rows.filter((row) => !sheet.isRoutine?.(row)) : sheet.rows;
-  const left = sheet.rows.length - shown.length;
+  const { isRoutine } = sheet;
+  const isCrowded = isRoutine && format !== 'csv' && sheet.rows.length > ROWS_AT_A_GLANCE;
+  const shown = isCrowded ? sheet.rows.filter((row) => !isRoutine(row)) : undefined;
+  const left = shown ? sheet.rows.length - shown.length : 0;
   function* cells() {
-    for (const row of shown) {
+    for (const row of shown ?? eachRow?.() ?? sheet.rows) {
       yield columns.map((column) => cellOf(column, row));
     }
   }
@@ -76,7 +77,7 @@ export function print(report: Report, format: Format): void {
   if (format === 'json') {
     const listed = warnings && warningsJson(warnings);
     const whole = { ...json, warnings: listed };
-    write(process.stdout.isTTY ? [JSON.stringify(whole, null, 2), '\n'] : jsonPieces(whole));
+    write(process.stdout.isTTY ? [JSON.stringify(whole, null, 2), '\n'].values() : jsonPieces(whole));
     return;
   }
   if (format === 'csv') {
@@ -95,13 +96,14 @@ export function print(report: Report, format: Format): void {
   printWarnings(warnings ?? []);
 }
 
-function write(pieces: Iterable<string>): void {
+/** A long answer goes on after this returns, at its reader's pace: a pipe would otherwise queue all of it in memory. */
+function write(pieces: Iterator<string>): void {
   let waiting = '';
-  for (const piece of pieces) {
-    waiting += piece;
+  for (let piece = pieces.next(); !piece.done; piece = pieces.next()) {
+    waiting += piece.value;
     if (waiting.length > WRITE_CHARACTERS) {
-      process.stdout.write(waiting);
-      waiting = '';
+      process.stdout.write(waiting, (error) => error || write(pieces));
+      return;
     }
   }
   process.stdout.write(waiting);
