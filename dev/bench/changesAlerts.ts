@@ -1,7 +1,8 @@
 import { group, median, pairs, range, sum } from 'd3-array';
 import { trackChanges } from '../../src/analysis/lives';
-import { alertSpans, directionOf, isReturn, type AlertSpan } from '../../src/analysis/lives/life';
-import { cpuSeconds, type Reference } from './changesReference';
+import { alertSpans, directionOf, isReturn, type AlertSpan, type Life } from '../../src/analysis/lives/life';
+import { SMALLEST_SHARE } from '../../src/incidents/prepare';
+import { cpuSeconds, type LabelledSeries, type Reference } from './changesReference';
 import { atMost, type Row } from './printRows';
 import { NOISE_KINDS, plateaus, quietSeries, syntheticJob, withNoise } from './noise';
 
@@ -9,9 +10,11 @@ const MAX_AGE_RUNS = 20;
 const SERIES = 500;
 
 /** As the default watch has it where lower is better. */
+const alerts = (life: Life) => directionOf(life) > 0 && !isReturn(life, 1);
+
 const replay = (values: ReadonlyArray<number | null>) =>
   trackChanges(values, {})
-    .filter((life) => directionOf(life) > 0 && !isReturn(life, 1))
+    .filter(alerts)
     .flatMap((life) => alertSpans(life, values.length, MAX_AGE_RUNS));
 
 /** An alert flaps when it fires again within its own lifetime of having resolved. */
@@ -30,6 +33,7 @@ export function alertRows(reference: Reference): Row[] {
   const job = syntheticJob(150, 1);
   const seconds = cpuSeconds(job, ({ values }) => replay(values));
   return [
+    ...recordRows(reference),
     ...quiet.map(({ kind, runs, replays }) =>
       atMost(`False alerts per 1000 series-runs, ${kind}`, (1000 * replays.flat().length) / runs, 0.2)
     ),
@@ -49,6 +53,21 @@ export function alertRows(reference: Reference): Row[] {
     },
     { name: 'CPU s for the active alerts of 20,000 series of 150 runs', value: (20_000 * seconds) / job.length },
   ];
+}
+
+/** A table also keeps what alerted, though hindsight takes it for noise. */
+function recordRows({ read, score }: Reference): Row[] {
+  const listed = ({ values }: LabelledSeries) =>
+    trackChanges(values, { minSize: SMALLEST_SHARE })
+      .filter((life) => !life.faded || alerts(life))
+      .map(({ first }) => first);
+  return ['injected-dev.jsonl', 'dev.jsonl'].flatMap((file) => {
+    const { tcpd, strict } = score(read<LabelledSeries>(file), listed);
+    return [
+      { name: `${file}, F1 of a table`, value: tcpd.f },
+      { name: `${file}, strict F1 of a table`, value: strict.f },
+    ];
+  });
 }
 
 /** As `serve` sees a series: the oldest run drops off as each new one comes. */

@@ -10,7 +10,7 @@ import { convert, dimensionOf, MIB } from '../model/units';
 import type { Series } from '../series/series';
 
 /** Unless a `minSize` is set. On a very steady series less can be significant, and is still of no interest. */
-const SMALLEST_SHARE = 0.01;
+export const SMALLEST_SHARE = 0.01;
 
 export const isBucket = ({ stat }: Pick<Series, 'stat'>) => stat.startsWith('<=');
 
