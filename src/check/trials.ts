@@ -48,7 +48,9 @@ export function entriesOf(pairs: Pair[], { watches, settings }: Engine, detectio
     const acceptance = accepting.find(({ run }) => next.runs.some(({ id }) => id === run));
     if (newSamples.length === 0) {
       const reason = next.runs.length > 0 ? 'reported as 0, as by a broken run' : 'missing from the new results';
-      const isExpected = lost.has(base.metric) ? isRecent(history) : isAlwaysThere(history);
+      // Where zero is the worst that can happen, earlier broken runs do not excuse it.
+      const isWorst = next.runs.length > 0 && worse.includes(-1);
+      const isExpected = isWorst || (lost.has(base.metric) ? isRecent(history) : isAlwaysThere(history));
       const standing = isExpected ? { missing: reason } : { unjudged: 'missing as in some base runs' };
       return isExpected || history.slice(-ALWAYS.runs).some((value) => value !== null) ? { ...pair, standing } : [];
     }

@@ -86,6 +86,9 @@ function clippedSpan(span: Span): Span {
   return { ...span, text: clipped(span.text), url: span.url && span.url.length <= LONGEST_TEXT ? span.url : undefined };
 }
 
+/** A story's long tables give way before whole stories do, but its first few suspects stay. */
+const withinStory = (most: number) => Math.max(most >> 3, Math.min(most, 8));
+
 function cut(blocks: Block[], most: number): Block[] {
   const lines = (all: Span[][]) => all.slice(0, most).map((spans) => spans.map(clippedSpan));
   const rest = ({ length }: unknown[]) =>
@@ -101,7 +104,7 @@ function cut(blocks: Block[], most: number): Block[] {
         const stories = kept.map((story) => ({
           ...story,
           title: clipped(story.title),
-          blocks: cut(story.blocks, most),
+          blocks: cut(story.blocks, withinStory(most)),
         }));
         return [{ ...block, stories }, ...rest(block.stories)];
       }

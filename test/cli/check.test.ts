@@ -197,6 +197,14 @@ test('it tells what else differs about the new runs', async () => {
   ]);
 });
 
+test('a throughput of zero never passes, though broken base runs had one too', async () => {
+  const rates = (first: number) => ({
+    Throughput_load: perfData(...[first, 70, 90].map((Average, Pool) => [{ Pool: `${Pool}` }, { Average }, 'pods/s'])),
+  });
+  const source = tempDir(builds(40, (day) => ({ artifacts: rates(day % 9 === 8 ? 0 : 50 * wobble(day)) })));
+  expect((await (await open(source)).check({ new: folder(rates(0)) })).verdict).toBe('undecided');
+});
+
 test('of several jobs, one must be chosen', async () => {
   await expect(check(folder(artifacts()), { job: undefined })).rejects.toThrow('load, shapes, slowed');
 });
