@@ -14,6 +14,7 @@ import { createContext, type QueryContext, type Engine } from '../series/engine'
 import { fold } from '../series/fold';
 import { resolveJobs, type Job } from '../series/jobs';
 import { planSeries } from '../series/loadSeries';
+import { LEAD_IN_RUNS } from '../series/selectRuns';
 import { hasSimpleTwin, judgeSlos } from '../series/slos';
 import { seriesId } from './exportedLabels';
 import { jobStatus } from './jobStatus';
@@ -82,12 +83,12 @@ export async function evaluateJob(engine: Engine, job: Job, outer: QueryContext)
       verdicts.failures.push(messageOf(error));
     });
   const ofJob = watches.over(job.sources);
-  const last = Math.max(analysedRuns(engine), ...ofJob.map(({ sloRuns }) => 2 * sloRuns));
+  const last = Math.max(analysedRuns(engine) - LEAD_IN_RUNS, ...ofJob.map(({ sloRuns }) => 2 * sloRuns));
   const query = migrateQuery({ jobs: [job.name], runs: { last } });
   const selectors = watches.all.map(compileSelector);
 
   await attempt(async () => {
-    const planned = await planSeries(engine, query, context);
+    const planned = await planSeries(engine, query, context, analysedRuns(engine));
     const [selected] = planned.jobs;
     if (selected.runs.length === 0) {
       throw new UserError('The index has no run of it to judge.');

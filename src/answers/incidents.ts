@@ -11,6 +11,7 @@ import { UserError } from '../model/problems';
 import type { Query } from '../model/query';
 import { listSome } from '../model/suggest';
 import { createContext, type Answer, type Engine, type QueryContext, type QueryScope } from '../series/engine';
+import { LEAD_IN_RUNS } from '../series/selectRuns';
 import { refOf } from '../series/series';
 import { changeJson, inGroups } from './changes';
 import { caveatOf, counted, isoTime, onlyIn } from './columns';
@@ -79,21 +80,20 @@ export async function findIncidents(
   return { incidents, unjudged, counts, findings, warnings: context.warnings() };
 }
 
-/** Looks through all of history only where the recent runs do not hold it. */
+/** Where the query's own runs do not hold it, looks as alerts do, and then through all of history. */
 export async function withId(id: string, engine: Engine, query: Query, context: QueryContext): Promise<Judged> {
+  const lookIn = (last: number) =>
+    judge(engine, { ...query, runs: { ...query.runs, last } }, { ...context, from: undefined });
+  const only = (judged: Judged) => {
+    const found = judged.allIncidents.find((each) => each.id === id.trim()) ?? groupWithId(id, judged.allIncidents);
+    return found && { ...judged, incidents: [found] };
+  };
   const judged = await judge(engine, query, context);
+  const isLong = judged.findings.some(({ span }) => span?.isWhole === false);
   const found =
-    judged.allIncidents.find((incident) => incident.id === id.trim()) ?? groupWithId(id, judged.allIncidents);
+    only(judged) ?? (isLong ? (only(await lookIn(LEAD_IN_RUNS)) ?? only(await lookIn(LIMITS.runs))) : undefined);
   if (found) {
-    return { ...judged, incidents: [found] };
-  }
-  if (query.runs.last !== LIMITS.runs && judged.findings.some(({ span }) => span?.isWhole === false)) {
-    return withId(
-      id,
-      engine,
-      { ...query, runs: { ...query.runs, last: LIMITS.runs } },
-      { ...context, from: undefined }
-    );
+    return found;
   }
   const known = judged.incidents.map((incident) => incident.id);
   throw new UserError(

@@ -20,7 +20,7 @@ import type { Presence } from './presence';
 import { analysedRuns, trackMetric, whyUnjudged, type Tracked, type Unjudged } from './track';
 
 /** Raise it with any change to what is found or how it is stored, so that stored findings are worked out anew. */
-const DETECTOR_VERSION = 2;
+const DETECTOR_VERSION = 3;
 
 /** A series with too few values that has been missing for so long is gone. Fewer would overlook one that is only rare. */
 const GONE_AFTER_RUNS = 20;

@@ -1,8 +1,18 @@
 import { plateaus, ramp, withNoise } from '../../dev/bench/noise';
 import { commitOf, idOf, perfData, builds, startOf, wobble } from '../../dev/support/builds';
 import { engineOver, queryFor } from '../../test/support/engineOver';
-import { history, hit, incidentsIn, inEachJob, slotOf, type Scene } from '../../test/support/incidentStories';
+import {
+  history,
+  hit,
+  incidentsIn,
+  inEachJob,
+  slotOf,
+  staggeredEngine,
+  type Scene,
+} from '../../test/support/incidentStories';
 import { findIncidents, runsText, suspectsOf } from '../answers/incidents';
+import { createContext } from '../series/engine';
+import { selectRuns } from '../series/selectRuns';
 
 const told = async (jobs, scene?: Scene) => (await incidentsIn(jobs, scene)).incidents;
 const titles = async (jobs, scene?: Scene) =>
@@ -235,6 +245,25 @@ describe('an id', () => {
     const [{ id }] = await told(until(90), { query: { jobs: ['gce'] } });
     const [{ jobs }] = await told(until(90), { query: { runs: { last: 5 } }, choice: { id } });
     expect(jobs).toHaveLength(3);
+  });
+
+  test('rests on runs whose start seldom moves, in a long history', async () => {
+    const engine = staggeredEngine({ gce: { list: hit('gce', 0, 100, 700) } });
+    const startAt = async (day: number, last: number) => {
+      const context = createContext({ to: startOf(day) });
+      const [{ history: before }] = await selectRuns(engine, queryFor({ jobs: ['gce'], runs: { last } }), context, 350);
+      expect(before.length + last).toBeGreaterThanOrEqual(350);
+      return before[0].id;
+    };
+    const starts = (last: number) =>
+      Promise.all(Array.from({ length: 40 }, (_, week) => startAt(400 + 7 * week, last)));
+    expect(new Set(await starts(100)).size).toBeLessThan(15);
+    expect(await starts(250)).toEqual(await starts(100));
+  });
+
+  test('is found from before the analysed runs', async () => {
+    const [{ id }] = await told(until(50, ['aws']));
+    expect(await told(until(600, ['aws']), { query: { runs: { last: 100 } }, choice: { id } })).toMatchObject([{ id }]);
   });
 
   test('that is unknown is refused, with those that there are', async () => {

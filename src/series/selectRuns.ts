@@ -1,4 +1,6 @@
+import { min } from 'd3-array';
 import { compileFilters, isSet, type Filter } from '../model/filter';
+import { fingerprint } from '../model/fingerprint';
 import { LIMITS } from '../model/limits';
 import { literalPattern } from '../model/pattern';
 import { UserError } from '../model/problems';
@@ -29,7 +31,9 @@ export function quietly({ signal }: ReadContext): ReadContext {
 }
 
 /** The least history before the selected runs: enough for a change at their start to have a level to differ from. */
-const LEAD_IN_RUNS = 100;
+export const LEAD_IN_RUNS = 100;
+/** History begins at one of so many further runs, and at the same one for half as long. More cost reads. */
+const ANCHOR_RUNS = 100;
 /** A job whose newest so many finished runs left no results is not judged by the older ones. */
 const BARREN_RUNS = 3;
 
@@ -48,7 +52,7 @@ export function whyJobUnjudged({ job, runs }: JobRuns) {
   return isJudged ? [] : [{ job: job.name, metric: '', series: '', reason: reason.replace(' 1 runs', ' run') }];
 }
 
-/** With a `depth`, history is added until there are that many runs in all. */
+/** With a `depth`, history is added until there are at least that many runs in all. */
 export async function selectRuns(
   engine: Engine,
   request: RunRequest,
@@ -81,9 +85,10 @@ export async function selectRuns(
     }
     const taken = new Set(found.map(identity));
     const accept = (run: Run) => !taken.has(identity(run)) && window.accept(run);
-    const limit = Math.max(LEAD_IN_RUNS, depth - runs.length);
+    const limit = Math.max(LEAD_IN_RUNS, depth - runs.length) + ANCHOR_RUNS;
     const earlier = { ...window, from: -Infinity, to: runs[0].start, limit, accept };
-    return { job, runs, history: await runsOf(engine, job, earlier, context) };
+    const history = await runsOf(engine, job, earlier, context);
+    return { job, runs, history: history.length < limit ? history : fromAnchor(history) };
   }
 
   const jobs = await resolveJobs(engine, request.jobs, context);
@@ -95,6 +100,15 @@ export async function selectRuns(
     context.warn({ code: 'no-runs', message: `${engine.results.address} holds no results in a known format.` });
   }
   return Promise.all(jobs.map(select));
+}
+
+/**
+ * What is found, and when, depends a little on where a series begins. A start that moved with every new run would rename
+ * incidents, and so tell of them again. The run with the least digest stays the least for many runs, with no state to keep.
+ */
+function fromAnchor(history: Run[]): Run[] {
+  const digests = history.slice(0, ANCHOR_RUNS).map(({ id }) => fingerprint(id));
+  return history.slice(digests.indexOf(min(digests) ?? ''));
 }
 
 export async function runsOf({ results }: Engine, job: Job, window: RunWindow, context: ReadContext): Promise<Run[]> {

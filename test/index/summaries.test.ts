@@ -36,7 +36,9 @@ const FLEET = {
 async function answers(source: string, settings = {}, fields = {}) {
   const { engine, read } = await engineOver(source, settings);
   const query = queryFor({ jobs: [], runs: { last: 100 }, ...fields });
-  const both = [await findIncidents(engine, query, {}), await findChanges(engine, query, {})];
+  // `findings` is what the answer is made from, and stored ones carry more.
+  const { findings, ...incidents } = await findIncidents(engine, query, {});
+  const both = [incidents, await findChanges(engine, query, {})];
   return { both: JSON.parse(JSON.stringify(both)), wasStored: !read.some((path) => path.startsWith('jobs/')) };
 }
 
