@@ -34,7 +34,7 @@ export function withIndexing(command: Command): Command {
     .option('--job <job>', 'only this job, where * is a wildcard; repeatable', texts)
     .option('--only-tagged', 'only the jobs that --prow-config tags for perf-dash')
     .option('--shard <i/n>', 'only part I of N parts of the jobs, counting from 0', parsedBy(parseShard))
-    .option('--threads <n>', 'index up to N jobs at once', threadCount, Math.min(USUAL_THREADS, availableParallelism()))
+    .option('--threads <n>', 'work on up to N threads', threadCount, Math.min(USUAL_THREADS, availableParallelism()))
     .option('--repo <dir>', "a local clone, whose commits are stored as incidents' candidates")
     .option('--triage <file>', "the YAML file of people's decisions, to publish with the index")
     .hook('preAction', () => {

@@ -1,8 +1,10 @@
 import { median, range, sum } from 'd3-array';
-import { mkdirSync, readdirSync, rmSync, statSync, symlinkSync, type Stats } from 'node:fs';
+import { readdirSync, rmSync, statSync, symlinkSync, type Stats } from 'node:fs';
 import { join } from 'node:path';
+import { compareRunIds } from '../../../src/model/run';
+import { build, idOf } from '../../support/builds';
 import { PERFTRENDS } from '../../support/perftrends';
-import { tempDir } from '../../support/tempDir';
+import { tempDir, writeFiles } from '../../support/tempDir';
 import { atMost, type Row } from '../printRows';
 import { childCost } from './childCost';
 
@@ -70,17 +72,15 @@ export function bytesIn(folder: string): number {
   return sum(filesIn(folder), ({ size }) => size);
 }
 
-/** Links to each build, under ten ids. */
+/** Links to the builds' artifacts, the whole history ten times over. Ten copies of a run in a row would be a step. */
 function withTenTimesTheRuns(tree: string): string {
   const larger = tempDir();
-  for (const job of readdirSync(tree, { withFileTypes: true }).filter((entry) => entry.isDirectory())) {
-    mkdirSync(join(larger, job.name));
-    const ids = readdirSync(join(tree, job.name)).filter((name) => /^\d+$/.test(name));
-    for (const id of ids) {
-      for (const copy of range(10)) {
-        const newId = id.length < 18 ? `${id}${copy}` : `${id.slice(0, -1)}${copy}`;
-        symlinkSync(join(tree, job.name, id), join(larger, job.name, newId));
-      }
+  for (const { name: job } of readdirSync(tree, { withFileTypes: true }).filter((entry) => entry.isDirectory())) {
+    const ids = readdirSync(join(tree, job)).filter((name) => /^\d+$/.test(name));
+    ids.sort(compareRunIds);
+    for (const day of range(10 * ids.length)) {
+      writeFiles(larger, build(day, { job }));
+      symlinkSync(join(tree, job, ids[day % ids.length], 'artifacts'), join(larger, job, idOf(day), 'artifacts'));
     }
   }
   return larger;
