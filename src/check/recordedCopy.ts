@@ -2,6 +2,9 @@ import { pairs as neighbours } from 'd3-array';
 import type { Run } from '../model/run';
 import type { Series } from '../series/series';
 
+/** Others may be recorded between a run's `record` and its `check`. An older equal is one by chance. */
+const NEWEST_RUNS = 3;
+
 /**
  * The base run that is the new results themselves, as after `record`. It would pass them for a tail of their own history.
  * Where results repeat from run to run, as sizes and counts do, an equal run is no copy.
@@ -10,9 +13,8 @@ export function recordedCopy(all: Array<{ base: Series; next: Series }>): Run | 
   const measured = all.filter(({ base, next }) => base.runs.length > 0 && next.runs.length > 0);
   const runs = measured.at(0)?.base.runs ?? [];
   const numbersIn = (base: Series, run: Run) => String(base.samples[base.runs.indexOf(run)] ?? '');
-  const copy = runs.findLast((run) =>
-    measured.every(({ base, next }) => numbersIn(base, run) === String(next.samples))
-  );
+  const equal = runs.filter((run) => measured.every(({ base, next }) => numbersIn(base, run) === String(next.samples)));
+  const copy = equal.length === 1 && runs.slice(-NEWEST_RUNS).includes(equal[0]) ? equal[0] : undefined;
   const repeats = ([a, b]: [Run, Run]) => measured.every(({ base }) => numbersIn(base, a) === numbersIn(base, b));
   return copy && runs.length > 2 && !neighbours(runs).some(repeats) ? copy : undefined;
 }
