@@ -5,8 +5,8 @@ import type { IndexSummary } from '../indexer/writeIndex';
 import { UserError } from '../model/problems';
 import { readConfig } from '../node/readConfig';
 import { parsedBy, texts, withFormat, withSource, type FormatOptions, type SourceOptions } from './options';
-import { print, type Report } from './report';
-import { progressLine } from './terminal';
+import { print, type Printout } from './print';
+import { progressLine } from './progressLine';
 import { capYoungGeneration, compileLess } from './tuneV8';
 
 /** Each thread holds an artifact and a heap of its own, and a pod sees every core of its node, whatever its limits. */
@@ -61,14 +61,14 @@ export function addIndex(program: Command): void {
           progress.show(`artifacts of ${job}`, state);
         },
       }).finally(progress.clear);
-      print(report(summary, options), options.format);
+      print(printoutOf(summary, options), options.format);
       if (summary.failures.length > 0) {
         throw new UserError(summary.failures.map(({ job, message }) => `${job} was not updated: ${message}`).join(' '));
       }
     });
 }
 
-function report({ jobs, failures, warnings }: IndexSummary, { shard, onlyTagged }: IndexingOptions): Report {
+function printoutOf({ jobs, failures, warnings }: IndexSummary, { shard, onlyTagged }: IndexingOptions): Printout {
   const nothing = shard ? 'This shard has no jobs.' : `The source has no ${onlyTagged ? 'tagged ' : ''}jobs.`;
   const pruned = jobs.filter((job) => job.pruned > 0);
   return {

@@ -7,8 +7,8 @@ import { ask, openerFor } from '../node/ask';
 import { readConfig } from '../node/readConfig';
 import { toMarkdown } from '../report/markdown';
 import { withFormat, withSource, type FormatOptions, type SourceOptions } from './options';
-import { print, toReport } from './report';
-import { progressLine } from './terminal';
+import { print, toPrintout } from './print';
+import { progressLine } from './progressLine';
 
 /** Flags and operands, by their names. */
 export type Given = SourceOptions & FormatOptions & Record<string, unknown>;
@@ -62,7 +62,7 @@ export async function answer(kind: Kind, given: Given): Promise<void> {
   if (given.format === 'markdown' && outcome.report) {
     process.stdout.write(toMarkdown(outcome.report));
   } else {
-    print(toReport(outcome, given.format), given.format);
+    print(toPrintout(outcome, given.format), given.format);
   }
   if (outcome.failure) {
     throw new UserError(outcome.failure);

@@ -6,7 +6,7 @@ import { UsageError } from '../model/problems';
 import { createNamer } from '../names/namer';
 import { readConfig } from '../node/readConfig';
 import { addKind, answer, type Given } from './kindCommand';
-import { print } from './report';
+import { print } from './print';
 
 /** Without `--in` it needs no source, unlike every other kind. */
 export function addNames(program: Command): void {

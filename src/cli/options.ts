@@ -4,7 +4,7 @@ import { parseTime } from '../model/parseTime';
 import { messageOf } from '../model/problems';
 import type { StorageOptions } from '../node/openStorage';
 import type { ConfigFiles } from '../node/readConfig';
-import { FORMATS, type Format } from './report';
+import { FORMATS, type Format } from './print';
 
 /** Makes what `parse` throws a usage error. */
 export function parsedBy<T>(parse: (text: string) => T): (text: string) => T {

@@ -1,6 +1,7 @@
 import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
 import { KINDS } from '../answers/kinds';
+import { printable } from '../model/printable';
 import { messageOf, UsageError, UserError } from '../model/problems';
 import { addIndex } from './indexCommand';
 import { addKind } from './kindCommand';
@@ -8,7 +9,6 @@ import { addNames } from './names';
 import { addPrune } from './prune';
 import { addRecord } from './record';
 import { addServe } from './serve';
-import { printable } from './terminal';
 
 const OTHER_COMMANDS = [addRecord, addIndex, addPrune, addServe];
 

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { readConfig, type ConfigFiles } from '../node/readConfig';
 import { startTime, texts, withFormat, type FormatOptions } from './options';
-import { print } from './report';
+import { print } from './print';
 
 interface PruneOptions extends ConfigFiles, FormatOptions {
   job?: string[];

@@ -4,7 +4,7 @@ import type { Labels } from '../model/labels';
 import { validate } from '../model/validate';
 import { readConfig } from '../node/readConfig';
 import { repeated, startTime, withFormat, type FormatOptions } from './options';
-import { print } from './report';
+import { print } from './print';
 
 interface RecordFlags extends FormatOptions {
   to: string;

@@ -1,11 +1,11 @@
 import { Option, type Command } from 'commander';
 import { resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { printable } from '../model/printable';
 import { parseDuration } from '../model/units';
 import type { ListenAddress } from '../server/serve';
 import { withIndexing, type IndexingOptions } from './indexCommand';
 import { parsedBy } from './options';
-import { printable } from './terminal';
 
 const LONGEST_INTERVAL_SECONDS = 7 * 86_400;
 /** A thread in the middle of a large file does not notice the stop. The index is sound wherever its writer ends. */

@@ -3,9 +3,9 @@ import { max } from 'd3-array';
 import { isoTime } from '../answers/columns';
 import type { Column, Reply } from '../answers/kind';
 import { formatDelta, formatValue } from '../model/formatNumbers';
+import { printable } from '../model/printable';
 import { warningsJson, type Warning } from '../model/problems';
 import { escapeMarkdown } from '../report/markdown';
-import { printable } from './terminal';
 
 export const FORMATS = ['table', 'json', 'csv', 'markdown'] as const;
 export type Format = (typeof FORMATS)[number];
@@ -18,7 +18,7 @@ export interface Figure {
 export type Cell = string | number | Figure;
 
 /** One answer, for programs and for people. */
-export interface Report {
+export interface Printout {
   json: object;
   header: string[];
   /** Gone through at most once. */
@@ -35,7 +35,7 @@ const ROWS_AT_A_GLANCE = 30;
 const WRITE_CHARACTERS = 256 * 1024;
 const CSV_BATCH_ROWS = 1_000;
 
-export function toReport({ result, sheet, eachRow, warnings }: Reply, format: Format): Report {
+export function toPrintout({ result, sheet, eachRow, warnings }: Reply, format: Format): Printout {
   const columns = sheet.columns.filter(({ only }) => only !== 'panel');
   const caveats = sheet.caveat ? [sheet.caveat] : [];
   const { isRoutine } = sheet;
@@ -72,8 +72,8 @@ function cellOf({ type, value: valueOf, unit, text }: Column<unknown>, row: unkn
   return type === 'time' ? isoTime(value ?? NaN) : (value ?? '');
 }
 
-export function print(report: Report, format: Format): void {
-  const { json, header, rows, notes = [], warnings } = report;
+export function print(printout: Printout, format: Format): void {
+  const { json, header, rows, notes = [], warnings } = printout;
   if (format === 'json') {
     const listed = warnings && warningsJson(warnings);
     const whole = { ...json, warnings: listed };

@@ -25,5 +25,3 @@ export function progressLine(): ProgressLine {
     },
   };
 }
-
-export { printable };
