@@ -62,6 +62,6 @@ test('a cut rollup is noticed, and the raw rows answer', async () => {
   const answer = await (await over(index, 'cut', { match: '/rollups/' })).ask();
   expect([valuesOf(answer), answer.warnings]).toEqual([
     [[1, 2, 3]],
-    [{ message: expect.stringMatching(/rollups.*damaged/) }],
+    [{ code: 'slow-index', message: expect.stringMatching(/rollups.*damaged/) }],
   ]);
 });
