@@ -70,7 +70,7 @@ function recordRows({ read, score }: Reference): Row[] {
   });
 }
 
-/** As `serve` sees a series: the oldest run drops off as each new one comes. */
+/** Harsher than `serve`, whose oldest run moves seldom: here it drops off as each new one comes. */
 function slidingFlaps(seed: number): number {
   const values = withNoise(plateaus([100, 110], [103, 50]), 1, seed);
   const firing = range(110, 161).map((end) => replay(values.slice(end - 100, end)).some(({ reason }) => !reason));
