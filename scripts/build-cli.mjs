@@ -31,6 +31,7 @@ await build({
   external: Object.keys({ ...dependencies, ...peerDependencies }).filter((name) => !BUNDLED.includes(name)),
   // Its Node build keeps large strings off the heap, which forces full collections and slows indexing by a sixth.
   alias: { '@exodus/bytes/encoding-browser.js': './node_modules/@exodus/bytes/encoding-browser.browser.js' },
+  resolveExtensions: ['.node.ts', '.tsx', '.ts', '.js', '.json'],
   platform: 'node',
   format: 'esm',
   target: 'node20',

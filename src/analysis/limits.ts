@@ -47,7 +47,10 @@ function rulingOf(trial: Trial, leeway: Leeway): Ruling {
   const isSuspect = isWorseWay && counts && far > leeway.doubt(way);
   const verdict = isPast(near, limit) ? (isWorseWay ? 'worse' : 'better') : isSuspect ? 'undecided' : 'same';
   return {
-    ...{ verdict, basis, base: { center: level, n: leeway.count }, new: { center, n: values.length } },
+    verdict,
+    basis,
+    base: { center: level, n: leeway.count },
+    new: { center, n: values.length },
     limits: trial.worse.map((toward) => valueAt(limitOf(toward), leeway, toward)),
     strain: isWorseWay && counts ? Math.min(far / limit, Number.MAX_VALUE) || 0 : 0,
     moreRuns:

@@ -55,7 +55,9 @@ const shareOf = (value: number, base: number) =>
 function ruledRow(entry: Entry, { limits, ...ruling }: Ruling): CheckRow {
   const limit = least(limits, (each) => Math.abs(each - ruling.new.center)) ?? NaN;
   return {
-    ...{ ...refOf(entry.base), ...ruling, entry },
+    entry,
+    ...refOf(entry.base),
+    ...ruling,
     delta: shareOf(ruling.new.center, ruling.base.center),
     limit: Number.isFinite(limit) ? limit : null,
     detectable: shareOf(limit, ruling.base.center),

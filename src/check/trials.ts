@@ -57,12 +57,15 @@ export function entriesOf(pairs: Pair[], { watches, settings }: Engine, detectio
     const unjudged = worse.length === 0 ? 'no better direction' : whyTooLittleHistory(history);
     const floors = floorsOf(base);
     const trial: Trial = {
-      ...{ history, newSamples, worse: worse as Direction[], resolution: floors.resolution },
+      history,
+      newSamples,
+      worse: worse as Direction[],
+      resolution: floors.resolution,
       baseSamples: base.samples.map((ofRun, run) => (history[run] === null ? [] : ofRun)),
       minSize: detection.minSize ?? watch.minSize ?? settings.detection.minSize ?? (floors.minSize && DEFAULT_MIN_SIZE),
       since: max([0, ...accepting.map(({ run }) => positionOf(run, base.runs))]),
     };
-    return { ...pair, acceptance, standing: unjudged ? { unjudged } : { trial } };
+    return { acceptance, standing: unjudged ? { unjudged } : { trial }, ...pair };
   });
 }
 

@@ -34,7 +34,9 @@ export function tailOf(trial: Trial, usual: Usual, way: Direction): Tail {
   const sorted = new Float64Array(moves).sort();
   const sizes = sorted.map(Math.abs).sort();
   return {
-    ...{ usual, moves, least: leastDistance(trial, usual, way) },
+    usual,
+    moves,
+    least: leastDistance(trial, usual, way),
     records: [1, 2, 3].map((rank) => sorted[sorted.length - rank]),
     shoulder: sorted[Math.floor(SHOULDER.share * (sorted.length - 1))] / SHOULDER.normal,
     deviation: sizes[Math.floor(0.75 * (sizes.length - 1))] / QUARTILE,

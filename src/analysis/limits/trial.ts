@@ -1,3 +1,5 @@
+import quickselect from 'quickselect';
+
 /** 1 for up and -1 for down. */
 export type Direction = 1 | -1;
 
@@ -51,8 +53,14 @@ export function leastDistance({ minSize, resolution }: Trial, at: Level, way: Di
   return distanceTo(at.level + way * Math.max(minSize * Math.abs(at.level), resolution), at, way);
 }
 
-/** The median, several times as quickly as d3 finds it. */
+/** The median, several times as quickly as d3's own. */
 export function middle(values: number[]): number {
-  const sorted = new Float64Array(values).sort();
-  return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
+  const upper = values.length >> 1;
+  const parted = values.slice();
+  quickselect(parted, upper);
+  const higher = parted[upper];
+  if (values.length % 2 === 0) {
+    quickselect(parted, upper - 1, 0, upper - 1);
+  }
+  return (parted[(values.length - 1) >> 1] + higher) / 2;
 }

@@ -1,4 +1,5 @@
-import { pairs, quantile, quickselect } from 'd3-array';
+import { pairs, quantile } from 'd3-array';
+import quickselect from 'quickselect';
 
 /** A level must hold for this many runs; anything shorter is a bad run or two. */
 export const MIN_RUNS = 3;
@@ -109,5 +110,6 @@ export function midhinge(values: number[]): number {
 /** Reorders `values`. Quicker than d3's `quantile`, which copies them through a generator. */
 function select(values: number[], share: number): number | undefined {
   const k = Math.floor(share * (values.length - 1));
-  return k < 0 ? undefined : quickselect(values, k)[k];
+  quickselect(values, k);
+  return values[k];
 }

@@ -1,9 +1,8 @@
-import { sha256 } from '@noble/hashes/sha2.js';
-import { bytesToHex } from '@noble/hashes/utils.js';
 import * as z from 'zod';
 import { messageOf, UserError } from '../../model/problems';
 import { StorageError, type Storage } from '../../storage/storage';
 import { DIGEST_LENGTH, FORMAT_VERSION, jobPaths, segmentSchema, type Segment } from './format';
+import { sha256Hex } from './unpack';
 
 export class NewerFormat extends UserError {}
 
@@ -23,7 +22,7 @@ export function isMissing(error: unknown): boolean {
 /** Reads a file whose name holds the digest of its bytes. */
 export async function readVerified(storage: Storage, path: string, signal?: AbortSignal): Promise<Uint8Array> {
   const bytes = await storage.read(path, signal);
-  if (!path.includes(`/${bytesToHex(sha256(bytes)).slice(0, DIGEST_LENGTH)}.`)) {
+  if (!path.includes(`/${sha256Hex(bytes).slice(0, DIGEST_LENGTH)}.`)) {
     throw new DamagedFile(path);
   }
   return bytes;

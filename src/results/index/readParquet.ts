@@ -1,5 +1,4 @@
 import { sum } from 'd3-array';
-import { gunzipSync } from 'fflate';
 import { parquetMetadata, parquetRead, type DecodedArray } from 'hyparquet';
 import { UserError } from '../../model/problems';
 import { bytesOfTable, type Table } from '../../model/table';
@@ -7,6 +6,7 @@ import { validate } from '../../model/validate';
 import type { Storage } from '../../storage/storage';
 import { LAYOUT_KEY, rawLayoutSchema, type RawLayout } from './format';
 import { readVerified } from './indexFiles';
+import { gunzipPage } from './unpack';
 
 export interface ParquetFile {
   bytes: number;
@@ -22,7 +22,7 @@ export async function readParquet(bytes: Uint8Array): Promise<ParquetFile> {
   await parquetRead({
     file,
     metadata,
-    compressors: { GZIP: (input, length) => gunzipSync(input, { out: new Uint8Array(length) }) },
+    compressors: { GZIP: gunzipPage },
     onChunk: ({ columnName, columnData }) => columns.set(columnName, columnData),
   });
   const rowCount = Number(metadata.num_rows);
