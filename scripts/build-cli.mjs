@@ -1,5 +1,6 @@
 import { build } from 'esbuild';
 import { chmodSync, readFileSync, rmSync } from 'node:fs';
+import { resolve } from 'node:path';
 
 const { dependencies, peerDependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
 // Every command loads these, and finding their hundreds of modules would be most of its start-up.
@@ -14,6 +15,11 @@ const BUNDLED = [
   'papaparse',
   'picomatch',
 ];
+
+const nativeUnpacking = {
+  name: 'native unpacking',
+  setup: ({ onResolve }) => onResolve({ filter: /^\.\/unpack$/ }, () => ({ path: resolve('src/node/unpack.ts') })),
+};
 
 rmSync('lib', { recursive: true, force: true });
 await build({
@@ -31,7 +37,7 @@ await build({
   external: Object.keys({ ...dependencies, ...peerDependencies }).filter((name) => !BUNDLED.includes(name)),
   // Its Node build keeps large strings off the heap, which forces full collections and slows indexing by a sixth.
   alias: { '@exodus/bytes/encoding-browser.js': './node_modules/@exodus/bytes/encoding-browser.browser.js' },
-  resolveExtensions: ['.node.ts', '.tsx', '.ts', '.js', '.json'],
+  plugins: [nativeUnpacking],
   platform: 'node',
   format: 'esm',
   target: 'node20',

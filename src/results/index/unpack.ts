@@ -1,4 +1,4 @@
-/** What every byte of an index goes through. The command's build takes `unpack.node.ts` in this file's place. */
+/** What every byte of an index goes through. The command's build takes `node/unpack.ts` in this file's place. */
 import { sha256 } from '@noble/hashes/sha2.js';
 import { bytesToHex } from '@noble/hashes/utils.js';
 import { gunzipSync } from 'fflate';

@@ -1,6 +1,6 @@
 import { gzipSync } from 'node:zlib';
-import * as portable from './unpack';
-import * as native from './unpack.node';
+import * as portable from '../results/index/unpack';
+import * as native from './unpack';
 
 describe.each([
   ['in a browser', portable],

@@ -1,4 +1,4 @@
-/** As `unpack.ts`, in a tenth of the time. */
+/** As `results/index/unpack.ts`, in a tenth of the time. */
 import { createHash } from 'node:crypto';
 import { gunzipSync } from 'node:zlib';
 
