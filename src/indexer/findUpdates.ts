@@ -3,8 +3,8 @@ import type { Warning } from '../model/problems';
 import { oldestFirst, type Run } from '../model/run';
 import { HOUR_MS } from '../model/units';
 import type { Pruned } from '../results/index/format';
+import { digestOf } from '../results/index/indexFiles';
 import { EVERY_RUN, type Results } from '../results/results';
-import { digestOf } from './indexFolder';
 import type { StoredJob, StoredRun } from './storedJob';
 import type { RunUpdate } from './updateSegment';
 

@@ -1,10 +1,10 @@
-import { createHash, randomUUID } from 'node:crypto';
+import { randomUUID } from 'node:crypto';
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { mkdir, open, rename, rm, rmdir, writeFile } from 'node:fs/promises';
 import { basename, dirname, extname, join } from 'node:path';
 import { lock } from 'proper-lockfile';
 import { messageOf, UserError } from '../model/problems';
-import { DIGEST_LENGTH } from '../results/index/format';
+import { digestOf } from '../results/index/indexFiles';
 import type { Storage } from '../storage/storage';
 import { directoryStorage } from '../node/directoryStorage';
 
@@ -127,10 +127,6 @@ export class IndexFolder {
 
 /** The disk is full or refuses; other jobs would fare no better. */
 export class IndexWriteError extends UserError {}
-
-export function digestOf(bytes: Uint8Array): string {
-  return createHash('sha256').update(bytes).digest('hex').slice(0, DIGEST_LENGTH);
-}
 
 /** The digest that a data file is named after. */
 export function digestIn(path: string): string {

@@ -8,8 +8,8 @@ import {
   type Pruned,
   type Segment,
 } from '../results/index/format';
-import { readSegment } from '../results/index/indexFiles';
-import { digestOf, type IndexFolder } from './indexFolder';
+import { digestOf, readSegment } from '../results/index/indexFiles';
+import type { IndexFolder } from './indexFolder';
 import { archiveOf, emptySegment, filesOf, isArchive, saveSealed, SEGMENT_RUNS } from './segments';
 import type { StoredJob } from './storedJob';
 

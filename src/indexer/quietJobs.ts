@@ -3,9 +3,10 @@ import { least } from 'd3-array';
 import { LRUCache } from 'lru-cache';
 import { HOUR_MS } from '../model/units';
 import { jobPaths, type Pruned } from '../results/index/format';
+import { digestOf } from '../results/index/indexFiles';
 import type { Results } from '../results/results';
 import type { Lookout } from './findUpdates';
-import { digestOf, type IndexFolder } from './indexFolder';
+import type { IndexFolder } from './indexFolder';
 import type { StoredJob, StoredRun } from './storedJob';
 
 /** What a pass that had nothing to do knew of a job. */

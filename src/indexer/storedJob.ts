@@ -10,8 +10,8 @@ import {
   type Pruned,
   type Segment,
 } from '../results/index/format';
-import { DamagedFile, isMissing, parseIndexFile, readSegment } from '../results/index/indexFiles';
-import { digestOf, type IndexFolder } from './indexFolder';
+import { DamagedFile, digestOf, isMissing, parseIndexFile, readSegment } from '../results/index/indexFiles';
+import type { IndexFolder } from './indexFolder';
 import { readRunsFile } from './runsFile';
 import { emptySegment, filesOf, laterOf, rollupPaths, saveSealed, SEGMENT_RUNS } from './segments';
 

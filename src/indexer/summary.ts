@@ -7,6 +7,7 @@ import type { Labels } from '../model/labels';
 import type { Warning, WarningCode } from '../model/problems';
 import type { Quantity } from '../model/table';
 import { jobPaths } from '../results/index/format';
+import { digestOf } from '../results/index/indexFiles';
 import {
   decodeLines,
   encodeLines,
@@ -18,7 +19,7 @@ import {
 } from '../results/index/summaryFile';
 import { createContext, type Engine } from '../series/engine';
 import type { Job } from '../series/jobs';
-import { digestOf, type IndexFolder } from './indexFolder';
+import type { IndexFolder } from './indexFolder';
 import { Numbering } from './numbering';
 import { rememberFile } from './rememberFile';
 

@@ -19,10 +19,14 @@ export function isMissing(error: unknown): boolean {
   return error instanceof StorageError && error.fault === 'missing';
 }
 
+export function digestOf(bytes: Uint8Array): string {
+  return sha256Hex(bytes).slice(0, DIGEST_LENGTH);
+}
+
 /** Reads a file whose name holds the digest of its bytes. */
 export async function readVerified(storage: Storage, path: string, signal?: AbortSignal): Promise<Uint8Array> {
   const bytes = await storage.read(path, signal);
-  if (!path.includes(`/${sha256Hex(bytes).slice(0, DIGEST_LENGTH)}.`)) {
+  if (!path.includes(`/${digestOf(bytes)}.`)) {
     throw new DamagedFile(path);
   }
   return bytes;

@@ -2,11 +2,10 @@
  * Summaries and the fleet's files: gzipped lines of JSON, of which a reader parses only those that it needs. They are
  * caches, so one that is missing, damaged or of another version is simply not there.
  */
-import { sha256 } from '@noble/hashes/sha2.js';
-import { bytesToHex } from '@noble/hashes/utils.js';
 import * as z from 'zod';
 import { unpack } from '../../formats/decode';
-import { DIGEST_LENGTH, FORMAT_VERSION, safeName } from './format';
+import { FORMAT_VERSION, safeName } from './format';
+import { digestOf } from './indexFiles';
 
 export const DECISIONS_FILE = 'decisions.json';
 export const SUMMARIES_FOLDER = 'summaries';
@@ -45,8 +44,6 @@ export interface LinesFile<Header> {
   /** Nothing where they do not fit the header's digest. */
   lines(): string[] | undefined;
 }
-
-const digestOf = (bytes: Uint8Array) => bytesToHex(sha256(bytes)).slice(0, DIGEST_LENGTH);
 
 /** Before gzip. */
 export function encodeLines(header: object, lines: string[]): string {
