@@ -1,6 +1,6 @@
 /** What `import 'perftrends'` gives: the commands as methods, their flags as options and their JSON as results. */
 import * as z from 'zod';
-import { configSchema } from './alerting/config';
+import { configSchema } from './model/config';
 import type { Kind } from './answers/kind';
 import { KINDS } from './answers/kinds';
 import { texts, time as timeOption } from './answers/options';

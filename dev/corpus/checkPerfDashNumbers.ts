@@ -2,7 +2,7 @@
 import { group, max, sum } from 'd3-array';
 import { readFileSync } from 'node:fs';
 import { join, sep } from 'node:path';
-import { statName } from '../../src/formats/statName';
+import { statName } from '../../src/model/statName';
 import { compileFilters, type Filter } from '../../src/model/filter';
 import { migrateQuery } from '../../src/model/query';
 import { settingsSchema } from '../../src/model/settings';

@@ -10,7 +10,7 @@ import { DAY_MS } from '../model/units';
 import type { Engine } from '../series/engine';
 import { describeSeries, type SeriesRef } from '../series/series';
 import { TRENDS_PAGE, trendsPageQuery } from '../series/trendsPage';
-import type { AlertSettings } from './config';
+import type { AlertSettings } from '../model/config';
 import { seriesId } from './exportedLabels';
 import type { Link } from './rules';
 import type { SeriesVerdict } from './verdicts';

@@ -1,6 +1,6 @@
 /** Each series of a check, with its history and its new results side by side. */
 import { group } from 'd3-array';
-import { acrossUnits } from '../incidents/prepare';
+import { acrossUnits } from '../series/acrossUnits';
 import { formatLabels } from '../model/labels';
 import type { Query } from '../model/query';
 import type { Run } from '../model/run';

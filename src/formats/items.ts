@@ -4,7 +4,7 @@ import { UserError } from '../model/problems';
 import type { LabelColumn, Quantity, Table, ValueColumn } from '../model/table';
 import { entriesOf, excerpt, isObject, numberOf, textOf } from './fields';
 import type { ReportProblem } from './format';
-import { statName } from './statName';
+import { statName } from '../model/statName';
 
 export interface Measure extends Quantity {
   /** NaN where there is none. */

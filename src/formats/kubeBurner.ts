@@ -6,7 +6,7 @@ import type { JsonFormat, ReportProblem, RunClues } from './format';
 import { labelsOf, measuresOf, reportedNumber, tablesOf, type Item, type Measure } from './items';
 import { withoutUnmeasuredPhases } from './podPhases';
 import { NANOSECONDS_PER_MS } from './quantity';
-import { isSummaryStat, statName } from './statName';
+import { isSummaryStat, statName } from '../model/statName';
 
 export const JOB_SUMMARY = 'jobSummary';
 

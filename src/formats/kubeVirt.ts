@@ -3,7 +3,7 @@ import type { Quantity } from '../model/table';
 import { entriesOf, field, keyIn, textOf } from './fields';
 import type { JsonFormat } from './format';
 import { reportedNumber, tablesOf, type Item } from './items';
-import { statName } from './statName';
+import { statName } from '../model/statName';
 
 const CREATED = 'JobDirCreationTime';
 

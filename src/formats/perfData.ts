@@ -16,7 +16,7 @@ import {
 } from './items';
 import { isPhase, withoutUnmeasuredPhases } from './podPhases';
 import { directionOf, isDuration, unitName } from './quantity';
-import { isSummaryStat, statName } from './statName';
+import { isSummaryStat, statName } from '../model/statName';
 
 /** Measurements that API latency files store among their labels. */
 const COUNTS: Array<Omit<Measure, 'value'>> = [

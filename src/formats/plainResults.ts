@@ -5,7 +5,7 @@ import { excerpt, field, isObject, keyIn, listOf, numberOf, textOf } from './fie
 import type { JsonFormat, ReportProblem } from './format';
 import { checkRowCount, labelsOf, reportedNumber, tablesOf, type Item, type Measure } from './items';
 import { directionOfResult, unitName } from './quantity';
-import { statName } from './statName';
+import { statName } from '../model/statName';
 
 export const PLAIN_METRIC = 'Results';
 

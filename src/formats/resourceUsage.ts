@@ -4,7 +4,7 @@ import type { Table, ValueColumn } from '../model/table';
 import { entriesOf, excerpt, field, isList, listOf } from './fields';
 import type { JsonFormat, ReportProblem } from './format';
 import { checkCells, reportedNumber } from './items';
-import { isPercentile, statName } from './statName';
+import { isPercentile, statName } from '../model/statName';
 
 /** An entry as current producers write it. Any other goes the slow way, through `tidied`. */
 interface Entry {

@@ -1,5 +1,4 @@
 /** From a metric's series as they were reported to the values that are judged. */
-import { greatest, groups } from 'd3-array';
 import { withoutBrokenZeros } from '../analysis/brokenZeros';
 import type { Terms } from '../analysis/lives';
 import { badRuns, sharedShifts, surprisesOf } from '../analysis/together';
@@ -23,29 +22,6 @@ export function floorsOf(series: Series): { minSize: number; resolution: number 
     minSize: dimensionOf(unit) === 'share' ? 0 : SMALLEST_SHARE,
     resolution: isBucket(series) ? 1 : (convert(0.005, 'cores', unit) ?? memory ?? 0),
   };
-}
-
-/** A series whose producer went over to another unit of the same kind is one series, in the newer unit. */
-export function acrossUnits(all: Series[]): Series[] {
-  if (all.every(({ unit }) => unit === all[0].unit)) {
-    return all;
-  }
-  const alike = groups(all, ({ labels, stat, unit }) => JSON.stringify([labels, stat, dimensionOf(unit) ?? unit]));
-  return alike.flatMap(([, parts]) => {
-    const owners =
-      parts.length === 1 ? [] : parts[0].values.map((_, run) => parts.filter(({ values }) => values[run] !== null));
-    const newest = greatest(parts, ({ values }) => values.findLastIndex((value) => value !== null));
-    if (!newest || owners.length === 0 || owners.some(({ length }) => length > 1)) {
-      return parts;
-    }
-    const inUnit = (value: number | null, { unit }: Series) =>
-      value === null ? null : (convert(value, unit, newest.unit) ?? null);
-    return {
-      ...newest,
-      values: owners.map(([part], run) => (part ? inUnit(part.values[run], part) : null)),
-      samples: owners.map(([part], run) => part?.samples[run].flatMap((value) => inUnit(value, part) ?? []) ?? []),
-    };
-  });
 }
 
 export interface Evidence extends Pick<Terms, 'vouched'> {

@@ -17,7 +17,8 @@ import { compileSlos } from '../series/slos';
 import { compileAccepted } from './accepted';
 import { describeLife, type Change } from './change';
 import { toFinding, type Story } from './finding';
-import { acrossUnits, evidenceFor, floorsOf, isBucket } from './prepare';
+import { acrossUnits } from '../series/acrossUnits';
+import { evidenceFor, floorsOf, isBucket } from './prepare';
 import { describePresences, findPresences, type Presence } from './presence';
 
 /** Runs that are analysed however few are shown, so that every window sees the same changes. More cost reads. */

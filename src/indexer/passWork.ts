@@ -1,5 +1,5 @@
 /** What a thread does in a pass of the indexer. All that it takes and gives is plain data. */
-import type { Config } from '../alerting/config';
+import type { Config } from '../model/config';
 import { findingsKey } from '../incidents/findings';
 import { messageOf, type Warning } from '../model/problems';
 import type { Settings } from '../model/settings';

@@ -4,7 +4,7 @@ import type { Decision } from '../incidents/decisions';
 import { compareText } from '../model/labels';
 import type { Warning } from '../model/problems';
 import type { StorageOptions } from '../node/openStorage';
-import { cutoffsOf } from '../results/index/retention';
+import { cutoffsOf } from '../model/retention';
 import { chooseJobs, underAliases, type Failure, type JobChoice } from './chooseJobs';
 import { IndexWriteError } from './indexFolder';
 import type { JobCounts, JobIndexing, JobOutcome } from './indexJob';

@@ -1,6 +1,6 @@
 /** What jobs, metrics, stats and label filters mean: in a query, a flag, a watch, an SLO, an acceptance or a rule. */
-import { statName } from '../formats/statName';
-import { resolvePerfDashName } from '../perfdash/metricNames';
+import { statName } from './statName';
+import { resolvePerfDashName } from './perfDashNames';
 import { compileFilters, type Filter } from './filter';
 import type { Labels } from './labels';
 import { literalPattern } from './pattern';

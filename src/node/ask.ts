@@ -1,6 +1,6 @@
 /** From a kind's options, as typed or passed, to its reply. The command line and the library both go this way. */
 import * as z from 'zod';
-import type { Config } from '../alerting/config';
+import type { Config } from '../model/config';
 import type { Kind, Reply } from '../answers/kind';
 import { warnOfDefaultLimit, type SharedOptions } from '../answers/options';
 import { UserError } from '../model/problems';

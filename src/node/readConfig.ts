@@ -1,6 +1,6 @@
 import { readdir, readFile, stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import { configSchema, type Config } from '../alerting/config';
+import { configSchema, type Config } from '../model/config';
 import { decodeText } from '../formats/readArtifact';
 import { checkReaders } from '../formats/userReaders';
 import { messageOf, UserError } from '../model/problems';

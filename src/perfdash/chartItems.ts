@@ -9,7 +9,7 @@ import { RESTART_COUNT } from '../formats/restarts';
 import { labelValue } from '../model/labels';
 import type { Table } from '../model/table';
 import { MIB } from '../model/units';
-import { etcdHistogramOf } from './metricNames';
+import { etcdHistogramOf } from '../model/perfDashNames';
 
 /** The first whose pattern fits the chart's `Category/Name` applies. */
 const CONVERSIONS: Array<[RegExp, (items: Item[], chart: string) => Item[]]> = [

@@ -1,4 +1,4 @@
-import { resolvePerfDashName } from './metricNames';
+import { resolvePerfDashName } from '../model/perfDashNames';
 
 /** The category of metrics for which perf-dash has no chart. */
 export const OTHER = 'Other';

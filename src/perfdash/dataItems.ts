@@ -3,7 +3,7 @@ import { groups } from 'd3-array';
 import { POD_NAME, type Labels } from '../model/labels';
 import type { SeriesId } from '../model/series';
 import { MIB } from '../model/units';
-import { etcdHistogramOf } from './metricNames';
+import { etcdHistogramOf } from '../model/perfDashNames';
 
 export interface DataItem {
   data: Record<string, number>;

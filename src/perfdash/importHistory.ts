@@ -6,7 +6,7 @@ import { UserError } from '../model/problems';
 import { compareRunIds, IMPORTED, isImported, type Run } from '../model/run';
 import { runsWithin, type Import, type ImportTarget, type ReadContext } from '../results/results';
 import { chartItems, checkedTables } from './chartItems';
-import { resolvePerfDashName, usualMetric } from './metricNames';
+import { resolvePerfDashName, usualMetric } from '../model/perfDashNames';
 import type { PerfDashApi } from './perfDashApi';
 import { bareRuns, smallCharts } from './runs';
 

@@ -5,7 +5,7 @@ import { titleOf } from '../answers/telling';
 import type { Change } from '../incidents/change';
 import type { Findings } from '../incidents/findings';
 import { isChange, type Member } from '../incidents/group';
-import { acrossUnits } from '../incidents/prepare';
+import { acrossUnits } from '../series/acrossUnits';
 import { formatDelta } from '../model/formatNumbers';
 import { LIMITS } from '../model/limits';
 import type { Query } from '../model/query';

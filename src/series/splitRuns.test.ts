@@ -1,7 +1,7 @@
 import { wobble } from '../../dev/support/builds';
 import { messagesOf, queryFor, valuesOf } from '../../test/support/engineOver';
 import { memoryEngine } from '../../test/support/memoryEngine';
-import { configSchema } from '../alerting/config';
+import { configSchema } from '../model/config';
 import { evaluate } from '../alerting/evaluate';
 import { findChanges } from '../answers/changes';
 import { listChoices } from '../answers/choices';

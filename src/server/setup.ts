@@ -1,4 +1,4 @@
-import type { Config } from '../alerting/config';
+import type { Config } from '../model/config';
 import type { Decision } from '../incidents/decisions';
 import type { IndexOptions } from '../indexer/writeIndex';
 import { directoryStorage } from '../node/directoryStorage';

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { ramp, withNoise } from '../../dev/bench/noise';
 import { FIRST_START, DAY_MS } from '../../dev/support/builds';
-import { configSchema } from '../../src/alerting/config';
+import { configSchema } from '../../src/model/config';
 import { evaluate } from '../../src/alerting/evaluate';
 import { changesKind } from '../../src/answers/changes';
 import { trend } from '../../src/answers/trend';

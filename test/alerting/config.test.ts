@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { parse } from 'yaml';
-import { configSchema } from '../../src/alerting/config';
+import { configSchema } from '../../src/model/config';
 import { GAUGES } from '../../src/alerting/gauges';
 import { RULES } from '../../src/alerting/rules';
 import { validate } from '../../src/model/validate';

@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { configSchema } from '../../src/alerting/config';
+import { configSchema } from '../../src/model/config';
 import { seriesId } from '../../src/alerting/exportedLabels';
 import { toSamples } from '../../src/alerting/samples';
 import { conclude, keepUnjudged, type Verdicts } from '../../src/alerting/verdicts';

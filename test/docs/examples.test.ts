@@ -3,7 +3,7 @@ import { dirname, join, resolve } from 'node:path';
 import ts from 'typescript';
 import { parse } from 'yaml';
 import { scripts } from '../../package.json';
-import { configSchema } from '../../src/alerting/config';
+import { configSchema } from '../../src/model/config';
 import { readOptions } from '../../src/grafana/options';
 import { LIMITS } from '../../src/model/limits';
 import { examplesOf, headed, PAGES } from '../support/docExamples';

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { builds, latency } from '../../dev/support/builds';
 import { tempDir, type Files } from '../../dev/support/tempDir';
-import { configSchema } from '../../src/alerting/config';
+import { configSchema } from '../../src/model/config';
 import { trend } from '../../src/answers/trend';
 import { writeIndex } from '../../src/indexer/writeIndex';
 import { engineOver, queryFor } from '../support/engineOver';

@@ -3,7 +3,7 @@ import { runInNewContext } from 'node:vm';
 import { builds, idOf, instanceId, perfData, startOf, usage } from '../../dev/support/builds';
 import { tempDir } from '../../dev/support/tempDir';
 import { withPace } from '../../src/storage/http';
-import { configSchema } from '../../src/alerting/config';
+import { configSchema } from '../../src/model/config';
 import { trend } from '../../src/answers/trend';
 import { perfDashResults } from '../../src/perfdash/perfDashResults';
 import { createEngine } from '../../src/series/engine';

@@ -1,4 +1,4 @@
-import { configSchema } from '../../src/alerting/config';
+import { configSchema } from '../../src/model/config';
 import { openSource } from '../../src/node/openSource';
 import { createEngine } from '../../src/series/engine';
 import { trend } from '../../src/answers/trend';

@@ -1,5 +1,5 @@
 import { migrateQuery } from '../../src/model/query';
-import { configSchema } from '../../src/alerting/config';
+import { configSchema } from '../../src/model/config';
 import { directoryStorage } from '../../src/node/directoryStorage';
 import { createEngine } from '../../src/series/engine';
 import { openResults } from '../../src/results/openResults';

@@ -1,7 +1,7 @@
 /** Synthetic daily jobs that start eight hours apart, each run on a commit of its own. */
 import { plateaus, withNoise } from '../../dev/bench/noise';
 import { commitOf, startOf } from '../../dev/support/builds';
-import { configSchema } from '../../src/alerting/config';
+import { configSchema } from '../../src/model/config';
 import { findIncidents, type IncidentChoice } from '../../src/answers/incidents';
 import type { Decision } from '../../src/incidents/decisions';
 import { migrateQuery } from '../../src/model/query';

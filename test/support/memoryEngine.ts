@@ -1,5 +1,5 @@
 import { commitOf, startOf } from '../../dev/support/builds';
-import { configSchema, type Config } from '../../src/alerting/config';
+import { configSchema, type Config } from '../../src/model/config';
 import type { Run } from '../../src/model/run';
 import { runsWithin, type Results } from '../../src/results/results';
 import { createEngine } from '../../src/series/engine';

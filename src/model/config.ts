@@ -1,8 +1,8 @@
 import * as z from 'zod';
-import { text } from '../model/filter';
-import { settingsShape } from '../model/settings';
-import { watchSchema } from '../model/watches';
-import { retentionSchema } from '../results/index/retention';
+import { text } from './filter';
+import { settingsShape } from './settings';
+import { watchSchema } from './watches';
+import { retentionSchema } from './retention';
 
 const baseUrl = z
   .string()

@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { parseDuration } from '../../model/units';
-import type { Pruned } from './format';
+import { parseDuration } from './units';
+import type { Pruned } from '../results/index/format';
 
 const age = z
   .string()

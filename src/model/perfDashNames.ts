@@ -1,5 +1,5 @@
 /** perf-dash names a chart `[<suite>_]<Category>/[<Test>]<Name>`; we name a metric after its file. */
-import type { Filter } from '../model/filter';
+import type { Filter } from './filter';
 
 export interface PerfDashChart {
   metrics: string[];

@@ -1,4 +1,4 @@
-import { resolvePerfDashName } from './metricNames';
+import { resolvePerfDashName } from './perfDashNames';
 
 const CHARTS = [
   ['E2E/LoadResources', 'ResourceUsageSummary_load'],
