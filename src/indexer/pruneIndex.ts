@@ -1,10 +1,9 @@
-import { range, sum } from 'd3-array';
+import { sum } from 'd3-array';
 import { UserError } from '../model/problems';
 import type { Alias } from '../model/settings';
 import { createNamer } from '../names/namer';
 import { jobPaths, ROOT_MANIFEST, rootManifestSchema, type Pruned } from '../results/index/format';
 import { readManifest } from '../results/index/indexFiles';
-import { fleetPath } from '../results/index/summaryFile';
 import { chooseJobs, underAliases } from './chooseJobs';
 import { DryFolder } from './dryFolder';
 import { IndexFolder } from './indexFolder';
@@ -57,10 +56,7 @@ export async function pruneIndex(out: string, options: PruneOptions): Promise<Re
   if (removed.runs > 0 && !options.dryRun) {
     await publishRoot(folder, root.shards);
     // The pruned jobs' summaries no longer fit, and drop out until the next pass.
-    const { shards: count = 1 } = root;
-    for (const index of range(count).filter((shard) => folder.sizeOf(fleetPath(shard, count)) >= 0)) {
-      await publishFleet(folder, { index, count });
-    }
+    await publishFleet(folder);
   }
   return removed;
 }

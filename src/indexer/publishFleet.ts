@@ -17,8 +17,24 @@ import { basisOf, fits, openSummary, summaryHeaderOf } from './summary';
 /** A job whose verdicts compress to more costs its readers a request of its own, and the others nothing. */
 const LONGEST_LINE_BYTES = 64 * 1024;
 
+/**
+ * Brings every fleet file of the folder up to date, and adds that of `own`. A pass may have changed the jobs of any of
+ * them, and readers believe whichever ones the root manifest points to next.
+ */
+export async function publishFleet(folder: IndexFolder, own?: Shard): Promise<void> {
+  const present = folder.filesIn('fleet').flatMap((file): Shard[] => {
+    const [, index, count] = (/(\d+)-of-(\d+)/.exec(file) ?? []).map(Number);
+    return file === fleetPath(index, count) && file !== (own && fleetPath(own.index, own.count))
+      ? [{ index, count }]
+      : [];
+  });
+  for (const shard of own ? [own, ...present] : present) {
+    await publishShard(folder, shard);
+  }
+}
+
 /** Gathers a shard's summaries, of those that still fit their jobs' runs, into the one file that readers fetch. */
-export async function publishFleet(folder: IndexFolder, { index, count }: Shard = { index: 0, count: 1 }) {
+async function publishShard(folder: IndexFolder, { index, count }: Shard): Promise<void> {
   const path = fleetPath(index, count);
   async function ifChanged(): Promise<Uint8Array | undefined> {
     const files = folder.filesIn(SUMMARIES_FOLDER).filter((file) => file.endsWith('.gz'));

@@ -57,7 +57,7 @@ export async function writeIndex(
 
   let publishedAt = performance.now();
   async function publish(): Promise<void> {
-    await publishFleet(folder, shard);
+    await publishFleet(folder, shard ?? { index: 0, count: 1 });
     await publishRoot(folder, shard?.count);
     publishedAt = performance.now();
   }

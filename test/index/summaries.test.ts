@@ -127,6 +127,20 @@ describe('shards', () => {
     expect(await answers(shared)).toEqual(await answers(whole));
   });
 
+  test.each([[[[]]], [[['a'], ['d']]]])('never hide what a pass without --shard added: %j', async (passes) => {
+    const fleet = (runs: number) => tempDir({ ...jobOf('a', 22, runs), ...jobOf('d', 22, runs) });
+    const [early, late, folder] = [fleet(20), fleet(RUNS), tempDir()];
+    const shard = (source: string, number: number) => index(source, folder, { shard: { index: number, count: 3 } });
+    await shard(early, 0).then(() => shard(early, 1));
+    for (const jobs of passes) {
+      await index(late, folder, { jobs });
+    }
+    await shard(late, 0);
+    const { both } = await answers(late);
+    expect(both[1].changes).toHaveLength(2);
+    expect(await answers(folder)).toEqual({ both, wasStored: true });
+  });
+
   test('that copy their own folders to a host which lists nothing do too', async () => {
     const [bucket, ...own] = [0, 1, 2, 3].map(() => tempDir());
     await shards((shard) => own[shard]);
