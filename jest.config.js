@@ -37,7 +37,7 @@ module.exports = {
       ...common,
       displayName: 'engine',
       testMatch: ['<rootDir>/{src,test,dev}/**/*.test.ts'],
-      testPathIgnorePatterns: ['/src/grafana/', '\\.servers\\.test\\.ts$'],
+      testPathIgnorePatterns: ['/src/grafana/', '\\.(servers|release)\\.test\\.ts$'],
     },
     {
       ...common,
@@ -52,5 +52,7 @@ module.exports = {
     },
     // These need programs besides Node: nginx, rclone, Prometheus, Alertmanager.
     { ...common, displayName: 'servers', testMatch: ['<rootDir>/{src,test,dev}/**/*.servers.test.ts'] },
+    // These take minutes, and run before a release.
+    { ...common, displayName: 'release', testMatch: ['<rootDir>/{src,test,dev}/**/*.release.test.ts'] },
   ],
 };

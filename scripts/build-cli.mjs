@@ -25,6 +25,7 @@ rmSync('lib', { recursive: true, force: true });
 await build({
   entryPoints: {
     perftrends: 'src/cli/main.ts',
+    program: 'src/cli/program.ts',
     index: 'src/index.ts',
     indexThread: 'src/indexer/indexThread.ts',
     serveThread: 'src/server/serveThread.ts',

@@ -1,4 +1,4 @@
-import { execFile } from 'node:child_process';
+import { execFile, fork, type ChildProcess } from 'node:child_process';
 import { resolve } from 'node:path';
 
 /** The built command; `npm test` builds it first. */
@@ -10,10 +10,42 @@ export interface Outcome {
   stderr: string;
 }
 
-export function perftrends(
-  args: string[],
-  { input = '', cwd }: { input?: string | Uint8Array; cwd?: string } = {}
-): Promise<Outcome> {
+interface Options {
+  input?: string | Uint8Array;
+  cwd?: string;
+}
+
+/** A host that has had no command for this long is let go. */
+const IDLE_MS = 5_000;
+const idleHosts: Array<{ host: ChildProcess; timer: NodeJS.Timeout }> = [];
+
+/**
+ * Most of a short command's time goes into starting Node and compiling, so commands share a process that stays. It is
+ * not the test's own, since Jest loads the source anew for each file and runs it several times as slowly.
+ */
+export function perftrends(args: string[], { input, cwd = process.cwd() }: Options = {}): Promise<Outcome> {
+  if (input !== undefined) {
+    return perftrendsProcess(args, { input, cwd });
+  }
+  const idle = idleHosts.pop();
+  clearTimeout(idle?.timer);
+  const host = idle?.host ?? fork(resolve('dev/support/commandHost.mjs'), { execArgv: [] });
+  return new Promise((done, fail) => {
+    const crashed = (status: number | null) => fail(new Error(`perftrends ${args.join(' ')} crashed with ${status}`));
+    host.ref();
+    host.once('exit', crashed).once('message', (outcome: Outcome) => {
+      host.off('exit', crashed).unref();
+      host.channel?.unref();
+      // The oldest timer is the first to fire.
+      idleHosts.push({ host, timer: setTimeout(() => idleHosts.shift()?.host.kill(), IDLE_MS).unref() });
+      done({ ...outcome });
+    });
+    host.send({ args, cwd });
+  });
+}
+
+/** For tests of the process itself: its pipes, its threads and its exit. */
+export function perftrendsProcess(args: string[], { input = '', cwd }: Options = {}): Promise<Outcome> {
   return new Promise((done) => {
     const child = execFile(process.execPath, [PERFTRENDS, ...args], { cwd, maxBuffer: 2 ** 28 }, (_, stdout, stderr) =>
       done({ status: child.exitCode, stdout, stderr })

@@ -1,6 +1,6 @@
 import { range } from 'd3-array';
 import { builds, perfData } from '../../dev/support/builds';
-import { perftrends } from '../../dev/support/perftrends';
+import { perftrendsProcess } from '../../dev/support/perftrends';
 import { tempDir } from '../../dev/support/tempDir';
 
 const [RUNS, SERIES] = [20, 500];
@@ -13,7 +13,7 @@ test('an answer of many pieces comes whole and in order, as JSON and as CSV', as
     ]);
   const tree = tempDir(builds(RUNS, (day) => ({ artifacts: { Latency_load: perfData(...itemsOf(day)) } })));
   const printed = async (format: string) =>
-    (await perftrends(['query', tree, '--job', 'load', '--metric', '*', '--format', format])).stdout;
+    (await perftrendsProcess(['query', tree, '--job', 'load', '--metric', '*', '--format', format])).stdout;
   const expected = range(1, RUNS * SERIES + 1);
 
   const { series } = JSON.parse(await printed('json'));
