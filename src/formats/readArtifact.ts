@@ -1,23 +1,23 @@
 import { UserError } from '../model/problems';
-import { apiAvailability } from './apiAvailability';
-import { apiServerMetrics } from './apiServerMetrics';
+import { apiAvailability } from './clusterLoader/apiAvailability';
+import { apiServerMetrics } from './clusterLoader/apiServerMetrics';
 import { describeFile } from './artifactName';
 import { decodeText, unpack } from './decode';
-import { etcdMetrics } from './etcdMetrics';
+import { etcdMetrics } from './clusterLoader/etcdMetrics';
 import { isObject } from './fields';
 import type { Content, JsonFormat, ReportProblem } from './format';
-import { goBenchmark } from './goBenchmark';
+import { goBenchmark } from './go/goBenchmark';
 import { blankImpossibleTimes } from './impossibleTimes';
 import { parseJsonText, refuseNonContent } from './jsonText';
-import { kubeBurnerJobSummary, kubeBurnerQuantiles } from './kubeBurner';
-import { kubeBurnerDump } from './kubeBurnerDump';
-import { kubeVirt } from './kubeVirt';
-import { perfData } from './perfData';
-import { plainCsv } from './plainCsv';
-import { plainResults } from './plainResults';
-import { resourceUsage } from './resourceUsage';
-import { clusterOoms, containerRestarts, systemPodMetrics } from './restarts';
-import { schedulingLatency, schedulingThroughput } from './scheduling';
+import { kubeBurnerJobSummary, kubeBurnerQuantiles } from './kubeBurner/summaries';
+import { kubeBurnerDump } from './kubeBurner/dump';
+import { kubeVirt } from './harnesses/kubeVirt';
+import { perfData } from './clusterLoader/perfData';
+import { plainCsv } from './plain/plainCsv';
+import { plainResults } from './plain/plainResults';
+import { resourceUsage } from './clusterLoader/resourceUsage';
+import { clusterOoms, containerRestarts, systemPodMetrics } from './clusterLoader/restarts';
+import { schedulingLatency, schedulingThroughput } from './clusterLoader/scheduling';
 
 export { decodeText };
 

@@ -4,7 +4,7 @@ import { LIMITS } from '../model/limits';
 import { UserError } from '../model/problems';
 import type { ReaderSetting } from '../model/readerSetting';
 import { evaluator, parseExpression } from './expression';
-import { plainTables } from './plainResults';
+import { plainTables } from './plain/plainResults';
 import { checked, parseJson, readArtifact, UnknownShape, type Artifact } from './readArtifact';
 
 /** The expression that says of some files that they hold no results. */

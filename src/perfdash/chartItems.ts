@@ -1,11 +1,11 @@
 /** perf-dash serves every chart as PerfData. This gives its items the units, stats and labels that the files get. */
-import { stableRequestLabels } from '../formats/apiServerMetrics';
-import { BUCKET_SHARE } from '../formats/etcdMetrics';
+import { stableRequestLabels } from '../formats/clusterLoader/apiServerMetrics';
+import { BUCKET_SHARE } from '../formats/clusterLoader/etcdMetrics';
 import type { ReportProblem } from '../formats/format';
 import { blankImpossibleTimes } from '../formats/impossibleTimes';
 import { blanked, isAllZero, summed, tablesOf, type Item, type Measure } from '../formats/items';
-import { perfDataItems } from '../formats/perfData';
-import { RESTART_COUNT } from '../formats/restarts';
+import { perfDataItems } from '../formats/clusterLoader/perfData';
+import { RESTART_COUNT } from '../formats/clusterLoader/restarts';
 import { labelValue } from '../model/labels';
 import type { Table } from '../model/table';
 import { MIB } from '../model/units';

@@ -1,4 +1,4 @@
-import { stableRequestLabels } from '../formats/apiServerMetrics';
+import { stableRequestLabels } from '../formats/clusterLoader/apiServerMetrics';
 import { labelsOf, tablesOf } from '../formats/items';
 import type { Filter } from '../model/filter';
 import { labelValue, NODE_GROUP, POD_NAME, type Labels } from '../model/labels';

@@ -1,6 +1,6 @@
 import { groups } from 'd3-array';
 import { describeFile } from '../../formats/artifactName';
-import { JOB_SUMMARY } from '../../formats/kubeBurner';
+import { JOB_SUMMARY } from '../../formats/kubeBurner/summaries';
 import { compareText } from '../../model/labels';
 import type { FileEntry, Storage } from '../../storage/storage';
 import type { ArtifactReader, FileReading } from './artifactReader';

@@ -1,5 +1,5 @@
-import { tableNumbers } from '../../test/support/tableNumbers';
-import { readArtifact } from './readArtifact';
+import { tableNumbers } from '../../../test/support/tableNumbers';
+import { readArtifact } from '../readArtifact';
 
 const read = (...lines: string[]) => readArtifact(Buffer.from(lines.join('\n')), 'bench.txt');
 const numbers = (...lines: string[]) => tableNumbers(read(...lines).tables);

@@ -1,10 +1,10 @@
 /** Plain results as spreadsheets save them: any separator, rows above the header, and the numbers of any locale. */
 import Papa from 'papaparse';
-import { LIMITS } from '../model/limits';
-import { UserError } from '../model/problems';
-import { excerpt, numberOf } from './fields';
-import type { Content, ReportProblem } from './format';
-import { checkCells, checkRowCount } from './items';
+import { LIMITS } from '../../model/limits';
+import { UserError } from '../../model/problems';
+import { excerpt, numberOf } from '../fields';
+import type { Content, ReportProblem } from '../format';
+import { checkCells, checkRowCount } from '../items';
 import { PLAIN_METRIC, plainTables } from './plainResults';
 
 const SEPARATORS = [',', ';', '\t', '|'];

@@ -1,9 +1,9 @@
 /** Containers that died: restarts, which SystemPodMetrics lists by pod and ContainerRestarts flat, and OOM kills. */
-import { POD_NAME } from '../model/labels';
-import type { Quantity } from '../model/table';
-import { field, isList, keyIn, listOf, textOf } from './fields';
-import type { JsonFormat, ReportProblem } from './format';
-import { reportedNumber, summed, tablesOf, type Item } from './items';
+import { POD_NAME } from '../../model/labels';
+import type { Quantity } from '../../model/table';
+import { field, isList, keyIn, listOf, textOf } from '../fields';
+import type { JsonFormat, ReportProblem } from '../format';
+import { reportedNumber, summed, tablesOf, type Item } from '../items';
 
 export const RESTART_COUNT: Quantity = { stat: 'RestartCount', unit: 'count', better: 'lower' };
 

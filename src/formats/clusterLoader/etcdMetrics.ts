@@ -1,7 +1,7 @@
 /** EtcdMetrics: cumulative histograms, read as the percentage of operations within each bound. */
-import { entriesOf, field, keyIn, listOf, numberOf } from './fields';
-import type { JsonFormat, ReportProblem } from './format';
-import { labelsOf, reportedNumber, tablesOf, type Item, type Measure } from './items';
+import { entriesOf, field, keyIn, listOf, numberOf } from '../fields';
+import type { JsonFormat, ReportProblem } from '../format';
+import { labelsOf, reportedNumber, tablesOf, type Item, type Measure } from '../items';
 
 const HISTOGRAMS = ['backendCommitDuration', 'snapshotSaveTotalDuration', 'peerRoundTripTime', 'walFsyncDuration'];
 

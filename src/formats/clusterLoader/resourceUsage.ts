@@ -1,10 +1,10 @@
 /** ResourceUsageSummary: for each percentile, a list of containers. The largest artifact, so it skips `Item`s. */
-import { POD_NAME } from '../model/labels';
-import type { Table, ValueColumn } from '../model/table';
-import { entriesOf, excerpt, field, isList, listOf } from './fields';
-import type { JsonFormat, ReportProblem } from './format';
-import { checkCells, reportedNumber } from './items';
-import { isPercentile, statName } from '../model/statName';
+import { POD_NAME } from '../../model/labels';
+import type { Table, ValueColumn } from '../../model/table';
+import { entriesOf, excerpt, field, isList, listOf } from '../fields';
+import type { JsonFormat, ReportProblem } from '../format';
+import { checkCells, reportedNumber } from '../items';
+import { isPercentile, statName } from '../../model/statName';
 
 /** An entry as current producers write it. Any other goes the slow way, through `tidied`. */
 interface Entry {

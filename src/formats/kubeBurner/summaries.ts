@@ -1,12 +1,12 @@
 /** kube-burner's summaries: lists of documents, each of which names its metric, its job and its run. */
 import { max, min } from 'd3-array';
-import type { Labels } from '../model/labels';
-import { entriesOf, field, flatten, keyIn, listOf, textOf } from './fields';
-import type { JsonFormat, ReportProblem, RunClues } from './format';
-import { labelsOf, measuresOf, reportedNumber, tablesOf, type Item, type Measure } from './items';
-import { withoutUnmeasuredPhases } from './podPhases';
-import { NANOSECONDS_PER_MS } from './quantity';
-import { isSummaryStat, statName } from '../model/statName';
+import type { Labels } from '../../model/labels';
+import { entriesOf, field, flatten, keyIn, listOf, textOf } from '../fields';
+import type { JsonFormat, ReportProblem, RunClues } from '../format';
+import { labelsOf, measuresOf, reportedNumber, tablesOf, type Item, type Measure } from '../items';
+import { withoutUnmeasuredPhases } from '../podPhases';
+import { NANOSECONDS_PER_MS } from '../quantity';
+import { isSummaryStat, statName } from '../../model/statName';
 
 export const JOB_SUMMARY = 'jobSummary';
 

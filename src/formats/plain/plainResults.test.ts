@@ -1,5 +1,5 @@
-import { tableNumbers } from '../../test/support/tableNumbers';
-import { readArtifact } from './readArtifact';
+import { tableNumbers } from '../../../test/support/tableNumbers';
+import { readArtifact } from '../readArtifact';
 
 function read(body: string | Uint8Array, name: string) {
   const { metric, tables, problems } = readArtifact(Buffer.from(body), name);

@@ -1,9 +1,9 @@
 /** PerfData, the common shape of ClusterLoader2, scheduler_perf and the network, DNS and etcd benchmarks. */
-import { labelsFrom } from '../model/labels';
-import { UserError } from '../model/problems';
-import type { Quantity } from '../model/table';
-import { excerpt, field, isList, isObject, keyIn, numberOf, textOf } from './fields';
-import type { JsonFormat, ReportProblem } from './format';
+import { labelsFrom } from '../../model/labels';
+import { UserError } from '../../model/problems';
+import type { Quantity } from '../../model/table';
+import { excerpt, field, isList, isObject, keyIn, numberOf, textOf } from '../fields';
+import type { JsonFormat, ReportProblem } from '../format';
 import {
   blanked,
   checkRowCount,
@@ -13,10 +13,10 @@ import {
   tablesOf,
   type Item,
   type Measure,
-} from './items';
-import { isPhase, withoutUnmeasuredPhases } from './podPhases';
-import { directionOf, isDuration, unitName } from './quantity';
-import { isSummaryStat, statName } from '../model/statName';
+} from '../items';
+import { isPhase, withoutUnmeasuredPhases } from '../podPhases';
+import { directionOf, isDuration, unitName } from '../quantity';
+import { isSummaryStat, statName } from '../../model/statName';
 
 /** Measurements that API latency files store among their labels. */
 const COUNTS: Array<Omit<Measure, 'value'>> = [

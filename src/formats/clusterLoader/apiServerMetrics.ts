@@ -1,8 +1,8 @@
 /** MetricsForE2E: a scrape of the control plane, of which requests by client and watch init events are read. */
-import { labelValue, normalLabels, type Labels } from '../model/labels';
-import { field, listOf } from './fields';
-import type { JsonFormat, ReportProblem } from './format';
-import { labelsOf, reportedNumber, summed, tablesOf } from './items';
+import { labelValue, normalLabels, type Labels } from '../../model/labels';
+import { field, listOf } from '../fields';
+import type { JsonFormat, ReportProblem } from '../format';
+import { labelsOf, reportedNumber, summed, tablesOf } from '../items';
 
 export const apiServerMetrics: JsonFormat = (json, report) => {
   const scrape = field(json, 'APIServerMetrics');

@@ -1,13 +1,13 @@
 /** kube-burner's dump of a Prometheus query: a document for each sample of each series, and no unit. */
 import { groups, max, mean } from 'd3-array';
-import { labelValue, normalLabels, type Labels } from '../model/labels';
-import type { Direction } from '../model/table';
-import { dimensionOf } from '../model/units';
-import { field, keyIn, listOf, textOf } from './fields';
-import type { JsonFormat } from './format';
-import { checkRowCount, labelsOf, reportedNumber, tablesOf, type Item } from './items';
-import { jobOf, metricOf, runOf } from './kubeBurner';
-import { FAULT, SUCCESS } from './quantity';
+import { labelValue, normalLabels, type Labels } from '../../model/labels';
+import type { Direction } from '../../model/table';
+import { dimensionOf } from '../../model/units';
+import { field, keyIn, listOf, textOf } from '../fields';
+import type { JsonFormat } from '../format';
+import { checkRowCount, labelsOf, reportedNumber, tablesOf, type Item } from '../items';
+import { jobOf, metricOf, runOf } from './summaries';
+import { FAULT, SUCCESS } from '../quantity';
 
 export const kubeBurnerDump: JsonFormat = (json, report) => {
   const documents = listOf(json).filter((document) => metricOf(document) && keyIn(document, 'value'));

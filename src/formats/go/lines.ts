@@ -1,8 +1,8 @@
 import { bisectRight } from 'd3-array';
-import type { Direction } from '../model/table';
-import { excerpt, numberOf } from './fields';
-import type { ReportProblem } from './format';
-import { checkRowCount } from './items';
+import type { Direction } from '../../model/table';
+import { excerpt, numberOf } from '../fields';
+import type { ReportProblem } from '../format';
+import { checkRowCount } from '../items';
 
 export interface BenchmarkResult {
   line: number;

@@ -1,11 +1,11 @@
 /** Plain results: rows of a name and a value, the way in for any harness. CSV and users' readers give them too. */
-import { normalLabels } from '../model/labels';
-import type { Direction, Table } from '../model/table';
-import { excerpt, field, isObject, keyIn, listOf, numberOf, textOf } from './fields';
-import type { JsonFormat, ReportProblem } from './format';
-import { checkRowCount, labelsOf, reportedNumber, tablesOf, type Item, type Measure } from './items';
-import { directionOfResult, unitName } from './quantity';
-import { statName } from '../model/statName';
+import { normalLabels } from '../../model/labels';
+import type { Direction, Table } from '../../model/table';
+import { excerpt, field, isObject, keyIn, listOf, numberOf, textOf } from '../fields';
+import type { JsonFormat, ReportProblem } from '../format';
+import { checkRowCount, labelsOf, reportedNumber, tablesOf, type Item, type Measure } from '../items';
+import { directionOfResult, unitName } from '../quantity';
+import { statName } from '../../model/statName';
 
 export const PLAIN_METRIC = 'Results';
 

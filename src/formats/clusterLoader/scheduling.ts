@@ -1,7 +1,7 @@
-import { entriesOf, field, keyIn } from './fields';
-import type { JsonFormat } from './format';
-import { blanked, isAllZero, measuresOf, tablesOf } from './items';
-import { NANOSECONDS_PER_MS } from './quantity';
+import { entriesOf, field, keyIn } from '../fields';
+import type { JsonFormat } from '../format';
+import { blanked, isAllZero, measuresOf, tablesOf } from '../items';
+import { NANOSECONDS_PER_MS } from '../quantity';
 
 /** The operations under the names that perf-dash gives them. */
 const OPERATIONS = {

@@ -1,9 +1,9 @@
 /** KubeVirt's `results.json`, as its ci-performance-benchmarks repository publishes it: an audit for each test. */
-import type { Quantity } from '../model/table';
-import { entriesOf, field, keyIn, textOf } from './fields';
-import type { JsonFormat } from './format';
-import { reportedNumber, tablesOf, type Item } from './items';
-import { statName } from '../model/statName';
+import type { Quantity } from '../../model/table';
+import { entriesOf, field, keyIn, textOf } from '../fields';
+import type { JsonFormat } from '../format';
+import { reportedNumber, tablesOf, type Item } from '../items';
+import { statName } from '../../model/statName';
 
 const CREATED = 'JobDirCreationTime';
 

@@ -1,9 +1,9 @@
 /** APIAvailability: how much of the time the API answered, for the cluster and for each control-plane host. */
 import { max, min } from 'd3-array';
-import { parseDuration } from '../model/units';
-import { field, keyIn, listOf, textOf } from './fields';
-import type { JsonFormat, ReportProblem } from './format';
-import { reportedNumber, tablesOf, type Item } from './items';
+import { parseDuration } from '../../model/units';
+import { field, keyIn, listOf, textOf } from '../fields';
+import type { JsonFormat, ReportProblem } from '../format';
+import { reportedNumber, tablesOf, type Item } from '../items';
 
 export const apiAvailability: JsonFormat = (json, report) => {
   const cluster = field(json, 'clusterMetrics');

@@ -1,16 +1,16 @@
 /** The text that `go test -bench` prints: https://go.dev/design/14313-benchmark-format. */
 import { groups } from 'd3-array';
-import { labelValue, normalLabels, type Labels } from '../model/labels';
-import type { Direction } from '../model/table';
-import { parseDuration } from '../model/units';
-import { timeInName } from './artifactName';
-import { field } from './fields';
-import type { Content, ReportProblem, RunClues } from './format';
-import { linesOf, scanBenchmarks, type BenchmarkResult, type GoSettings } from './goBenchmarkLines';
-import { procsSplitter, type NameAndProcs } from './goProcs';
-import { checkCells, tablesOf, type Item } from './items';
-import { parseJsonText } from './jsonText';
-import { directionOfResult } from './quantity';
+import { labelValue, normalLabels, type Labels } from '../../model/labels';
+import type { Direction } from '../../model/table';
+import { parseDuration } from '../../model/units';
+import { timeInName } from '../artifactName';
+import { field } from '../fields';
+import type { Content, ReportProblem, RunClues } from '../format';
+import { linesOf, scanBenchmarks, type BenchmarkResult, type GoSettings } from './lines';
+import { procsSplitter, type NameAndProcs } from './procs';
+import { checkCells, tablesOf, type Item } from '../items';
+import { parseJsonText } from '../jsonText';
+import { directionOfResult } from '../quantity';
 
 /** Gives undefined when the text holds no benchmark. */
 export function goBenchmark(text: string, report: ReportProblem): Content | undefined {
