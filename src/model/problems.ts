@@ -1,3 +1,5 @@
+import { maskText } from './secrets';
+
 /** Programs match on these, so none is ever renamed. docs/command-line.md says what each means. */
 export type WarningCode =
   | 'unreadable'
@@ -51,7 +53,12 @@ export function warningsOfRun(warnings: Warning[], id: string): Warning[] {
 }
 
 /** A failure whose message is written for the user, and says what to do where that is known. */
-export class UserError extends Error {}
+export class UserError extends Error {
+  /** Messages repeat what was typed or read, and end up in logs and in the index. */
+  constructor(message = '') {
+    super(maskText(message));
+  }
+}
 
 /** Options that make no sense together. The command line exits with 2. */
 export class UsageError extends UserError {}

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { filterSchema, parseFilter, text, textList, withValidPatterns } from './filter';
 import { compilePattern } from './pattern';
 import { readerSchema } from './readerSetting';
+import { maskText } from './secrets';
 import { reporting } from './validate';
 
 const pattern = z
@@ -75,7 +76,11 @@ const acceptedSchema = z.strictObject({
 });
 export type Accepted = z.output<typeof acceptedSchema>;
 
-export const webAddress = z.string().regex(/^https?:\/\//, 'Expected an http:// or https:// address');
+/** One that is shown as a link, and so must hold no secret. */
+export const webAddress = z
+  .string()
+  .regex(/^https?:\/\//, 'Expected an http:// or https:// address')
+  .overwrite(maskText);
 
 /** What the data source, the command line and `serve` share, under the same keys. */
 export const settingsShape = {

@@ -7,6 +7,7 @@ import { join, resolve } from 'node:path';
 import type { Labels } from '../../model/labels';
 import { messageOf, UserError, type Warning } from '../../model/problems';
 import type { ReaderSetting } from '../../model/readerSetting';
+import { maskMetadata, maskText } from '../../model/secrets';
 import { ARTIFACTS, FINISHED, isNumber, STARTED } from '../../results/tree/layout';
 import { checkFiles } from './checkFiles';
 import { jobFolder } from './jobFolder';
@@ -33,7 +34,7 @@ export interface Recorded {
 
 /** What is given outranks what the files state, and that outranks the CI's environment and the git checkout. */
 export async function record(paths: string[], options: RecordOptions): Promise<Recorded> {
-  const { job, to, meta, readers = [] } = options;
+  const { job, to, meta = {}, readers = [] } = options;
   checkName('job', job);
   const origin = await provenanceOf(process.env, process.cwd());
   const named = options.run ?? origin.run;
@@ -47,10 +48,10 @@ export async function record(paths: string[], options: RecordOptions): Promise<R
   const started = {
     timestamp: time / 1000,
     commit: options.commit ?? clues.find(({ commit }) => commit)?.commit ?? origin.commit,
-    link: origin.link,
+    link: origin.link && maskText(origin.link),
     pull: origin.pull,
     repos: origin.repo && { [origin.repo]: origin.branch ?? '' },
-    metadata: { branch: origin.branch, ...meta },
+    metadata: { branch: origin.branch, ...maskMetadata(meta) },
   };
   const finished = { timestamp: time / 1000, passed, result: passed ? 'SUCCESS' : 'FAILURE' };
   const contents = new Map<string, string | Uint8Array>([

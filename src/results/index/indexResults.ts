@@ -2,6 +2,7 @@
 import { sum } from 'd3-array';
 import { UserError, warningsOfRun, type Warning } from '../../model/problems';
 import type { Run } from '../../model/run';
+import { withoutSecrets } from '../../model/secrets';
 import type { Table } from '../../model/table';
 import { MIB } from '../../model/units';
 import type { Published } from '../../series/engine';
@@ -88,7 +89,8 @@ export function indexResults(storage: Storage, rootBytes?: Uint8Array): Results 
       take(await segmentOf(job, digest, context.signal));
     }
     [...warnings, ...runs.flatMap(({ id }) => warningsOfRun(ofRuns, id))].forEach((warning) => context.warn(warning));
-    return runs;
+    // Earlier releases stored metadata as it came.
+    return runs.map(withoutSecrets);
   }
 
   async function tablesOf(run: Run, metric: string, context: ReadContext, mayRetry = true): Promise<Table[]> {

@@ -4,6 +4,7 @@ import { timeInName } from '../../formats/artifactName';
 import { fingerprint } from '../../model/fingerprint';
 import type { Warning } from '../../model/problems';
 import { timeOfBuild, type Run } from '../../model/run';
+import { withoutSecrets } from '../../model/secrets';
 import { runSchema, warningSchema } from '../schemas';
 import type { Found } from './findResultFiles';
 import { pathOf, resultFileSchema, warningsAbout } from './resultFile';
@@ -45,5 +46,9 @@ export function runRecord(facts: RunFacts, found: Found[], warnings: Warning[] =
     final: facts.final === true && !allWarnings.some(({ transient }) => transient),
   };
   const files = new Map(artifacts.map(({ file }) => [pathOf(file), file]));
-  return { run: { ...run, revision: fingerprint([...files.values()]) }, artifacts, warnings: allWarnings };
+  return {
+    run: withoutSecrets({ ...run, revision: fingerprint([...files.values()]) }),
+    artifacts,
+    warnings: allWarnings,
+  };
 }
