@@ -27,7 +27,7 @@ await build({
     perftrends: 'src/cli/main.ts',
     program: 'src/cli/program.ts',
     index: 'src/index.ts',
-    indexThread: 'src/indexer/indexThread.ts',
+    indexThread: 'src/indexer/threads/indexThread.ts',
     serveThread: 'src/server/serveThread.ts',
   },
   outdir: 'lib',

@@ -6,6 +6,7 @@ import { KINDS } from './answers/kinds';
 import { texts, time as timeOption } from './answers/options';
 import { parseShard } from './indexer/chooseJobs';
 import { UserError, warningsJson } from './model/problems';
+import { parseCutoff } from './model/retention';
 import { reporting, validate } from './model/validate';
 import { ask, openerFor } from './node/ask';
 import type { StorageOptions } from './node/openStorage';
@@ -86,8 +87,12 @@ export async function index(
   return { ...summary, warnings: warningsJson(warnings) };
 }
 
+const cutoff = z
+  .union([z.number(), z.date(), z.string()])
+  .transform(reporting((time) => (typeof time === 'string' ? parseCutoff(time) : Number(time))));
+
 const pruneOptions = z
-  .strictObject({ job: texts, before: timeOption('start'), rawBefore: timeOption('start'), dryRun: z.boolean() })
+  .strictObject({ job: texts, before: cutoff, rawBefore: cutoff, dryRun: z.boolean() })
   .partial()
   .refine(({ before, rawBefore }) => (before ?? rawBefore) !== undefined, 'Give before, rawBefore or both');
 
@@ -95,12 +100,13 @@ const pruneOptions = z
 export async function prune(
   out: string,
   given: z.input<typeof pruneOptions>,
-  settings: Pick<Settings, 'aliases'> = {}
+  { endpoint: _, ...settings }: Settings = {}
 ) {
   const { pruneIndex } = await import('./indexer/pruneIndex');
   const { job: jobs, ...options } = validate(pruneOptions, given, 'The options');
-  const { aliases } = validate(configSchema, settings, 'The settings');
-  return { ...(await pruneIndex(out, { ...options, jobs, aliases })), warnings: [] };
+  const config = validate(configSchema, settings, 'The settings');
+  const { warnings, ...removed } = await pruneIndex(out, { ...options, jobs }, config);
+  return { ...removed, warnings: warningsJson(warnings) };
 }
 
 type Time = string | number | Date;

@@ -1,18 +1,19 @@
 import { group, sum } from 'd3-array';
 import pRetry from 'p-retry';
 import type { Warning } from '../model/problems';
-import { FORMAT_VERSION, jobPaths, type Pruned } from '../results/index/format';
+import { type Pruned } from '../model/retention';
+import { FORMAT_VERSION, jobPaths } from '../results/index/format';
 import { DamagedFile, digestOf, isMissing } from '../results/index/indexFiles';
 import { EVERY_RUN } from '../results/results';
-import { findUpdates, lookAgain, type Updates } from './findUpdates';
+import { findUpdates, lookAgain, type Updates } from './compare/findUpdates';
 import { digestIn, type IndexFolder } from './indexFolder';
-import { JobPublisher, Overtaken } from './jobPublisher';
-import { recall } from './quietJobs';
-import { salvage } from './salvage';
+import { JobPublisher, Overtaken } from './publish/jobPublisher';
+import { recall } from './compare/quietJobs';
+import { salvage } from './list/looseFiles';
 import { laterOf, SEGMENT_RUNS } from './segments';
-import { readStoredJob, type StoredJob, type StoredRun } from './storedJob';
-import type { Indexing } from './updateMetric';
-import { updateSegment, type RunUpdate, type SegmentIndexing } from './updateSegment';
+import { readStoredJob, type StoredJob, type StoredRun } from './list/storedJob';
+import type { Indexing } from './write/updateMetric';
+import { updateSegment, type RunUpdate, type SegmentIndexing } from './write/updateSegment';
 
 export interface JobCounts {
   job: string;

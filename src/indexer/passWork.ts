@@ -16,7 +16,7 @@ import type { Job } from '../series/jobs';
 import type { ChosenJob, Failure } from './chooseJobs';
 import { IndexFolder, IndexWriteError } from './indexFolder';
 import { indexJob, type JobIndexing, type JobOutcome } from './indexJob';
-import { readStoredJob } from './storedJob';
+import { readStoredJob } from './list/storedJob';
 import { basisOf, fits, hasCandidates, summarise, summaryHeaderOf } from './summary';
 
 /** Each artifact is read once, so only the small ones that had to be opened to learn their metric are worth keeping. */

@@ -2,23 +2,23 @@ import { sum } from 'd3-array';
 import { UserError } from '../model/problems';
 import type { Alias } from '../model/settings';
 import { createNamer } from '../names/namer';
-import { jobPaths, ROOT_MANIFEST, rootManifestSchema, type Pruned } from '../results/index/format';
+import { type Pruned } from '../model/retention';
+import { jobPaths, ROOT_MANIFEST, rootManifestSchema } from '../results/index/format';
 import { readManifest } from '../results/index/indexFiles';
 import { chooseJobs, underAliases } from './chooseJobs';
 import { DryFolder } from './dryFolder';
 import { IndexFolder } from './indexFolder';
 import { isExpired, unlessDisturbed } from './indexJob';
-import { JobPublisher } from './jobPublisher';
-import { publishFleet } from './publishFleet';
-import { indexedJobs, publishRoot } from './publishRoot';
+import { JobPublisher } from './publish/jobPublisher';
+import { publishFleet } from './publish/fleet';
+import { indexedJobs, publishRoot } from './publish/root';
 import { laterOf } from './segments';
-import { readStoredJob } from './storedJob';
-import { updateSegment } from './updateSegment';
+import { readStoredJob } from './list/storedJob';
+import { updateSegment } from './write/updateSegment';
 
 export interface PruneOptions extends Pruned {
   /** Names or aliases, with `*` as a wildcard; none means every job. */
   jobs?: string[];
-  aliases?: Alias[];
   dryRun?: boolean;
 }
 
@@ -31,13 +31,17 @@ export interface Removed {
 }
 
 /** Drops old runs, or their raw rows, and records the times so that no later pass brings them back. */
-export async function pruneIndex(out: string, options: PruneOptions): Promise<Removed> {
+export async function pruneIndex(
+  out: string,
+  options: PruneOptions,
+  { aliases }: { aliases: Alias[] } = { aliases: [] }
+): Promise<Removed & { warnings: [] }> {
   const folder = options.dryRun ? new DryFolder(out) : new IndexFolder(out);
   const root = await readManifest(folder.storage, ROOT_MANIFEST, rootManifestSchema);
   if (!root) {
     throw new UserError(`${out} holds no index: there is no ${ROOT_MANIFEST}.`);
   }
-  const { jobs, unknown } = chooseJobs(underAliases(await indexedJobs(folder), options.aliases ?? []), options, out);
+  const { jobs, unknown } = chooseJobs(underAliases(await indexedJobs(folder), aliases), options, out);
   if (unknown.length > 0) {
     throw new UserError(`${unknown[0].message} Nothing was pruned.`);
   }
@@ -58,7 +62,7 @@ export async function pruneIndex(out: string, options: PruneOptions): Promise<Re
     // The pruned jobs' summaries no longer fit, and drop out until the next pass.
     await publishFleet(folder);
   }
-  return removed;
+  return { ...removed, warnings: [] };
 }
 
 async function pruneJob(folder: IndexFolder, job: string, cutoffs: Pruned): Promise<number> {

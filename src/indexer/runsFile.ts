@@ -1,10 +1,11 @@
 /** A segment's runs as Parquet: for SQL, and as the second copy from which a lost segment or manifest is restored. */
 import * as z from 'zod';
-import { jobPaths, LAYOUT_KEY, prunedSchema, segmentSchema, type Pruned, type Segment } from '../results/index/format';
+import { prunedSchema, type Pruned } from '../model/retention';
+import { jobPaths, LAYOUT_KEY, segmentSchema, type Segment } from '../results/index/format';
 import { parseIndexFile, readVerified } from '../results/index/indexFiles';
 import { readParquet } from '../results/index/readParquet';
 import { digestIn, type IndexFolder } from './indexFolder';
-import { writeParquet } from './writeParquet';
+import { writeParquet } from './write/writeParquet';
 
 const layoutSchema = z.object({ job: z.string(), pruned: prunedSchema });
 

@@ -1,12 +1,12 @@
 /** What the parts of the indexer share about a segment: its size, its files and what has been pruned from it. */
 import { max } from 'd3-array';
+import { type Pruned } from '../model/retention';
 import {
   FORMAT_VERSION,
   rawPath,
   type JobManifest,
   type JobPaths,
   type MetricEntry,
-  type Pruned,
   type Segment,
 } from '../results/index/format';
 import type { IndexFolder } from './indexFolder';

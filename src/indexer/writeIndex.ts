@@ -8,10 +8,10 @@ import { cutoffsOf } from '../model/retention';
 import { chooseJobs, underAliases, type Failure, type JobChoice } from './chooseJobs';
 import { IndexWriteError } from './indexFolder';
 import type { JobCounts, JobIndexing, JobOutcome } from './indexJob';
-import { shareOut } from './lanes';
+import { shareOut } from './threads/shareOut';
 import { openPass, type JobReport, type Pass } from './passWork';
-import { publishDecisions, publishFleet } from './publishFleet';
-import { indexedJobs, publishRoot } from './publishRoot';
+import { publishDecisions, publishFleet } from './publish/fleet';
+import { indexedJobs, publishRoot } from './publish/root';
 
 /** How often a long pass shows readers its new jobs. More often rewrites the fleet's files more. */
 const PUBLISH_EVERY_MS = 15_000;

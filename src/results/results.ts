@@ -53,6 +53,8 @@ export interface Results {
   jobs(context: ReadContext): Promise<string[]>;
   /** Without opening them, where the layout allows. */
   countRuns?(job: string, context: ReadContext): Promise<number>;
+  /** What these builds now say of their start, at the cost of one small file each; nothing where one does not say. */
+  startsOf?(job: string, ids: string[], context: ReadContext): Promise<Array<number | undefined>>;
   /** Oldest first. */
   runs(job: string, window: RunWindow, context: ReadContext): Promise<Run[]>;
   /** The raw tables of a run that `runs` gave. An unreadable artifact is a warning, and is left out. */

@@ -9,7 +9,7 @@ import type { SeriesVerdict, Verdicts } from '../alerting/verdicts';
 import { decisionsOf } from '../incidents/judge';
 import { chooseJobs, underAliases } from '../indexer/chooseJobs';
 import { IndexFolder } from '../indexer/indexFolder';
-import { publishDecisions } from '../indexer/publishFleet';
+import { publishDecisions } from '../indexer/publish/fleet';
 import { messageOf } from '../model/problems';
 import { jobPaths } from '../results/index/format';
 import { createContext, type Engine } from '../series/engine';

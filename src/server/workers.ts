@@ -1,4 +1,4 @@
-import { startThreads } from '../indexer/threads';
+import { startThreads } from '../indexer/threads/pool';
 import type * as tasks from './serveThread';
 
 type Tasks = typeof tasks;

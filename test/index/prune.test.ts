@@ -4,6 +4,8 @@ import { build, builds, DAY_MS, latency, startOf } from '../../dev/support/build
 import { perftrends, perftrendsJson } from '../../dev/support/perftrends';
 import { tempDir, writeFiles } from '../../dev/support/tempDir';
 import { pruneIndex } from '../../src/indexer/pruneIndex';
+import { configSchema } from '../../src/model/config';
+import { validate } from '../../src/model/validate';
 import { messagesOf, valuesOf } from '../support/engineOver';
 import { ask, daily, filesIn, flipOneBit, index, indexed, upTo } from './indexes';
 
@@ -86,8 +88,17 @@ test('retention prunes with each pass, and a first pass never takes what is too 
   }
 });
 
+test('a retention that could be minutes or months is refused, and one that cannot is not', () => {
+  for (const runs of ['6m', '6M', '6 months', '1m2d']) {
+    expect(() => validate(configSchema, { retention: { runs } }, 'The config')).toThrow(/m would mean minutes.*180d/);
+  }
+  expect(configSchema.parse({ retention: { raw: '1h30m' } }).retention).toEqual({ raw: 5400 });
+});
+
 test.each([
   [[], 2, 'give --before, --raw-before or both'],
+  [['--before', 'now-6m'], 2, 'm would mean minutes'],
+  [['--raw-before', 'now-6M'], 2, 'Write months as days or weeks'],
   [['--before', 'last week'], 2, 'is not a time'],
   [['--before', 'now', '--job', 'load', '--job', 'laod'], 1, 'Nothing was pruned'],
 ])('prune %j is refused, and removes nothing', async (args, status, message) => {

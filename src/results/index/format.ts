@@ -4,6 +4,7 @@
  */
 import * as z from 'zod';
 import { fingerprint } from '../../model/fingerprint';
+import { prunedSchema } from '../../model/retention';
 import { seriesKey, type Fold, type SeriesId } from '../../model/series';
 import { labelsSchema, quantitySchema, runSchema, warningSchema } from '../schemas';
 
@@ -86,13 +87,6 @@ export const segmentSchema = z.object({
   metrics: z.array(metricEntrySchema),
 });
 export type Segment = z.output<typeof segmentSchema>;
-
-/** What was dropped on purpose, and must not come back. Times are compared with a run's start. */
-export const prunedSchema = z.object({
-  before: z.number().optional(),
-  rawBefore: z.number().optional(),
-});
-export type Pruned = z.output<typeof prunedSchema>;
 
 export const jobManifestSchema = z.object({
   version,

@@ -2,7 +2,7 @@ import { decodeText, unpack } from '../../formats/decode';
 import { parseJson } from '../../formats/readArtifact';
 import type { Warning } from '../../model/problems';
 import { validate } from '../../model/validate';
-import { joinPath, type Listing } from '../../storage/storage';
+import { joinPath, type Listing, type Storage } from '../../storage/storage';
 import { findArtifacts } from './findArtifacts';
 import type { Tree } from './findResultFiles';
 import { ARTIFACTS, FINISHED, STARTED } from './layout';
@@ -24,6 +24,18 @@ export interface Build {
 
 /** The cluster that kops built, which is all that such a job says of the version under test. */
 const KOPS_CLUSTER = 'cluster.yaml';
+
+const parseProwFile = (bytes: Uint8Array) => validate(prowFileSchema, parseJson(bytes) ?? {}, 'The file');
+
+/** Nothing where the build's `started.json` is gone or cannot be read. */
+export async function statedStart(storage: Storage, folder: string, signal?: AbortSignal): Promise<number | undefined> {
+  try {
+    return prowFacts(parseProwFile(await storage.read(joinPath(folder, STARTED), signal))).start;
+  } catch {
+    signal?.throwIfAborted();
+    return undefined;
+  }
+}
 
 export async function openBuild(
   tree: Tree,
@@ -58,7 +70,6 @@ export async function openBuild(
     ]);
   }
 
-  const parseProwFile = (bytes: Uint8Array) => validate(prowFileSchema, parseJson(bytes) ?? {}, 'The file');
   const [started, finished, [{ found, unread }, clusterVersion]] = await Promise.all([
     readIn(folder, listing, STARTED, parseProwFile),
     readIn(folder, listing, FINISHED, parseProwFile),

@@ -12,7 +12,7 @@ import { artifactReader } from './artifactReader';
 import { findJobs, type Layout } from './findJobs';
 import type { Tree } from './findResultFiles';
 import { buildIds, isNumber, otherBuilds, type JobPlace } from './layout';
-import { openBuild, type Build } from './openBuild';
+import { openBuild, statedStart, type Build } from './openBuild';
 import { openBuilds } from './openBuilds';
 import { openPlainFolder } from './openPlainFolder';
 import { troubleFrom, warningsAbout } from './resultFile';
@@ -103,6 +103,16 @@ export function treeResults(
       const place = await placeOf(job, context);
       const found = place ? await buildsOf(storage, place, context) : [];
       return found.length || (await openJob(job, EVERY_RUN, context)).length;
+    },
+
+    async startsOf(job, ids, context) {
+      const place = await placeOf(job, context);
+      const folders = new Map(
+        (place ? await buildsOf(storage, place, context) : []).map(({ id, folder }) => [id, folder])
+      );
+      return Promise.all(
+        ids.map(async (id) => (folders.has(id) ? statedStart(storage, folders.get(id)!, context.signal) : undefined))
+      );
     },
 
     async runs(job, window, context) {

@@ -1,13 +1,14 @@
 /** Lets a pass skip the segments of a job in which nothing has changed, so that an idle cycle does not grow with history. */
 import { least } from 'd3-array';
 import { LRUCache } from 'lru-cache';
-import { HOUR_MS } from '../model/units';
-import { jobPaths, type Pruned } from '../results/index/format';
-import { digestOf } from '../results/index/indexFiles';
-import type { Results } from '../results/results';
+import { HOUR_MS } from '../../model/units';
+import { type Pruned } from '../../model/retention';
+import { jobPaths } from '../../results/index/format';
+import { digestOf } from '../../results/index/indexFiles';
+import type { Results } from '../../results/results';
 import type { Lookout } from './findUpdates';
-import type { IndexFolder } from './indexFolder';
-import type { StoredJob, StoredRun } from './storedJob';
+import type { IndexFolder } from '../indexFolder';
+import type { StoredJob, StoredRun } from '../list/storedJob';
 
 /** What a pass that had nothing to do knew of a job. */
 export interface QuietJob {

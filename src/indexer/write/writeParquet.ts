@@ -2,7 +2,7 @@ import { sum } from 'd3-array';
 import { ByteWriter } from 'hyparquet-writer';
 import { writePageHeader } from 'hyparquet-writer/src/datapage.js';
 import { writeMetadata } from 'hyparquet-writer/src/metadata.js';
-import { LAYOUT_KEY } from '../results/index/format';
+import { LAYOUT_KEY } from '../../results/index/format';
 import { encodeColumn, type ColumnValues, type EncodedColumn, type Page } from './parquetPages';
 
 const MAGIC = new TextEncoder().encode('PAR1');

@@ -1,5 +1,5 @@
 /** The entry of a thread that `shareOut` starts for one pass. It is built as a file of its own. */
-import { openPass, perform, type JobReport, type OpenPass, type Pass, type Task } from './passWork';
+import { openPass, perform, type JobReport, type OpenPass, type Pass, type Task } from '../passWork';
 
 let opened: OpenPass | undefined;
 

@@ -1,12 +1,12 @@
-import { UserError, type Warning } from '../model/problems';
-import type { Run } from '../model/run';
-import type { Table } from '../model/table';
-import type { Namer } from '../names/namer';
-import type { JobPaths, MetricEntry } from '../results/index/format';
-import { readVerified } from '../results/index/indexFiles';
-import { readParquet, readRawFile, type RawFile } from '../results/index/readParquet';
-import type { Results } from '../results/results';
-import { digestIn, type IndexFolder } from './indexFolder';
+import { UserError, type Warning } from '../../model/problems';
+import type { Run } from '../../model/run';
+import type { Table } from '../../model/table';
+import type { Namer } from '../../names/namer';
+import type { JobPaths, MetricEntry } from '../../results/index/format';
+import { readVerified } from '../../results/index/indexFiles';
+import { readParquet, readRawFile, type RawFile } from '../../results/index/readParquet';
+import type { Results } from '../../results/results';
+import { digestIn, type IndexFolder } from '../indexFolder';
 import { RawPacker } from './rawPacker';
 import { RollupBuilder, type Rollups } from './rollupBuilder';
 

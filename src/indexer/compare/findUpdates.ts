@@ -1,12 +1,12 @@
 import { group, shuffle } from 'd3-array';
-import type { Warning } from '../model/problems';
-import { oldestFirst, type Run } from '../model/run';
-import { HOUR_MS } from '../model/units';
-import type { Pruned } from '../results/index/format';
-import { digestOf } from '../results/index/indexFiles';
-import { EVERY_RUN, type Results } from '../results/results';
-import type { StoredJob, StoredRun } from './storedJob';
-import type { RunUpdate } from './updateSegment';
+import type { Warning } from '../../model/problems';
+import { oldestFirst, type Run } from '../../model/run';
+import { HOUR_MS } from '../../model/units';
+import type { Pruned } from '../../model/retention';
+import { digestOf } from '../../results/index/indexFiles';
+import { EVERY_RUN, type Results } from '../../results/results';
+import type { StoredJob, StoredRun } from '../list/storedJob';
+import type { RunUpdate } from '../write/updateSegment';
 
 /** A run that ended this lately may still gain artifacts. Longer costs four requests a pass for each further run. */
 const RECENT_MS = 6 * HOUR_MS;

@@ -7,11 +7,11 @@ import {
   rootManifestSchema,
   safeName,
   type RootManifest,
-} from '../results/index/format';
-import { NewerFormat, parseIndexFile, readManifest } from '../results/index/indexFiles';
-import type { IndexFolder } from './indexFolder';
-import { readRunsFile } from './runsFile';
-import { guessName } from './salvage';
+} from '../../results/index/format';
+import { NewerFormat, parseIndexFile, readManifest } from '../../results/index/indexFiles';
+import type { IndexFolder } from '../indexFolder';
+import { readRunsFile } from '../runsFile';
+import { guessName } from '../list/looseFiles';
 
 /** The root manifest only lists the job folders, so any indexer can make it again, whatever state it is in. */
 export async function publishRoot(folder: IndexFolder, shards?: number): Promise<void> {

@@ -2,13 +2,13 @@
  * Finds runs in files that no manifest names: after an older manifest was put back, or one of format 1 was lost. Raw
  * files say whose rows they hold, and runs files and old segments hold the facts.
  */
-import { timeOfBuild, type Run } from '../model/run';
-import { safeName, segmentSchema } from '../results/index/format';
-import { DamagedFile, parseIndexFile, readVerified } from '../results/index/indexFiles';
-import { readRawFile } from '../results/index/readParquet';
-import type { IndexFolder } from './indexFolder';
-import { readRunsFile } from './runsFile';
-import { isArchive } from './segments';
+import { timeOfBuild, type Run } from '../../model/run';
+import { safeName, segmentSchema } from '../../results/index/format';
+import { DamagedFile, parseIndexFile, readVerified } from '../../results/index/indexFiles';
+import { readRawFile } from '../../results/index/readParquet';
+import type { IndexFolder } from '../indexFolder';
+import { readRunsFile } from '../runsFile';
+import { isArchive } from '../segments';
 import type { StoredJob } from './storedJob';
 
 const RAW_OF_FORMAT_1 = /\/raw\/([^/]+)\/run=([^/]+)\/\w+\.parquet$/;

@@ -1,7 +1,8 @@
-import type { Run } from '../model/run';
-import { rawPath, type JobPaths, type Pruned, type Segment } from '../results/index/format';
-import type { IndexFolder } from './indexFolder';
-import { rollupPaths, SEGMENT_RUNS } from './segments';
+import type { Run } from '../../model/run';
+import { type Pruned } from '../../model/retention';
+import { rawPath, type JobPaths, type Segment } from '../../results/index/format';
+import type { IndexFolder } from '../indexFolder';
+import { rollupPaths, SEGMENT_RUNS } from '../segments';
 import type { MetricPlan, RunPlan } from './updateMetric';
 
 /** Raw files under this size are merged. Larger would leave fewer files, and rewrite more bytes for each new run. */

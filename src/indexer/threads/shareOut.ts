@@ -3,9 +3,9 @@
  * so further threads first take the summaries and leave the indexing to this one.
  */
 import { EventEmitter, once } from 'node:events';
-import { messageOf } from '../model/problems';
-import type { ChosenJob } from './chooseJobs';
-import { perform, type JobReport, type OpenPass, type Task } from './passWork';
+import { messageOf } from '../../model/problems';
+import type { ChosenJob } from '../chooseJobs';
+import { perform, type JobReport, type OpenPass, type Task } from '../passWork';
 
 /**
  * The work that must wait, going by the tasks done so far, for further threads to start, and for them to index too.
@@ -78,7 +78,7 @@ export async function shareOut(
   }
 
   async function help(count: number): Promise<void> {
-    const { startThreads } = await import('./threads');
+    const { startThreads } = await import('./pool');
     const pool = startThreads('indexThread', { minThreads: count, maxThreads: count });
     const there = (task: Task): Promise<JobReport> =>
       pool.run({ task, pass }, { signal }).catch((error: unknown) => {

@@ -1,7 +1,7 @@
 import { pairs, sum } from 'd3-array';
-import type { Run } from '../model/run';
-import type { Table, ValueColumn } from '../model/table';
-import type { RawLayout } from '../results/index/format';
+import type { Run } from '../../model/run';
+import type { Table, ValueColumn } from '../../model/table';
+import type { RawLayout } from '../../results/index/format';
 import { writeParquet } from './writeParquet';
 
 /**

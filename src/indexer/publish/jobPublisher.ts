@@ -1,17 +1,11 @@
-import { UserError, type Warning } from '../model/problems';
-import { HOUR_MS } from '../model/units';
-import {
-  FORMAT_VERSION,
-  jobPaths,
-  type JobManifest,
-  type JobPaths,
-  type Pruned,
-  type Segment,
-} from '../results/index/format';
-import { digestOf, readSegment } from '../results/index/indexFiles';
-import type { IndexFolder } from './indexFolder';
-import { archiveOf, emptySegment, filesOf, isArchive, saveSealed, SEGMENT_RUNS } from './segments';
-import type { StoredJob } from './storedJob';
+import { UserError, type Warning } from '../../model/problems';
+import { HOUR_MS } from '../../model/units';
+import { type Pruned } from '../../model/retention';
+import { FORMAT_VERSION, jobPaths, type JobManifest, type JobPaths, type Segment } from '../../results/index/format';
+import { digestOf, readSegment } from '../../results/index/indexFiles';
+import type { IndexFolder } from '../indexFolder';
+import { archiveOf, emptySegment, filesOf, isArchive, saveSealed, SEGMENT_RUNS } from '../segments';
+import type { StoredJob } from '../list/storedJob';
 
 /** An unused file this young may be another indexer's work, or a reader's. Longer is safer, and holds more disk. */
 const UNUSED_GRACE_MS = 6 * HOUR_MS;

@@ -1,6 +1,6 @@
 import { gzipSync } from 'node:zlib';
-import type { Decision } from '../incidents/decisions';
-import { jobPaths } from '../results/index/format';
+import type { Decision } from '../../incidents/decisions';
+import { jobPaths } from '../../results/index/format';
 import {
   DECISIONS_FILE,
   decodeLines,
@@ -8,11 +8,11 @@ import {
   fleetHeaderSchema,
   fleetPath,
   SUMMARIES_FOLDER,
-} from '../results/index/summaryFile';
-import { shardOf, type Shard } from './chooseJobs';
-import type { IndexFolder } from './indexFolder';
-import { indexedJobs } from './publishRoot';
-import { basisOf, fits, openSummary, summaryHeaderOf } from './summary';
+} from '../../results/index/summaryFile';
+import { shardOf, type Shard } from '../chooseJobs';
+import type { IndexFolder } from '../indexFolder';
+import { indexedJobs } from './root';
+import { basisOf, fits, openSummary, summaryHeaderOf } from '../summary';
 
 /** A job whose verdicts compress to more costs its readers a request of its own, and the others nothing. */
 const LONGEST_LINE_BYTES = 64 * 1024;

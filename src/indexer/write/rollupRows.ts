@@ -1,4 +1,4 @@
-import { FURTHER_FOLDS, ROLLUP_KEYS } from '../results/index/format';
+import { FURTHER_FOLDS, ROLLUP_KEYS } from '../../results/index/format';
 import { writeParquet } from './writeParquet';
 
 export const VALUE_COLUMNS = { max: ['max'], folds: FURTHER_FOLDS } as const;

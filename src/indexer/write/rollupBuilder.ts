@@ -1,15 +1,15 @@
 import { groups, range } from 'd3-array';
-import { compareText } from '../model/labels';
-import { LIMITS, MOST_HELD_SERIES } from '../model/limits';
-import { seriesKey, type SeriesId } from '../model/series';
-import type { Table } from '../model/table';
-import type { Namer } from '../names/namer';
-import { catalogOf, FURTHER_FOLDS, ROLLUP_KEYS, type MetricEntry } from '../results/index/format';
-import type { ParquetFile } from '../results/index/readParquet';
-import { fold } from '../series/fold';
-import { numbersAt, seriesOf } from '../series/rollUp';
+import { compareText } from '../../model/labels';
+import { LIMITS, MOST_HELD_SERIES } from '../../model/limits';
+import { seriesKey, type SeriesId } from '../../model/series';
+import type { Table } from '../../model/table';
+import type { Namer } from '../../names/namer';
+import { catalogOf, FURTHER_FOLDS, ROLLUP_KEYS, type MetricEntry } from '../../results/index/format';
+import type { ParquetFile } from '../../results/index/readParquet';
+import { fold } from '../../series/fold';
+import { numbersAt, seriesOf } from '../../series/rollUp';
 import { KnownRows } from './knownRows';
-import { Numbering } from './numbering';
+import { Numbering } from '../numbering';
 import { meaningKey } from './rawPacker';
 import { RollupRows, VALUE_COLUMNS, type RollupKind } from './rollupRows';
 

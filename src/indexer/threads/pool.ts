@@ -1,7 +1,6 @@
 import { Tinypool, type Options } from 'tinypool';
+import { heapLimitMb } from './heapLimit';
 
-/** A thread that needs more is ended, and its task fails. Less refuses artifacts that are within the limits. */
-const HEAP_MB = 1_536;
 /** Larger spares collections, and is resident for the thread's whole life. */
 const YOUNG_HEAP_MB = 24;
 
@@ -11,7 +10,10 @@ export function startThreads(entry: 'indexThread' | 'serveThread', options: Opti
     filename: new URL(`./${entry}.mjs`, import.meta.url).href,
     // A thread that waits on atomics runs no timers, so it would hold its connections and garbage.
     useAtomics: false,
-    resourceLimits: { maxOldGenerationSizeMb: HEAP_MB, maxYoungGenerationSizeMb: YOUNG_HEAP_MB },
+    resourceLimits: {
+      maxOldGenerationSizeMb: heapLimitMb(process.constrainedMemory()),
+      maxYoungGenerationSizeMb: YOUNG_HEAP_MB,
+    },
     ...options,
   });
 }

@@ -1,9 +1,10 @@
-import type { Warning } from '../model/problems';
-import { isImported, type Run } from '../model/run';
-import { FORMAT_VERSION, rawPath, type MetricEntry, type Pruned, type Segment } from '../results/index/format';
+import type { Warning } from '../../model/problems';
+import { isImported, type Run } from '../../model/run';
+import { type Pruned } from '../../model/retention';
+import { FORMAT_VERSION, rawPath, type MetricEntry, type Segment } from '../../results/index/format';
 import { planMetric, type Member, type Planning } from './planMetric';
-import { saveRunsFile } from './runsFile';
-import { unsettled, type Salvaged } from './salvage';
+import { saveRunsFile } from '../runsFile';
+import { unsettled, type Salvaged } from '../list/looseFiles';
 import { updateMetric, type Indexing, type MetricPlan } from './updateMetric';
 
 /** A run that is new, or differs from what the index has. */

@@ -1,5 +1,6 @@
-import { warningsOfRun, type Warning } from '../model/problems';
-import type { Run } from '../model/run';
+import { warningsOfRun, type Warning } from '../../model/problems';
+import type { Run } from '../../model/run';
+import { type Pruned } from '../../model/retention';
 import {
   FORMAT_VERSION,
   jobManifestSchema,
@@ -7,13 +8,12 @@ import {
   rawPath,
   type JobManifest,
   type JobPaths,
-  type Pruned,
   type Segment,
-} from '../results/index/format';
-import { DamagedFile, digestOf, isMissing, parseIndexFile, readSegment } from '../results/index/indexFiles';
-import type { IndexFolder } from './indexFolder';
-import { readRunsFile } from './runsFile';
-import { emptySegment, filesOf, laterOf, rollupPaths, saveSealed, SEGMENT_RUNS } from './segments';
+} from '../../results/index/format';
+import { DamagedFile, digestOf, isMissing, parseIndexFile, readSegment } from '../../results/index/indexFiles';
+import type { IndexFolder } from '../indexFolder';
+import { readRunsFile } from '../runsFile';
+import { emptySegment, filesOf, laterOf, rollupPaths, saveSealed, SEGMENT_RUNS } from '../segments';
 
 /** What the indexer needs to know of an indexed run, without keeping its segment's series in memory. */
 export interface StoredRun {
