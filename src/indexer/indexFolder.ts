@@ -4,9 +4,11 @@ import { mkdir, open, rename, rm, rmdir, writeFile } from 'node:fs/promises';
 import { basename, dirname, extname, join } from 'node:path';
 import { lock } from 'proper-lockfile';
 import { messageOf, UserError } from '../model/problems';
+import { jobPaths } from '../results/index/format';
 import { digestOf } from '../results/index/indexFiles';
 import type { Storage } from '../storage/storage';
 import { directoryStorage } from '../node/directoryStorage';
+import { kindOfFile } from './segments';
 
 /** A lock is held for milliseconds, so one this old was left by a killed process. Longer stalls the next one. */
 const LOCK = { realpath: false, stale: 5_000, retries: { retries: 100, factor: 1, minTimeout: 200 } };
@@ -89,10 +91,15 @@ export class IndexFolder {
     return Date.now() - (unlessMissing(() => statSync(join(this.root, path)).mtimeMs) ?? NaN);
   }
 
-  /** Keeps a damaged file for whoever wants to look, under a name that nothing reads. */
-  async setAside(path: string): Promise<void> {
-    const file = join(this.root, path);
-    await this.writing(() => rename(file, `${file}.damaged`));
+  /** Gives a job's files that do not fit their digests a name that nothing reads, for whoever wants to look. */
+  async setAsideDamaged(job: string): Promise<string[]> {
+    const isDamaged = (path: string) =>
+      kindOfFile(path) && (this.revisionOf(path) ?? digestIn(path)) !== digestIn(path);
+    const damaged = this.filesIn(jobPaths(job).folder).filter(isDamaged);
+    for (const file of damaged.map((path) => join(this.root, path))) {
+      await this.writing(() => rename(file, `${file}.damaged`));
+    }
+    return damaged;
   }
 
   /** `successors` took these files' place. Their names reach the disk first, or a power cut could lose both. */
@@ -127,6 +134,11 @@ export class IndexFolder {
 
 /** The disk is full or refuses; other jobs would fare no better. */
 export class IndexWriteError extends UserError {}
+
+/** What a file is a draft of, or the file itself. A killed process leaves drafts behind. */
+export function withoutDraftEnding(path: string): string {
+  return path.replace(/\.[0-9a-f-]{36}\.tmp$/, '');
+}
 
 /** The digest that a data file is named after. */
 export function digestIn(path: string): string {

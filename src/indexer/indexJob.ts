@@ -1,19 +1,23 @@
+/**
+ * One job's share of a pass: list what the index and the source have, compare the two, write what is missing, and
+ * publish it. A first index, a refresh, an upgrade and a repair all go this way, since a damaged file is set aside and
+ * is then missing like any other.
+ */
 import { group, sum } from 'd3-array';
 import pRetry from 'p-retry';
 import type { Warning } from '../model/problems';
-import { type Pruned } from '../model/retention';
+import { laterOf } from '../model/retention';
 import { FORMAT_VERSION, jobPaths } from '../results/index/format';
-import { DamagedFile, digestOf, isMissing } from '../results/index/indexFiles';
-import { EVERY_RUN } from '../results/results';
-import { findUpdates, lookAgain, type Updates } from './compare/findUpdates';
-import { digestIn, type IndexFolder } from './indexFolder';
+import { DamagedFile, isMissing } from '../results/index/indexFiles';
+import { compare, isNew, unchanged, type Member } from './compare/members';
+import type { IndexFolder } from './indexFolder';
+import type { Indexing, Search } from './indexing';
+import { recall } from './list/quietJobs';
+import { listSource, outlineOf } from './list/sourceRuns';
+import { isExpired, readStoredJob, type StoredJob, type StoredSegment } from './list/storedJob';
 import { JobPublisher, Overtaken } from './publish/jobPublisher';
-import { recall } from './compare/quietJobs';
-import { salvage } from './list/looseFiles';
-import { laterOf, SEGMENT_RUNS } from './segments';
-import { readStoredJob, type StoredJob, type StoredRun } from './list/storedJob';
-import type { Indexing } from './write/updateMetric';
-import { updateSegment, type RunUpdate, type SegmentIndexing } from './write/updateSegment';
+import { SEGMENT_RUNS } from './segments';
+import { writeSegment } from './write/writeSegment';
 
 export interface JobCounts {
   job: string;
@@ -38,167 +42,138 @@ export interface JobOutcome extends JobCounts {
   inSource: boolean;
 }
 
-export interface JobIndexing extends Omit<Indexing, 'paths' | 'onRead'> {
-  verify?: boolean;
-  /** Runs that began before these times are dropped, or keep only their rollups. */
-  cutoffs?: Pruned;
+export interface JobIndexing extends Search {
   onProgress?(progress: { job: string; done: number; total: number }): void;
+}
+
+export async function indexJob(job: string, options: JobIndexing): Promise<JobOutcome> {
+  const { folder, verify } = options;
+  const setAside = verify ? await folder.setAsideDamaged(job) : [];
+  async function isSetAside(error: unknown): Promise<boolean> {
+    const files = error instanceof DamagedFile ? await folder.setAsideDamaged(job) : [];
+    setAside.push(...files);
+    return files.length > 0;
+  }
+  const outcome = await unlessDisturbed(folder, () => updateJob(job, options), isSetAside);
+  const damage = setAside.map((file) => ({ message: `The index file ${file} is damaged, and was set aside.`, file }));
+  return { ...outcome, warnings: [...damage, ...outcome.warnings] };
 }
 
 /** Each retry follows another indexer's publication, so few are needed; each waits a moment. */
 const RETRIES = { retries: 20, factor: 1, minTimeout: 100, randomize: true };
 
-const NOTHING_DONE = { added: 0, updated: 0, artifactsRead: 0, rebuilt: 0, pruned: 0, complete: true };
-
-/** Brings one job up to date, publishing each segment as it is done. It repairs whatever damage it meets. */
-export async function indexJob(job: string, options: JobIndexing): Promise<JobOutcome> {
-  const { folder, verify } = options;
-  const warnings = verify ? await setAsideDamaged(folder, job) : [];
-  return unlessDisturbed(folder, async () => {
-    try {
-      return await updateJob(job, options, [...warnings]);
-    } catch (error) {
-      const found = error instanceof DamagedFile ? await setAsideDamaged(folder, job) : [];
-      warnings.push(...found);
-      if (found.length === 0) {
-        throw error;
-      }
-      return updateJob(job, options, [...warnings]);
-    }
-  });
-}
-
 /** Starts `work` again whenever another indexer publishes the job, or merges a file that was there a moment ago. */
-export function unlessDisturbed<T>({ storage }: IndexFolder, work: () => Promise<T>): Promise<T> {
+export function unlessDisturbed<T>(
+  { storage }: IndexFolder,
+  work: () => Promise<T>,
+  isMended = async (_error: unknown) => false
+): Promise<T> {
+  const isGone = (error: Error) => isMissing(error) && error.message.startsWith(storage.address);
   return pRetry(work, {
     ...RETRIES,
-    shouldRetry: ({ error }) =>
-      error instanceof Overtaken || (isMissing(error) && error.message.startsWith(storage.address)),
+    shouldRetry: ({ error }) => error instanceof Overtaken || isGone(error) || isMended(error),
   });
 }
 
-/** To the rest of the pass a damaged file is then a missing one, which it knows how to replace. */
-async function setAsideDamaged(folder: IndexFolder, job: string): Promise<Warning[]> {
+async function updateJob(job: string, options: JobIndexing): Promise<JobOutcome> {
+  const { folder, namer, cutoffs, onProgress } = options;
+
+  // List. A job that was idle in the last pass is known by its outline, and is read only if something has changed.
+  const { quiet, remember } = recall(job, options);
+  let stored = quiet ? undefined : await readStoredJob(folder, job);
+  const outline = quiet ?? outlineOf(stored!, options);
+  const listing = await listSource(job, outline, options);
+  const counts = { job, runs: outline.runCount, added: 0, updated: 0, artifactsRead: 0, rebuilt: 0, pruned: 0 };
+  const inSource = listing.ids.size > 0;
+  if (quiet && listing.isQuiet) {
+    return { ...counts, complete: true, warnings: [], inSource };
+  }
+  stored ??= await readStoredJob(folder, job);
+
+  // Compare.
   const warnings: Warning[] = [];
-  for (const file of folder.filesIn(jobPaths(job).folder)) {
-    const digest = file.endsWith('.parquet') && digestIn(file);
-    const bytes = digest && folder.read(file);
-    if (bytes && digestOf(bytes) !== digest) {
-      await folder.setAside(file);
-      warnings.push({ message: `The index file ${file} is damaged, and was set aside.`, file });
-    }
-  }
-  return warnings;
-}
-
-export function isExpired(
-  { run, archived }: StoredRun,
-  { before = -Infinity, rawBefore = -Infinity }: Pruned
-): boolean {
-  return run.start < before || (run.start < rawBefore && archived.length > 0);
-}
-
-async function updateJob(job: string, options: JobIndexing, warnings: Warning[]): Promise<JobOutcome> {
-  const { folder, source, signal, namer, verify, cutoffs } = options;
-  const { quiet, remember } = (source && !verify && recall(folder, job, source, namer.fingerprint)) || {};
-  const cuts = laterOf(cutoffs, quiet?.pruned);
-  const glance = source && quiet && (await lookAgain(job, quiet.lookout, { source, signal, pruned: cuts }));
-  if (quiet && glance?.changed.length === 0 && !quiet.oldest.some((each) => isExpired(each, cuts))) {
-    return { job, runs: quiet.runCount, ...NOTHING_DONE, warnings, inSource: glance.listed > 0 };
-  }
-  const stored = await readStoredJob(folder, job);
-  const publisher = new JobPublisher(folder, job, stored);
-  const namesInSource = async () =>
-    (await source?.runs(job, EVERY_RUN, { signal, warn() {} }))?.flatMap(({ id, metrics }) => [id, ...metrics]) ?? [];
-  const salvaged = await salvage(folder, stored, namesInSource);
   const pruned = laterOf(cutoffs, stored.manifest.pruned);
-  const expired = [...stored.runs.values()].filter((each) => isExpired(each, pruned));
-  const found: Updates = source
-    ? await findUpdates(job, stored, { ...options, source, pruned, changed: glance?.changed })
-    : { updates: [], unindexed: stored.manifest.warnings, listed: 0 };
-
-  const updates = new Map<string, RunUpdate>(
-    salvaged.map((each) => [each.run.id, { id: each.run.id, salvaged: each }])
-  );
-  found.updates.forEach((update) => updates.set(update.id, { ...updates.get(update.id), ...update }));
-  const bySegment = group(updates.values(), ({ id }) => stored.runs.get(id)?.segment);
-  const newRuns = (bySegment.get(undefined) ?? []).sort((a, b) => startOf(a) - startOf(b));
-  const dropped = expired.filter(({ run }) => run.start < (pruned.before ?? -Infinity));
-  const outcome: JobOutcome = {
-    job,
-    runs: stored.runs.size + newRuns.length - dropped.length,
-    added: newRuns.length,
-    updated: updates.size - newRuns.length,
-    artifactsRead: 0,
-    rebuilt: 0,
-    pruned: expired.length,
-    complete: true,
-    warnings,
-    inSource: found.listed > 0,
-  };
-  warnings.push(...found.unindexed, ...remarksOn(stored, [...updates.values()]));
-
-  const total = sum(found.updates, ({ run }) => run?.metrics.length);
-  const indexing: SegmentIndexing = {
+  const indexing: Indexing = {
     ...options,
-    naming: namer.fingerprint,
     paths: jobPaths(job),
+    stored,
     pruned,
-    present: stored.present,
     warn: (warning) => void warnings.push(warning),
     onRead() {
-      outcome.artifactsRead++;
-      options.onProgress?.({ job, done: outcome.artifactsRead, total });
+      counts.artifactsRead++;
+      onProgress?.({ job, done: counts.artifactsRead, total });
     },
   };
-  // Half of a repair would show readers a history with a hole in it, and end alerts that are still firing.
-  const isRepair = stored.unreadable.length > 0 || stored.restored > 0 || salvaged.length > 0;
-  let isPending = isRepair || textOf(found.unindexed) !== textOf(stored.manifest.warnings);
-  // A retention's cutoffs move with the clock, and are recorded only when they have cut something.
-  const publish = () => publisher.publish(found.unindexed, laterOf(stored.manifest.pruned, expired[0] && pruned));
+  const changed = await compare(indexing, listing);
+  const total = sum(changed.values(), ({ due }) => due.length);
+  const others = [...stored.runs.values()].filter(({ run }) => !changed.has(run.id));
+  const members = [...others.map(unchanged), ...changed.values()].filter(
+    ({ run }) => run.start >= (pruned.before ?? -Infinity)
+  );
+  const expired = [...stored.runs.values()].filter((each) => isExpired(each, pruned));
+  const unindexed = listing.unindexed?.filter(({ run = '' }) => !stored.runs.has(run)) ?? stored.manifest.warnings;
+  warnings.push(...unindexed, ...remarksOn(stored, members));
 
+  // Write each segment that lacks something, and publish it. A repair is published whole: half of one would show
+  // readers a history with a hole in it, and end alerts that are still firing.
+  const publisher = new JobPublisher(
+    folder,
+    stored,
+    stored.segments.some(({ hasSecrets }) => hasSecrets)
+  );
+  // A retention's cutoffs move with the clock, and are recorded only when they have cut something.
+  const publish = () => publisher.publish(unindexed, laterOf(stored.manifest.pruned, expired[0] && pruned));
+  const bySegment = group(members, (member) => (isNew(member) ? undefined : member.had?.segment));
+  const arriving = (bySegment.get(undefined) ?? []).sort((a, b) => a.run.start - b.run.start);
+  const isRepair = stored.unreadable.length > 0 || arriving.some(({ had }) => had);
+  const due = new Set([...expired, ...Array.from(changed.values(), ({ had }) => had)].map((had) => had?.segment));
+  let isPending = isRepair || textOf(unindexed) !== textOf(stored.manifest.warnings);
   for (let index = 0; index <= publisher.headIndex; index++) {
-    const room = index === publisher.headIndex ? SEGMENT_RUNS - publisher.headRuns : 0;
-    const batch = [...(bySegment.get(index) ?? []), ...newRuns.splice(0, room)];
-    const { version, naming, isWhole } = stored.segments.at(index) ?? {};
-    const isStale = Boolean(naming) && (version !== FORMAT_VERSION || naming !== namer.fingerprint || !isWhole);
-    if (batch.length > 0 || isStale || expired.some(({ segment }) => segment === index)) {
-      const old = await publisher.segment(index);
-      const segment = await updateSegment(indexing, old, batch);
-      await publisher.stage(index, old, segment);
-      if (!isRepair) {
-        await publish();
-        isPending = false;
-      }
-      outcome.rebuilt += Number(isStale && old.runs.length > 0);
-      const touched = new Set(batch.map(({ id }) => id));
-      const own = [segment, ...segment.metrics].flatMap((part) => part.warnings);
-      warnings.push(...own.filter(({ run = '', transient }) => transient || touched.has(run)));
+    const old = stored.segments.at(index);
+    const staying = (old && bySegment.get(old)) ?? [];
+    const joining = arriving.splice(0, index === publisher.headIndex ? SEGMENT_RUNS - staying.length : 0);
+    const isStale = staying.length > 0 && !isUpToDate(old!, namer);
+    if (joining.length > 0 || isStale || (old && due.has(old))) {
+      await publisher.stage(index, await writeSegment(indexing, [...staying, ...joining]));
+      await (isRepair || publish());
+      isPending = isRepair;
+      counts.rebuilt += Number(isStale);
     }
   }
-  if (isPending) {
-    await publish();
-  }
+  await (isPending && publish());
   await publisher.sweep();
-  if (found.lookout && publisher.revision === stored.revision && updates.size + warnings.length === 0) {
-    remember?.(stored, found.lookout);
+
+  if (publisher.revision === stored.revision && warnings.length === 0) {
+    remember(outline);
   }
-  return { ...outcome, complete: !warnings.some(({ undelivered }) => undelivered) };
+  return {
+    ...counts,
+    runs: members.length,
+    added: members.filter(isNew).length,
+    updated: members.filter((member) => member.given && !isNew(member)).length,
+    pruned: expired.length,
+    complete: !warnings.some(({ undelivered }) => undelivered),
+    warnings,
+    inSource,
+  };
 }
 
-const startOf = ({ run, salvaged }: RunUpdate) => (run ?? salvaged?.run)?.start ?? 0;
+function isUpToDate({ version, naming, rules = [], isWhole, hasSecrets }: StoredSegment, namer: Indexing['namer']) {
+  const followsRules = naming === namer.fingerprint && rules.length === namer.rules.length;
+  return version === FORMAT_VERSION && followsRules && isWhole && !hasSecrets;
+}
 
 const textOf = (warnings: Warning[]) => JSON.stringify(warnings.map(({ message }) => message).sort());
 
 /** What a person would want to know of this pass, though no reader needs to. */
-function remarksOn({ manifest: { job }, runs, unreadable, restored }: StoredJob, updates: RunUpdate[]): Warning[] {
-  const recovered = restored + updates.filter(({ salvaged, id }) => salvaged && !runs.has(id)).length;
-  const hasResults = [...runs.values(), ...updates].some(({ run }) => run?.metrics.length);
-  const empty = updates.filter(({ run }) => hasResults && run?.result === 'success' && run.metrics.length === 0);
+function remarksOn({ manifest: { job }, unreadable }: StoredJob, members: Member[]): Warning[] {
+  const recovered = members.filter(({ had, given }) => had?.segment.isLoose && !given).length;
+  const hasResults = members.some(({ run }) => run.metrics.length > 0);
+  const empty = members.filter(({ given }) => hasResults && given?.result === 'success' && given.metrics.length === 0);
   return [
     ...unreadable.map((file) => ({ message: `The index file ${file} was damaged or missing, and is replaced.`, file })),
     ...(recovered > 0 ? [{ message: `${job}: ${recovered} runs were recovered from the index's own files.` }] : []),
-    ...empty.map(({ id }) => ({
+    ...empty.map(({ run: { id } }) => ({
       message: `Run ${id} of ${job} passed but has no results. Later passes look at it again.`,
       run: id,
     })),

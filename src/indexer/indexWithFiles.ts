@@ -1,6 +1,6 @@
 import { taggedJobs, type ConfigFiles } from '../node/readConfig';
 import { readDecisions } from '../node/triageFile';
-import type { Pass } from './passWork';
+import type { Pass } from './pass';
 import { writeIndex, type IndexOptions, type IndexSummary } from './writeIndex';
 
 export interface FileOptions extends Pick<ConfigFiles, 'prowConfig'> {

@@ -1,20 +1,22 @@
 import { sum } from 'd3-array';
-import { UserError } from '../model/problems';
-import type { Alias } from '../model/settings';
+import { configSchema } from '../model/config';
+import { UserError, type Warning } from '../model/problems';
+import { laterOf, type Pruned } from '../model/retention';
 import { createNamer } from '../names/namer';
-import { type Pruned } from '../model/retention';
 import { jobPaths, ROOT_MANIFEST, rootManifestSchema } from '../results/index/format';
 import { readManifest } from '../results/index/indexFiles';
 import { chooseJobs, underAliases } from './chooseJobs';
+import { unchanged } from './compare/members';
 import { DryFolder } from './dryFolder';
 import { IndexFolder } from './indexFolder';
-import { isExpired, unlessDisturbed } from './indexJob';
-import { JobPublisher } from './publish/jobPublisher';
+import { unlessDisturbed } from './indexJob';
+import { isExpired, readStoredJob, type StoredRun } from './list/storedJob';
+import { openPass, type Pass } from './pass';
 import { publishFleet } from './publish/fleet';
+import { JobPublisher } from './publish/jobPublisher';
 import { indexedJobs, publishRoot } from './publish/root';
-import { laterOf } from './segments';
-import { readStoredJob } from './list/storedJob';
-import { updateSegment } from './write/updateSegment';
+import { currentSummaries, renewBasis, sourcesOf, updateSummary } from './publish/summaries';
+import { writeSegment } from './write/writeSegment';
 
 export interface PruneOptions extends Pruned {
   /** Names or aliases, with `*` as a wildcard; none means every job. */
@@ -28,60 +30,83 @@ export interface Removed {
   files: number;
   /** Less those of the files that took their place. */
   bytes: number;
+  warnings: Warning[];
 }
 
 /** Drops old runs, or their raw rows, and records the times so that no later pass brings them back. */
 export async function pruneIndex(
   out: string,
   options: PruneOptions,
-  { aliases }: { aliases: Alias[] } = { aliases: [] }
-): Promise<Removed & { warnings: [] }> {
+  settings: Pass['settings'] = configSchema.parse({})
+): Promise<Removed> {
   const folder = options.dryRun ? new DryFolder(out) : new IndexFolder(out);
   const root = await readManifest(folder.storage, ROOT_MANIFEST, rootManifestSchema);
   if (!root) {
     throw new UserError(`${out} holds no index: there is no ${ROOT_MANIFEST}.`);
   }
-  const { jobs, unknown } = chooseJobs(underAliases(await indexedJobs(folder), aliases), options, out);
+  const { jobs, unknown } = chooseJobs(underAliases(await indexedJobs(folder), settings.aliases), options, out);
   if (unknown.length > 0) {
     throw new UserError(`${unknown[0].message} Nothing was pruned.`);
   }
   // A time in the future would keep out runs that have yet to happen.
   const [before, rawBefore] = [options.before, options.rawBefore].map((time) => time && Math.min(time, Date.now()));
 
-  const removed: Removed = { runs: 0, files: 0, bytes: 0 };
+  const summaries = currentSummaries(folder);
+  const removed: Removed = { runs: 0, files: 0, bytes: 0, warnings: [] };
+  /** For each job that has changed, whether it lost whole runs. */
+  const changed = new Map<string, boolean>();
   for (const job of new Set(jobs.flatMap(({ chosen }) => chosen))) {
     const sizes = () => new Map(folder.filesIn(jobPaths(job).folder).map((file) => [file, folder.sizeOf(file)]));
     const had = sizes();
-    removed.runs += await unlessDisturbed(folder, () => pruneJob(folder, job, { before, rawBefore }));
+    const { expired, dropped } = await unlessDisturbed(folder, () => pruneJob(folder, job, { before, rawBefore }));
     const has = sizes();
+    removed.runs += expired;
     removed.files += [...had.keys()].filter((file) => !has.has(file)).length;
     removed.bytes += sum(had.values()) - sum(has.values());
+    if (expired > 0) {
+      changed.set(job, dropped > 0);
+    }
   }
-  if (removed.runs > 0 && !options.dryRun) {
-    await publishRoot(folder, root.shards);
-    // The pruned jobs' summaries no longer fit, and drop out until the next pass.
-    await publishFleet(folder);
+  if (changed.size === 0 || options.dryRun) {
+    return removed;
   }
-  return { ...removed, warnings: [] };
+
+  const judging = await openPass({ out, settings });
+  for (const header of summaries.filter((each) => sourcesOf(each).some((job) => changed.has(job)))) {
+    const job = { name: header.job, sources: sourcesOf(header) };
+    if (!job.sources.some((name) => changed.get(name))) {
+      await renewBasis(folder, header);
+    } else if (header.key === judging.key) {
+      await updateSummary(job, judging);
+    } else {
+      const message =
+        'The index was judged under other settings, so readers judge the pruned jobs themselves until its next pass. Give prune the same --config as index.';
+      removed.warnings = [{ code: 'slow-index', message }];
+    }
+  }
+  await publishRoot(folder, root.shards);
+  await publishFleet(folder);
+  return removed;
 }
 
-async function pruneJob(folder: IndexFolder, job: string, cutoffs: Pruned): Promise<number> {
+async function pruneJob(folder: IndexFolder, job: string, cutoffs: Pruned) {
   const stored = await readStoredJob(folder, job);
   const pruned = laterOf(cutoffs, stored.manifest.pruned);
-  const expired = [...stored.runs.values()].filter((each) => isExpired(each, pruned));
-  const due = new Set(expired.map(({ segment }) => segment));
+  const runs = [...stored.runs.values()].filter(({ segment }) => !segment.isLoose);
+  const expired = runs.filter((each) => isExpired(each, pruned));
   // A repair needs the naming rules and the source, and may need the very rows that are to go.
-  if (stored.unreadable.length > 0 || [...due].some((index) => !stored.segments[index].isWhole)) {
+  if (stored.unreadable.length > 0 || expired.some(({ segment }) => !segment.isWhole)) {
     throw new UserError(`Files of ${job} are damaged or missing. Run "perftrends index" to repair it, then prune.`);
   }
-  const publisher = new JobPublisher(folder, job, stored, true);
-  const indexing = { folder, paths: jobPaths(job), present: stored.present, pruned, onRead() {}, warn() {} };
-  for (const index of due) {
-    const old = await publisher.segment(index);
+  const stays = ({ run }: StoredRun) => run.start >= (pruned.before ?? -Infinity);
+  const publisher = new JobPublisher(folder, stored, true);
+  for (const segment of new Set(expired.map((each) => each.segment))) {
     // Nothing is named again, so the rollups keep whatever rules made them.
-    const segment = await updateSegment({ ...indexing, naming: old.naming, namer: createNamer([]) }, old, []);
-    await publisher.stage(index, old, segment);
+    const namer = { ...createNamer(segment.rules ?? []), fingerprint: segment.naming };
+    const indexing = { folder, paths: jobPaths(job), namer, stored, pruned, onRead() {}, warn() {} };
+    const members = runs.filter((each) => each.segment === segment && stays(each)).map(unchanged);
+    await publisher.stage(stored.segments.indexOf(segment), await writeSegment(indexing, members));
     await publisher.publish(stored.manifest.warnings, pruned);
   }
-  return expired.length;
+  return { expired: expired.length, dropped: expired.filter((each) => !stays(each)).length };
 }

@@ -6,10 +6,11 @@ import type { Warning } from '../model/problems';
 import type { StorageOptions } from '../node/openStorage';
 import { cutoffsOf } from '../model/retention';
 import { chooseJobs, underAliases, type Failure, type JobChoice } from './chooseJobs';
+import { claimFolder } from './claimFolder';
 import { IndexWriteError } from './indexFolder';
 import type { JobCounts, JobIndexing, JobOutcome } from './indexJob';
 import { shareOut } from './threads/shareOut';
-import { openPass, type JobReport, type Pass } from './passWork';
+import { openPass, type JobReport, type Pass } from './pass';
 import { publishDecisions, publishFleet } from './publish/fleet';
 import { indexedJobs, publishRoot } from './publish/root';
 
@@ -41,6 +42,7 @@ export async function writeIndex(
 ): Promise<IndexSummary> {
   const { endpoint, verify, signal, onProgress, shard, repo, decisions, threads = 1 } = options;
   const cutoffs = cutoffsOf(settings.retention);
+  await claimFolder(out, source);
   const opened = {
     ...(await openPass({ source, out, settings, endpoint, verify, cutoffs, repo })),
     signal,

@@ -1,3 +1,4 @@
+import { max } from 'd3-array';
 import * as z from 'zod';
 import { parseTime } from './parseTime';
 import { UserError } from './problems';
@@ -10,6 +11,10 @@ export const prunedSchema = z.object({
   rawBefore: z.number().optional(),
 });
 export type Pruned = z.output<typeof prunedSchema>;
+
+export function laterOf(a: Pruned = {}, b: Pruned = {}): Pruned {
+  return { before: max([a, b], ({ before }) => before), rawBefore: max([a, b], ({ rawBefore }) => rawBefore) };
+}
 
 /** Whoever writes `6m` for an age mostly means months, and six minutes would delete everything. `1h30m` is clear. */
 function unambiguous(typed: string): string {

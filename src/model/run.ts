@@ -26,10 +26,18 @@ export interface Run {
   revision: string;
   /** Digests of its files, where its id is made from them and so changes when the earliest comes or goes. */
   files?: string[];
-  /** What the run states of its date and commit, where its id is only a place that the next run may be written to. */
+  /**
+   * What the run states of its date and commit, where its id is only a place that the next run may be written to. An
+   * index tells a later run in one place from the first by `@` and an edition at the end of its id.
+   */
   edition?: string;
   /** Finished and read whole: it need never be looked at again. */
   final?: boolean;
+}
+
+/** The id that the source gave a run. */
+export function idInSource({ id, edition }: Pick<Run, 'id' | 'edition'>): string {
+  return edition && id.endsWith(`@${edition}`) ? id.slice(0, -edition.length - 1) : id;
 }
 
 /** Starts the revision of a run that an index took from another tool. The run's own files know better. */

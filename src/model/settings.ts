@@ -23,7 +23,7 @@ const aliasSchema = z.strictObject({
 });
 export type Alias = z.output<typeof aliasSchema>;
 
-const namingRuleSchema = z.strictObject({
+export const namingRuleSchema = z.strictObject({
   name: text,
   /** RE2. Finds the volatile part of a name. */
   pattern,

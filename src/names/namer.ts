@@ -31,6 +31,8 @@ export interface Explanation {
 export interface Namer {
   /** Changes whenever the rules do, so that anything derived from names can be cached under it. */
   fingerprint: string;
+  /** The user's. */
+  rules: NamingRule[];
   /** Takes the name of a pod, of a node, or `pod/container`. */
   explain(name: string): Explanation;
   /** Throws a `UserError` if that makes too many series. */
@@ -65,6 +67,7 @@ export function createNamer(userRules: NamingRule[]): Namer {
         nodeGroup,
       ]),
     ]),
+    rules: userRules,
     explain(value) {
       const name = read(value.trim(), 'unknown');
       const role = isControlPlane(name.component ?? '') ? 'control-plane' : 'nodes';

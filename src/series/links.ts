@@ -1,4 +1,4 @@
-import type { Run } from '../model/run';
+import { idInSource, type Run } from '../model/run';
 import type { Settings } from '../model/settings';
 
 /** A run as answers give it: with the link that the settings ask for. */
@@ -6,7 +6,7 @@ export function linked(run: Run, { runUrl }: Settings): Run {
   if (runUrl === undefined) {
     return run;
   }
-  const link = runUrl.replace(/\{(job|run)\}/g, (_, part) => encodePath(part === 'job' ? run.job : run.id));
+  const link = runUrl.replace(/\{(job|run)\}/g, (_, part) => encodePath(part === 'job' ? run.job : idInSource(run)));
   return { ...run, link };
 }
 

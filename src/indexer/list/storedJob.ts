@@ -1,153 +1,184 @@
-import { warningsOfRun, type Warning } from '../../model/problems';
+/** What the index has of a job: the runs that its manifest names, and those that only loose files still hold. */
+import { isDeepStrictEqual } from 'node:util';
+import { UserError, warningsOfRun, type Warning } from '../../model/problems';
+import { laterOf, type Pruned } from '../../model/retention';
 import type { Run } from '../../model/run';
-import { type Pruned } from '../../model/retention';
+import { withoutSecrets } from '../../model/secrets';
 import {
   FORMAT_VERSION,
   jobManifestSchema,
   jobPaths,
   rawPath,
   type JobManifest,
-  type JobPaths,
   type Segment,
 } from '../../results/index/format';
-import { DamagedFile, digestOf, isMissing, parseIndexFile, readSegment } from '../../results/index/indexFiles';
+import { DamagedFile, digestOf, parseIndexFile, readSegment } from '../../results/index/indexFiles';
 import type { IndexFolder } from '../indexFolder';
-import { readRunsFile } from '../runsFile';
-import { emptySegment, filesOf, laterOf, rollupPaths, saveSealed, SEGMENT_RUNS } from '../segments';
+import { emptySegment, filesOf, isArchive, rollupPaths } from '../segments';
+import { looseRows, looseSegments } from './looseFiles';
 
-/** What the indexer needs to know of an indexed run, without keeping its segment's series in memory. */
+/** A segment's series stay on the disk until they are needed, so that memory does not grow with history. */
+export interface StoredSegment extends Pick<Segment, 'version' | 'naming' | 'rules' | 'reader'> {
+  load(): Promise<Segment>;
+  files: string[];
+  /** None of its files is gone. */
+  isWhole: boolean;
+  /** An earlier release wrote it, and masked nothing. */
+  hasSecrets: boolean;
+  /** The manifest does not name it. */
+  isLoose: boolean;
+}
+
 export interface StoredRun {
   run: Run;
-  /** Counted through the sealed segments and on to the head. */
-  segment: number;
+  segment: StoredSegment;
   /** Its own. */
   warnings: Warning[];
-  /** Metrics whose raw rows are there. */
-  archived: string[];
+  /** For each metric whose raw rows are there, their file. */
+  raw: Map<string, string>;
   /** Metrics whose download failed, or whose files in the index are gone. */
   retry: string[];
   /** Something was wrong with it or with one of its artifacts. */
   flawed: boolean;
-}
-
-export interface StoredSegment extends Pick<Segment, 'version' | 'naming' | 'reader'> {
-  /** None of its files is gone. */
-  isWhole: boolean;
+  /** The index has a part of it that the source has lost. */
+  outlived: boolean;
 }
 
 export interface StoredJob {
-  /** As it should be: without the segments that cannot be read, and with those that were restored. */
+  /** Without the segments that are gone. */
   manifest: JobManifest;
   /** Of the manifest's file; nothing where there is none. */
   revision?: string;
-  /** The manifest or segments that are damaged or gone. */
+  /** The manifest if it is damaged, and the segments that are gone. */
   unreadable: string[];
-  /** Runs that came back with a restored segment. */
-  restored: number;
-  runs: Map<string, StoredRun>;
+  /** Those of the manifest: the sealed ones, and then the head. */
   segments: StoredSegment[];
+  runs: Map<string, StoredRun>;
   /** Every file in the job's folder. */
   present: Set<string>;
-  /** Those that the manifest does not need. */
-  unused: Set<string>;
 }
 
-/** Walks a job's segments, one at a time. */
+export function isExpired({ run, raw }: StoredRun, { before = -Infinity, rawBefore = -Infinity }: Pruned): boolean {
+  return run.start < before || (run.start < rawBefore && raw.size > 0);
+}
+
+/** A run that is read again if the source ever lists it. */
+export function unsettled(run: Run): Run {
+  return { ...run, revision: '', final: false };
+}
+
 export async function readStoredJob(folder: IndexFolder, job: string): Promise<StoredJob> {
   const paths = jobPaths(job);
   const bytes = folder.read(paths.manifest);
   const present = new Set(folder.filesIn(paths.folder));
-  const unreadable: string[] = [];
-  async function ifSound<T>(path: string, read: () => T | Promise<T>): Promise<T | undefined> {
-    try {
-      return await read();
-    } catch (error) {
-      if (!(error instanceof DamagedFile) && !isMissing(error)) {
-        throw error;
-      }
-      unreadable.push(path);
-      return undefined;
-    }
+  const found = bytes && manifestIn(bytes, paths.manifest);
+  if (found && found.job !== job) {
+    throw new UserError(`This file system cannot tell the jobs "${job}" and "${found.job}" apart.`);
   }
-
-  const blank: JobManifest = { version: FORMAT_VERSION, job, sealed: [], head: emptySegment(), warnings: [] };
-  const manifest =
-    (bytes && (await ifSound(paths.manifest, () => parseIndexFile(bytes, paths.manifest, jobManifestSchema)))) ?? blank;
+  const named = found?.sealed.map(({ digest }) => paths.segment(digest)) ?? [];
+  const unreadable = bytes && !found ? [paths.manifest] : named.filter((file) => !present.has(file));
+  const sealed = found?.sealed.filter((_, index) => present.has(named[index])) ?? [];
+  const manifest: JobManifest = { version: FORMAT_VERSION, job, head: emptySegment(), warnings: [], ...found, sealed };
   const stored: StoredJob = {
-    manifest: { ...manifest, sealed: [] },
+    manifest,
     revision: bytes && digestOf(bytes),
     unreadable,
-    restored: 0,
-    runs: new Map(),
     segments: [],
+    runs: new Map(),
     present,
-    unused: new Set([...present].filter((path) => path !== paths.manifest)),
   };
-  for (const sealed of manifest.sealed) {
-    const segment = await ifSound(paths.segment(sealed.digest), () => readSegment(folder.storage, job, sealed.digest));
-    if (segment) {
-      noteSealed(stored, sealed, segment);
-    }
+
+  for (const { digest } of sealed) {
+    const load = () => readSegment(folder.storage, job, digest);
+    stored.segments.push(note(stored, await load(), { load, files: [paths.segment(digest)], isLoose: false }));
   }
-  await restoreSegments(folder, stored);
-  note(stored, stored.manifest.head);
+  stored.segments.push(note(stored, manifest.head, { load: async () => manifest.head, files: [], isLoose: false }));
+
+  const used = new Set(stored.segments.flatMap(({ files }) => files));
+  const loose = [...present].filter((file) => !used.has(file));
+  // Old segments and rollups linger for readers, and hold nothing new while the rest is in order.
+  if (!found || unreadable.length > 0 || loose.some(isArchive)) {
+    await noteLoose(folder, stored, loose);
+  }
   return stored;
 }
 
-/** Takes back each segment of which only its runs file is left, unless the manifest has some of its runs. */
-async function restoreSegments(folder: IndexFolder, stored: StoredJob): Promise<void> {
-  const { manifest } = stored;
-  const paths = jobPaths(manifest.job);
-  const spare = [...stored.unused].filter(
-    (path) => /\/runs\/\w+\.parquet$/.test(path) && path !== paths.runsFile(manifest.head.runsFile ?? '')
-  );
-  for (const path of spare.sort((a, b) => folder.ageOf(a) - folder.ageOf(b))) {
-    const { segment, pruned } = await readRunsFile(folder, path);
-    const recorded: Pruned = (manifest.pruned = laterOf(pruned, manifest.pruned));
-    const isKnown = ({ id }: Run) => stored.runs.has(id) || manifest.head.runs.some((run) => run.id === id);
-    if (!segment.runs.some(isKnown) && segment.runs.some(({ start }) => start >= (recorded.before ?? -Infinity))) {
-      stored.restored += segment.runs.length;
-      if (manifest.head.runs.length === 0 && segment.runs.length < SEGMENT_RUNS) {
-        manifest.head = segment;
-      } else {
-        noteSealed(stored, await saveSealed(folder, paths, segment), segment);
-      }
+function manifestIn(bytes: Uint8Array, path: string): JobManifest | undefined {
+  try {
+    return parseIndexFile(bytes, path, jobManifestSchema);
+  } catch (error) {
+    if (error instanceof DamagedFile) {
+      return undefined;
     }
+    throw error;
   }
 }
 
-function noteSealed(stored: StoredJob, sealed: JobManifest['sealed'][number], segment: Segment): void {
-  stored.manifest.sealed.push(sealed);
-  stored.unused.delete(jobPaths(stored.manifest.job).segment(sealed.digest));
-  note(stored, segment);
+/** Adds those of a segment's runs that are not known yet. */
+function note(stored: StoredJob, content: Segment, place: Pick<StoredSegment, 'load' | 'files' | 'isLoose'>) {
+  const { version, naming, rules, reader, metrics } = content;
+  const paths = jobPaths(stored.manifest.job);
+  const files = [...place.files, ...filesOf(content, paths)];
+  const isGone = (file: string) => !stored.present.has(file);
+  const isWhole = !files.some(isGone);
+  const segment: StoredSegment = { ...place, version, naming, rules, reader, files, isWhole, hasSecrets: false };
+  content.runs.forEach((asStored, position) => {
+    const run = withoutSecrets(asStored);
+    segment.hasSecrets ||= !isDeepStrictEqual(run, asStored);
+    const warnings = warningsOfRun(content.warnings, run.id);
+    // Format 1 did not record it, so any of its runs may have.
+    const outlived = content.outlived?.includes(run.id) ?? true;
+    const each: StoredRun = {
+      run,
+      segment,
+      warnings,
+      raw: new Map(),
+      retry: [],
+      flawed: warnings.length > 0,
+      outlived,
+    };
+    for (const entry of metrics) {
+      const troubles = warningsOfRun(entry.warnings, run.id);
+      const file = rawPath(paths, content, entry, position);
+      const isLost = !isWhole && (file ? [file] : rollupPaths(entry.rollups, paths)).some(isGone);
+      if (isLost || troubles.some(({ transient }) => transient)) {
+        each.retry.push(entry.name);
+      }
+      if (file && !isLost) {
+        each.raw.set(entry.name, file);
+      }
+      each.flawed ||= troubles.length > 0;
+    }
+    if (!stored.runs.has(run.id)) {
+      stored.runs.set(run.id, each);
+    }
+  });
+  return segment;
 }
 
-function note(stored: StoredJob, segment: Segment): void {
-  const { naming, reader, version, metrics } = segment;
-  const paths: JobPaths = jobPaths(stored.manifest.job);
-  const files = filesOf(segment, paths);
-  files.forEach((file) => stored.unused.delete(file));
-  const isWhole = files.every((file) => stored.present.has(file));
-  const isGone = (file: string | undefined) => file !== undefined && !stored.present.has(file);
-  segment.runs.forEach((run, position) => {
-    const own = warningsOfRun(segment.warnings, run.id);
-    const [archived, retry]: string[][] = [[], []];
-    let flawed = own.length > 0;
-    for (const entry of metrics) {
-      const warnings = warningsOfRun(entry.warnings, run.id);
-      const hasRaw = Boolean(entry.raw[position]);
-      const isLost =
-        !isWhole &&
-        (hasRaw ? isGone(rawPath(paths, segment, entry, position)) : rollupPaths(entry.rollups, paths).some(isGone));
-      if (isLost || warnings.some(({ transient }) => transient)) {
-        retry.push(entry.name);
-      }
-      if (hasRaw && !isLost) {
-        archived.push(entry.name);
-      }
-      flawed ||= warnings.length > 0;
+/** A kill leaves such files, and so does a manifest that was lost or put back. The newest copy of a thing counts. */
+async function noteLoose(folder: IndexFolder, stored: StoredJob, files: string[]): Promise<void> {
+  const { manifest, runs } = stored;
+  const ages = new Map(files.map((file) => [file, folder.ageOf(file)]));
+  const newestFirst = files.toSorted((a, b) => Number(ages.get(a)) - Number(ages.get(b)));
+  for await (const { content, pruned, load } of looseSegments(folder, newestFirst)) {
+    manifest.pruned = laterOf(pruned, manifest.pruned);
+    note(stored, content, { load, files: [], isLoose: true });
+  }
+  const { before = -Infinity, rawBefore = -Infinity } = manifest.pruned ?? {};
+  const names = [...runs.values()].flatMap(({ run }) => [run.id, ...run.metrics]);
+  for await (const { id, start, metric, file } of looseRows(folder, newestFirst, names)) {
+    if (!runs.has(id)) {
+      const bare: Run = { job: manifest.job, id, start, result: 'unknown', metadata: {}, metrics: [], revision: '' };
+      const content = { ...emptySegment(), runs: [bare] };
+      note(stored, content, { load: async () => content, files: [], isLoose: true });
     }
-    stored.runs.set(run.id, { run, segment: stored.segments.length, warnings: own, archived, retry, flawed });
-  });
-  stored.segments.push({ version, naming, reader, isWhole });
+    const each = runs.get(id)!;
+    if (!each.raw.has(metric) && (each.segment.isLoose || each.run.start >= Math.max(before, rawBefore))) {
+      each.raw.set(metric, file);
+      each.run = { ...unsettled(each.run), metrics: [...new Set([...each.run.metrics, metric])].sort() };
+      each.segment.isWhole = false;
+    }
+  }
+  [...runs.values()].forEach(({ run, segment }) => segment.isLoose && run.start < before && runs.delete(run.id));
 }

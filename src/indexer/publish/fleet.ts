@@ -7,12 +7,13 @@ import {
   encodeLines,
   fleetHeaderSchema,
   fleetPath,
-  SUMMARIES_FOLDER,
+  summaryPath,
 } from '../../results/index/summaryFile';
 import { shardOf, type Shard } from '../chooseJobs';
 import type { IndexFolder } from '../indexFolder';
 import { indexedJobs } from './root';
-import { basisOf, fits, openSummary, summaryHeaderOf } from '../summary';
+import { openSummary } from '../summary';
+import { currentSummaries } from './summaries';
 
 /** A job whose verdicts compress to more costs its readers a request of its own, and the others nothing. */
 const LONGEST_LINE_BYTES = 64 * 1024;
@@ -37,22 +38,16 @@ export async function publishFleet(folder: IndexFolder, own?: Shard): Promise<vo
 async function publishShard(folder: IndexFolder, { index, count }: Shard): Promise<void> {
   const path = fleetPath(index, count);
   async function ifChanged(): Promise<Uint8Array | undefined> {
-    const files = folder.filesIn(SUMMARIES_FOLDER).filter((file) => file.endsWith('.gz'));
-    const current = files.sort().flatMap((file) => {
-      const header = summaryHeaderOf(folder, file);
-      const sources = header?.basis.map(([job]) => job) ?? [];
-      const isOurs = header && shardOf(header.job, count) === index;
-      return isOurs && fits(header, { ...header, basis: basisOf(folder, sources) }) ? { file, header } : [];
-    });
+    const current = currentSummaries(folder).filter(({ job }) => shardOf(job, count) === index);
     const jobs = (await indexedJobs(folder)).filter((job) => folder.sizeOf(jobPaths(job).manifest) >= 0);
-    const header = { jobs, summaries: current.map(({ header: { job, key, digest } }) => ({ job, key, digest })) };
+    const header = { jobs, summaries: current.map(({ job, key, digest }) => ({ job, key, digest })) };
     const before = decodeLines(folder.read(path), fleetHeaderSchema);
     const { version: _, digest: __, ...listed } = before?.header ?? {};
     if (JSON.stringify(listed) === JSON.stringify(header) && before?.lines()) {
       return undefined;
     }
-    const lines = current.map(({ file, header: { digest } }) => {
-      const summary = openSummary(folder.read(file));
+    const lines = current.map(({ job, digest }) => {
+      const summary = openSummary(folder.read(summaryPath(job)));
       const line = (summary?.header.digest === digest && summary.lines()?.[0]) || '';
       return line.length > LONGEST_LINE_BYTES && gzipSync(line).length > LONGEST_LINE_BYTES ? '' : line;
     });

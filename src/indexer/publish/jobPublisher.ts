@@ -1,16 +1,14 @@
 import { UserError, type Warning } from '../../model/problems';
+import type { Pruned } from '../../model/retention';
 import { HOUR_MS } from '../../model/units';
-import { type Pruned } from '../../model/retention';
 import { FORMAT_VERSION, jobPaths, type JobManifest, type JobPaths, type Segment } from '../../results/index/format';
-import { digestOf, readSegment } from '../../results/index/indexFiles';
-import type { IndexFolder } from '../indexFolder';
-import { archiveOf, emptySegment, filesOf, isArchive, saveSealed, SEGMENT_RUNS } from '../segments';
+import { digestOf } from '../../results/index/indexFiles';
+import { withoutDraftEnding, type IndexFolder } from '../indexFolder';
 import type { StoredJob } from '../list/storedJob';
+import { emptySegment, filesOf, isArchive, kindOfFile, SEGMENT_RUNS } from '../segments';
 
 /** An unused file this young may be another indexer's work, or a reader's. Longer is safer, and holds more disk. */
 const UNUSED_GRACE_MS = 6 * HOUR_MS;
-
-const OWN_FILE = /\/[0-9a-f]{16}\.(json|parquet)$|\.tmp$/;
 
 /** Another indexer published this job meanwhile, so this one's view of it is out of date. */
 export class Overtaken extends UserError {
@@ -26,28 +24,27 @@ export class JobPublisher {
   private readonly paths: JobPaths;
   private readonly sealed: Array<JobManifest['sealed'][number] | undefined>;
   private head: Segment;
-  /** Since the manifest was last replaced: files that it is to name, and files that go when it has. */
-  private readonly named = new Set<string>();
-  private readonly superseded = new Set<string>();
+  /** For each segment, the files that it needs. */
+  private readonly files: string[][];
+  /** Since the manifest was last replaced: files that it is to name, and files that they take the place of. */
+  private staged: string[] = [];
+  private superseded: string[] = [];
 
   /**
    * Raw rows that have moved go at once: SQL over the folder would count them twice, and readers know to ask again.
-   * Rollups and segments stay for a while, for readers that hold an older manifest, unless `freesSpace`.
+   * Rollups and segments stay for a while, for readers that hold an older manifest, unless `keepsNothing`.
    */
   constructor(
     private readonly folder: IndexFolder,
-    private readonly job: string,
     private readonly stored: StoredJob,
-    private readonly freesSpace = false
+    private readonly keepsNothing: boolean
   ) {
-    const { manifest, revision } = stored;
-    if (manifest.job !== job) {
-      throw new UserError(`This file system cannot tell the jobs "${job}" and "${manifest.job}" apart.`);
-    }
-    this.paths = jobPaths(job);
+    const { manifest, revision, segments } = stored;
+    this.paths = jobPaths(manifest.job);
     this.revision = revision;
     this.sealed = [...manifest.sealed];
     this.head = manifest.head;
+    this.files = segments.map(({ files }) => files);
   }
 
   /** Segments are numbered through the sealed ones and on to the head. */
@@ -55,43 +52,34 @@ export class JobPublisher {
     return this.sealed.length;
   }
 
-  get headRuns(): number {
-    return this.head.runs.length;
-  }
-
-  async segment(index: number): Promise<Segment> {
-    const sealed = this.sealed[index];
-    return sealed ? readSegment(this.folder.storage, this.job, sealed.digest) : this.head;
-  }
-
-  /** Puts a segment in the place of `old`, for the next `publish`. */
-  async stage(index: number, old: Segment, segment: Segment): Promise<void> {
-    const { paths, superseded, named } = this;
-    const formerFile = this.sealed[index] ? [paths.segment(this.sealed[index].digest)] : [];
-    const former = this.freesSpace ? [...filesOf(old, paths), ...formerFile] : archiveOf(old, paths);
-    former.forEach((file) => superseded.add(file));
-    filesOf(segment, paths).forEach((file) => named.add(file));
+  /** Puts a segment in the place of the one at `index`, for the next `publish`. */
+  async stage(index: number, segment: Segment): Promise<void> {
+    const files = filesOf(segment, this.paths);
+    const starts = segment.runs.map(({ start }) => start);
     const isHead = index === this.headIndex;
-    if (isHead && segment.runs.length < SEGMENT_RUNS) {
+    if (isHead && starts.length < SEGMENT_RUNS) {
       this.head = segment;
-    } else if (segment.runs.length === 0) {
+    } else if (starts.length === 0) {
       this.sealed[index] = undefined;
     } else {
-      const sealed = (this.sealed[index] = await saveSealed(this.folder, paths, segment));
-      named.add(paths.segment(sealed.digest));
+      const digest = await this.folder.save(this.paths.segment, Buffer.from(JSON.stringify(segment)));
+      files.push(this.paths.segment(digest));
+      this.sealed[index] = { digest, from: Math.min(...starts), to: Math.max(...starts) };
       this.head = isHead ? emptySegment(segment) : this.head;
     }
+    this.superseded = this.superseded.concat(this.files[index] ?? []);
+    this.staged = this.staged.concat((this.files[index] = files));
   }
 
   async publish(warnings: Warning[], pruned: Pruned): Promise<void> {
-    const { job, head, named, folder, paths, stored } = this;
+    const { head, folder, paths, stored } = this;
+    const { job } = stored.manifest;
     const sealed = this.sealed.filter((each) => each !== undefined);
     const manifest: JobManifest = { version: FORMAT_VERSION, job, sealed, head, warnings, pruned };
     const bytes = Buffer.from(JSON.stringify(manifest));
-    const dropped = await this.unshared([...this.superseded].filter((file) => !named.has(file)));
     await this.unlessOvertaken(async () => {
       // Another indexer takes what no manifest names for rubbish.
-      if ([...named].some((file) => Number.isNaN(folder.sizeOf(file)))) {
+      if (this.staged.some((file) => Number.isNaN(folder.sizeOf(file)))) {
         throw new Overtaken(job);
       }
       const damaged = stored.unreadable.includes(paths.manifest) && folder.read(paths.manifest);
@@ -100,38 +88,38 @@ export class JobPublisher {
       }
       await folder.replace(paths.manifest, bytes);
       this.revision = digestOf(bytes);
-      await folder.remove(dropped, [...named, paths.manifest]);
+      const due = this.unused(this.superseded).filter((file) => this.keepsNothing || isArchive(file));
+      await folder.remove(due, [...this.staged, paths.manifest]);
     });
-    named.forEach((file) => stored.unused.delete(file));
-    named.clear();
-    this.superseded.clear();
+    [this.staged, this.superseded] = [[], []];
   }
 
-  /** Removes files that were already unused when this pass began. Call it once all that they held is in the manifest. */
+  /** Removes our own files that were loose when the pass began. Call it once all that they held is in the manifest. */
   async sweep(): Promise<void> {
-    const { folder, stored, paths } = this;
-    const due = [...stored.unused].filter(
-      (file) => OWN_FILE.test(file) && (isArchive(file) || folder.ageOf(file) >= UNUSED_GRACE_MS)
+    const { folder, stored, paths, keepsNothing } = this;
+    const used = new Set(stored.segments.flatMap(({ files }) => files));
+    const isOurs = (file: string) => kindOfFile(file) !== undefined || file === paths.manifest;
+    const due = this.unused([...stored.present]).filter(
+      (file) =>
+        !used.has(file) &&
+        isOurs(withoutDraftEnding(file)) &&
+        (keepsNothing || isArchive(file) || folder.ageOf(file) >= UNUSED_GRACE_MS)
     );
     if (due.length > 0 && this.revision !== undefined) {
-      const kept = folder.filesIn(paths.folder).filter((file) => !stored.unused.has(file));
-      await this.unlessOvertaken(() => folder.remove(due, kept));
+      await this.unlessOvertaken(() => folder.remove(due, [...this.files.flat(), paths.manifest]));
     }
   }
 
-  /** A rollup does not name its runs, so two segments with the same numbers have one file. */
-  private async unshared(files: string[]): Promise<string[]> {
-    const left = new Set(files);
-    for (let index = 0; index <= this.headIndex && files.some((file) => !isArchive(file)); index++) {
-      filesOf(await this.segment(index), this.paths).forEach((file) => left.delete(file));
-    }
-    return [...left];
+  /** A rollup does not name its runs, so a file that one segment has left may still be another's. */
+  private unused(files: string[]): string[] {
+    const needed = new Set([...this.files.flat(), this.paths.manifest]);
+    return files.filter((file) => !needed.has(file));
   }
 
   private unlessOvertaken(action: () => Promise<void>): Promise<void> {
     return this.folder.locked(this.paths.manifest, async () => {
       if (this.folder.revisionOf(this.paths.manifest) !== this.revision) {
-        throw new Overtaken(this.job);
+        throw new Overtaken(this.stored.manifest.job);
       }
       await action();
     });

@@ -1,6 +1,6 @@
-import * as z from 'zod';
 import {
   FORMAT_VERSION,
+  jobManifestSchema,
   jobPaths,
   JOBS_FOLDER,
   ROOT_MANIFEST,
@@ -8,9 +8,10 @@ import {
   safeName,
   type RootManifest,
 } from '../../results/index/format';
-import { NewerFormat, parseIndexFile, readManifest } from '../../results/index/indexFiles';
+import { NewerFormat, readManifest } from '../../results/index/indexFiles';
 import type { IndexFolder } from '../indexFolder';
 import { readRunsFile } from '../runsFile';
+import { kindOfFile } from '../segments';
 import { guessName } from '../list/looseFiles';
 
 /** The root manifest only lists the job folders, so any indexer can make it again, whatever state it is in. */
@@ -33,30 +34,24 @@ export async function publishRoot(folder: IndexFolder, shards?: number): Promise
   }
 }
 
-/** Every job that has a folder in the index, even one whose manifest is gone. */
+/** Every job that has a folder in the index, even one whose manifest is gone. Other people's folders are none. */
 export async function indexedJobs(folder: IndexFolder): Promise<string[]> {
-  const jobs: string[] = [];
+  const root = await readManifest(folder.storage, ROOT_MANIFEST, rootManifestSchema).catch(() => undefined);
+  const published = new Map(root?.jobs.map((job) => [safeName(job), job]));
+  const jobs: Array<string | undefined> = [];
   for (const name of (await folder.storage.list(JOBS_FOLDER)).folders) {
-    // A folder has its job's name, unless that name was unsafe in a path.
-    jobs.push(safeName(name) === name ? name : await jobIn(folder, name));
+    jobs.push(published.get(name) ?? (await jobIn(folder, name)));
   }
-  return jobs.sort();
+  return jobs.filter((job) => job !== undefined).sort();
 }
 
-async function jobIn(folder: IndexFolder, name: string): Promise<string> {
+/** A folder has its job's name, unless that name was unsafe in a path. */
+async function jobIn(folder: IndexFolder, name: string): Promise<string | undefined> {
   const path = `${JOBS_FOLDER}/${name}`;
-  const json = <Schema extends z.ZodType>(file: string, schema: Schema) =>
-    parseIndexFile(folder.read(file) ?? new Uint8Array(), file, schema);
-  const witnesses = [
-    async () => json(ROOT_MANIFEST, rootManifestSchema).jobs.find((job) => safeName(job) === name),
-    async () => json(`${path}/manifest.json`, z.object({ job: z.string() })).job,
-    async () => (await readRunsFile(folder, folder.filesIn(`${path}/runs`)[0] ?? path)).job,
-  ];
-  for (const witness of witnesses) {
-    const job = await witness().catch(() => undefined);
-    if (job !== undefined) {
-      return job;
-    }
-  }
-  return guessName(name);
+  const files = folder.filesIn(path).filter(kindOfFile);
+  const runsFile = files.find((file) => kindOfFile(file) === 'runs');
+  const witness =
+    (await readManifest(folder.storage, `${path}/manifest.json`, jobManifestSchema).catch(() => undefined)) ??
+    (runsFile ? await readRunsFile(folder, runsFile).catch(() => undefined) : undefined);
+  return witness?.job ?? (files.length > 0 ? guessName(name) : undefined);
 }

@@ -4,19 +4,18 @@ import { LIMITS, MOST_HELD_SERIES } from '../../model/limits';
 import { seriesKey, type SeriesId } from '../../model/series';
 import type { Table } from '../../model/table';
 import type { Namer } from '../../names/namer';
-import { catalogOf, FURTHER_FOLDS, ROLLUP_KEYS, type MetricEntry } from '../../results/index/format';
+import { catalogOf, ROLLUP_KEYS, VALUE_COLUMNS, type RollupKind, type MetricRollups } from '../../results/index/format';
 import type { ParquetFile } from '../../results/index/readParquet';
 import { fold } from '../../series/fold';
 import { numbersAt, seriesOf } from '../../series/rollUp';
+import type { FoldedRow } from '../list/foldedRows';
 import { KnownRows } from './knownRows';
 import { Numbering } from '../numbering';
 import { meaningKey } from './rawPacker';
-import { RollupRows, VALUE_COLUMNS, type RollupKind } from './rollupRows';
+import { RollupRows } from './rollupRows';
 
 /** With fewer runs, a series that only one has may just be new. */
 const RUNS_TO_TELL_STRAYS = 3;
-
-export type Rollups = Pick<MetricEntry, 'labels' | 'quantities' | 'series' | 'rollups'>;
 
 /** Gathers the rollups of one metric over one segment. Runs are positions in that segment. */
 export class RollupBuilder {
@@ -27,18 +26,16 @@ export class RollupBuilder {
   private numbers = new Map<string, number>();
   private readonly meanings = new Numbering<string>();
   private names: KnownRows;
-  /** Runs that have rows, and of those the ones whose carried rows are out of date. */
+  /** Runs that have rows. */
   private readonly runs = new Set<number>();
-  private readonly replaced = new Set<number>();
-  private carried = { max: 0, folds: 0 };
 
   constructor(private readonly namer: Namer) {
     this.names = new KnownRows(namer);
   }
 
-  /** Takes over an earlier file's rows, before any `add`. `moved` gives each run's new position, or -1 to drop it. */
-  carry(entry: MetricEntry, kind: RollupKind, file: ParquetFile, moved: number[]): void {
-    const catalog = catalogOf(entry);
+  /** Takes over an earlier file's rows. `moved` gives each run's new position, or -1 to leave it out. */
+  carry(from: MetricRollups, kind: RollupKind, file: ParquetFile, moved: number[]): void {
+    const catalog = catalogOf(from);
     const numbers: number[] = [];
     const [series, runs, samples] = ROLLUP_KEYS.map((name) => file.column(name));
     const values = VALUE_COLUMNS[kind].map((name) => file.column(name));
@@ -49,18 +46,22 @@ export class RollupBuilder {
         this.runs.add(run);
         rows.push((numbers[series[row]] ??= this.numberOf(catalog[series[row]].id)), run, samples[row]);
         for (let column = 0; column < values.length; column++) {
-          rows.set(column, values[column][row]);
+          rows.set(column, values[column][row] ?? NaN);
         }
       }
     }
-    this.carried[kind] = rows.length;
   }
 
-  /** Names and folds a run, in place of what was carried for it. It gives the numbers that `rollUp` gives. */
-  add(run: number, tables: Table[]): void {
-    if (this.runs.has(run)) {
-      this.replaced.add(run);
+  addFolded({ id, run, sample, folds }: FoldedRow): void {
+    this.runs.add(run);
+    for (const kind of folds.count > 1 ? (['max', 'folds'] as const) : (['max'] as const)) {
+      this.rows[kind].push(this.numberOf(id), run, sample);
+      VALUE_COLUMNS[kind].forEach((how, column) => this.rows[kind].set(column, folds[how]));
     }
+  }
+
+  /** Names and folds a run. It gives the numbers that `rollUp` gives. */
+  add(run: number, tables: Table[]): void {
     this.runs.add(run);
     tables.forEach((table, sample) => {
       this.membersIn(table).forEach((members, series) => this.push(series, run, sample, members));
@@ -71,21 +72,19 @@ export class RollupBuilder {
   }
 
   /** `save` stores a file and gives its digest. */
-  async finish(save: (bytes: Uint8Array) => Promise<string>): Promise<Rollups> {
+  async finish(save: (bytes: Uint8Array) => Promise<string>): Promise<MetricRollups> {
     if (this.series.length > LIMITS.series && this.runs.size >= RUNS_TO_TELL_STRAYS) {
       this.dropStrays(LIMITS.series, 1);
-    } else if (this.replaced.size > 0) {
-      this.retain(() => true);
     }
     const presence = this.presence();
     const order = range(this.series.length).sort((a, b) => compareText(this.series[a].key, this.series[b].key));
     const labels = new Numbering<SeriesId['labels']>();
-    const quantities = new Numbering<MetricEntry['quantities'][number]>();
-    const series = order.map((number): MetricEntry['series'][number] => {
+    const quantities = new Numbering<MetricRollups['quantities'][number]>();
+    const series = order.map((number): MetricRollups['series'][number] => {
       const { labels: own, stat, unit, better } = this.series[number].id;
       return [labels.numberOf(own), quantities.numberOf({ stat, unit, better }), presence.hexOf(number)];
     });
-    const rollups: MetricEntry['rollups'] = [];
+    const rollups: MetricRollups['rollups'] = [];
     for (const [unit, places] of groups(order.keys(), (place) => this.series[order[place]].id.unit)) {
       const numbers = new Int32Array(order.length).fill(-1);
       places.forEach((place) => (numbers[order[place]] = place));
@@ -121,22 +120,21 @@ export class RollupBuilder {
     max.set(0, typeof members === 'number' ? members : fold(members, 'max'));
     if (typeof members !== 'number' && members.length > 1) {
       folds.push(series, run, sample);
-      FURTHER_FOLDS.forEach((how, column) => folds.set(column, fold(members, how)));
+      VALUE_COLUMNS.folds.forEach((how, column) => folds.set(column, fold(members, how)));
     }
   }
 
   private numberOf(id: SeriesId): number {
     const key = seriesKey(id);
     const number = this.numbers.get(key) ?? this.series.length;
-    // The later id wins, since a mended reader may know a direction that the carried one lacks.
-    this.series[number] = { id, key };
+    // Carried rows come last, and a mended reader may know a direction that they lack.
+    this.series[number] ??= { id, key };
     this.numbers.set(key, number);
     return number;
   }
 
   /** Drops the series that the fewest runs have, and no more than `mostRuns`: first those of the run with the most. */
   private dropStrays(limit: number, mostRuns: number): void {
-    this.retain(() => true);
     const presence = this.presence();
     const dropped = new Set<number>();
     const candidates = groups(
@@ -157,26 +155,13 @@ export class RollupBuilder {
     this.retain((series) => !dropped.has(series));
   }
 
-  /** Keeps the current rows of some series, and forgets every series that is left without a row. */
+  /** Keeps the rows of some series, and forgets the others. */
   private retain(keep: (series: number) => boolean): void {
     const before = this.series;
-    const renumbered = new Int32Array(before.length).fill(-1);
     [this.series, this.numbers] = [[], new Map()];
     this.names = new KnownRows(this.namer);
-    for (const kind of ['max', 'folds'] as const) {
-      const rows = this.rows[kind];
-      let carried = 0;
-      rows.retain((row) => {
-        const [series, isCarried] = [rows.seriesAt(row), row < this.carried[kind]];
-        if (!keep(series) || (isCarried && this.replaced.has(rows.runAt(row)))) {
-          return -1;
-        }
-        carried += Number(isCarried);
-        return renumbered[series] >= 0 ? renumbered[series] : (renumbered[series] = this.numberOf(before[series].id));
-      });
-      this.carried[kind] = carried;
-    }
-    this.replaced.clear();
+    const renumbered = before.map(({ id }, series) => (keep(series) ? this.numberOf(id) : -1));
+    Object.values(this.rows).forEach((rows) => rows.retain(renumbered));
   }
 
   /** Which runs have each series. */

@@ -1,8 +1,5 @@
-import { FURTHER_FOLDS, ROLLUP_KEYS } from '../../results/index/format';
+import { ROLLUP_KEYS, VALUE_COLUMNS, type RollupKind } from '../../results/index/format';
 import { writeParquet } from './writeParquet';
-
-export const VALUE_COLUMNS = { max: ['max'], folds: FURTHER_FOLDS } as const;
-export type RollupKind = keyof typeof VALUE_COLUMNS;
 
 const KEYS = ROLLUP_KEYS.length;
 
@@ -44,11 +41,11 @@ export class RollupRows {
     this.values[(this.length - 1) * this.width + column] = value;
   }
 
-  /** Keeps the rows for which `renumber` gives a series, and not -1. */
-  retain(renumber: (row: number) => number): void {
+  /** Keeps the rows of the series to which `renumbered` gives a number, and not -1. */
+  retain(renumbered: number[]): void {
     let kept = 0;
     for (let row = 0; row < this.length; row++) {
-      const series = renumber(row);
+      const series = renumbered[this.seriesAt(row)];
       if (series >= 0) {
         this.keys.copyWithin(KEYS * kept, KEYS * row, KEYS * (row + 1));
         this.values.copyWithin(this.width * kept, this.width * row, this.width * (row + 1));

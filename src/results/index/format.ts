@@ -6,6 +6,7 @@ import * as z from 'zod';
 import { fingerprint } from '../../model/fingerprint';
 import { prunedSchema } from '../../model/retention';
 import { seriesKey, type Fold, type SeriesId } from '../../model/series';
+import { namingRuleSchema } from '../../model/settings';
 import { labelsSchema, quantitySchema, runSchema, warningSchema } from '../schemas';
 
 export const FORMAT_VERSION = 2;
@@ -26,13 +27,9 @@ export const rootManifestSchema = z.object({
 });
 export type RootManifest = z.output<typeof rootManifestSchema>;
 
-/** One metric over the runs of a segment. */
-const metricEntrySchema = z
+/** The named and folded series of one metric over some runs. */
+const metricRollupsSchema = z
   .object({
-    name: z.string(),
-    /** For each run of the segment, the raw file that holds its rows; null where it has none, or no longer. */
-    raw: z.array(digest.nullable()),
-    warnings: z.array(warningSchema),
     labels: z.array(labelsSchema),
     quantities: z.array(quantitySchema),
     /** Positions in `labels` and `quantities`, and in hex a bit for each run that has the series. */
@@ -44,6 +41,31 @@ const metricEntrySchema = z
     ({ series, labels, quantities }) => series.every(([set, kind]) => set < labels.length && kind < quantities.length),
     'A series points past its labels'
   );
+export type MetricRollups = z.output<typeof metricRollupsSchema>;
+
+const namingShape = {
+  /** The fingerprint of the naming rules that made the rollups. */
+  naming: z.string(),
+  /** The user's share of those rules. */
+  rules: z.array(namingRuleSchema).optional(),
+};
+
+/** Rollups under earlier naming rules, kept for runs that have no raw rows to be named from again. */
+const originalSchema = metricRollupsSchema.safeExtend({
+  ...namingShape,
+  /** For each position in these rollups, the run's id; null where it no longer needs them. */
+  runs: z.array(z.string().nullable()),
+});
+export type Original = z.output<typeof originalSchema>;
+
+/** One metric over the runs of a segment. */
+const metricEntrySchema = metricRollupsSchema.safeExtend({
+  name: z.string(),
+  /** For each run of the segment, the raw file that holds its rows; null where it has none, or no longer. */
+  raw: z.array(digest.nullable()),
+  warnings: z.array(warningSchema),
+  originals: z.array(originalSchema).optional(),
+});
 export type MetricEntry = z.output<typeof metricEntrySchema>;
 
 export interface CatalogSeries {
@@ -54,7 +76,7 @@ export interface CatalogSeries {
 }
 
 /** An entry's series, in the order by which its rollup files number them. */
-export function catalogOf(entry: MetricEntry): CatalogSeries[] {
+export function catalogOf(entry: MetricRollups): CatalogSeries[] {
   return entry.series.map(([labels, quantity, presence]) => {
     const { stat, unit, better } = entry.quantities[quantity];
     const id = { labels: entry.labels[labels], stat, unit, better };
@@ -78,8 +100,7 @@ export const segmentSchema = z.object({
   reader: z.string().optional(),
   /** Its runs as Parquet, with a second copy of the segment. */
   runsFile: digest.optional(),
-  /** The fingerprint of the naming rules that made the rollups. */
-  naming: z.string(),
+  ...namingShape,
   runs: z.array(runSchema),
   /** Ids of the runs of which the index has a part that the source has lost. */
   outlived: z.array(z.string()).optional(),
@@ -121,8 +142,12 @@ export type RawLayout = z.output<typeof rawLayoutSchema>;
 
 /** Every rollup file starts with these columns: positions in the entry's series and the segment's runs, and a table. */
 export const ROLLUP_KEYS = ['series', 'run', 'sample'] as const;
-/** The columns of a `folds` file, which has rows only for series with several members. */
-export const FURTHER_FOLDS = ['mean', 'median', 'p90', 'min', 'sum', 'count'] as const satisfies Fold[];
+/** The further columns of each kind of rollup file. A `folds` file has rows only for series with several members. */
+export const VALUE_COLUMNS = {
+  max: ['max'],
+  folds: ['mean', 'median', 'p90', 'min', 'sum', 'count'],
+} as const satisfies Record<string, Fold[]>;
+export type RollupKind = keyof typeof VALUE_COLUMNS;
 
 /** Users' text as one path segment. Text that is unsafe in a path or a URL gains a digest, to stay unique. */
 export function safeName(text: string): string {

@@ -83,7 +83,11 @@ export function indexRollups(
         copy(maxFile, (row) => (fold === 'count' ? 1 : maxima[row]));
         if (foldsFile) {
           const values = foldsFile.column(fold);
-          copy(foldsFile, (row) => values[row]);
+          copy(foldsFile, (row) => values[row] ?? NaN);
+          // A median of series that were joined after their raw rows had gone is not known.
+          if (values.includes(null as never)) {
+            targets.forEach((target) => target && forgetUnknown(target));
+          }
         }
       })
     );
@@ -116,4 +120,8 @@ export function indexRollups(
       return [...byKey.values()];
     },
   };
+}
+
+function forgetUnknown({ samples }: SampledSeries): void {
+  samples.forEach((ofRun, position) => ofRun?.some(Number.isNaN) && delete samples[position]);
 }

@@ -9,15 +9,13 @@ import { openSource } from '../node/openSource';
 import type { StorageOptions } from '../node/openStorage';
 import { jobPaths } from '../results/index/format';
 import { indexResults } from '../results/index/indexResults';
-import { summaryPath } from '../results/index/summaryFile';
 import type { ImportTarget, Results } from '../results/results';
-import { createEngine, type Engine } from '../series/engine';
-import type { Job } from '../series/jobs';
+import { createEngine } from '../series/engine';
 import type { ChosenJob, Failure } from './chooseJobs';
 import { IndexFolder, IndexWriteError } from './indexFolder';
 import { indexJob, type JobIndexing, type JobOutcome } from './indexJob';
 import { readStoredJob } from './list/storedJob';
-import { basisOf, fits, hasCandidates, summarise, summaryHeaderOf } from './summary';
+import { updateSummary, type Judging } from './publish/summaries';
 
 /** Each artifact is read once, so only the small ones that had to be opened to learn their metric are worth keeping. */
 const CACHE_BYTES = 256 * 1024;
@@ -35,16 +33,11 @@ export interface Pass extends StorageOptions, Pick<JobIndexing, 'verify' | 'cuto
 }
 
 /** A pass, as one thread has opened it. */
-export interface OpenPass extends Pick<JobIndexing, 'signal' | 'onProgress'> {
+export interface OpenPass extends Judging, Pick<JobIndexing, 'onProgress'> {
   pass: Pass;
   source?: Results;
   /** Of jobs that the source knows by other names than the index does. */
   renamed?: Map<string, string>;
-  /** Over the index. */
-  engine: Engine;
-  /** Its `findingsKey`. */
-  key: string;
-  folder: IndexFolder;
 }
 
 export interface JobReport {
@@ -53,13 +46,6 @@ export interface JobReport {
   warnings: Warning[];
   /** Why the index cannot be written, which ends the pass. */
   unwritable?: string;
-}
-
-/** A job is first indexed, and then summarised. */
-export interface Task {
-  job: ChosenJob;
-  /** The outcome of the first step, once that is done. */
-  indexed?: JobReport;
 }
 
 export async function openPass(pass: Pass): Promise<OpenPass> {
@@ -82,11 +68,10 @@ function importTarget(folder: IndexFolder, { aliases }: Settings): ImportTarget 
   };
 }
 
-/** Whatever goes wrong with one job costs only that job. */
-export async function perform({ job, indexed }: Task, opened: OpenPass): Promise<JobReport> {
+/** Indexes a job under each of its names, and judges it. Whatever goes wrong with one job costs only that job. */
+export async function perform(job: ChosenJob, opened: OpenPass): Promise<JobReport> {
   const { pass, engine, folder, source, signal, onProgress } = opened;
-  const { cutoffs, verify } = pass;
-  const report: JobReport = indexed ?? { outcomes: [], failures: [], warnings: [] };
+  const report: JobReport = { outcomes: [], failures: [], warnings: [] };
   async function attempt(name: string, work: () => Promise<unknown>): Promise<void> {
     try {
       await (report.unwritable ?? work());
@@ -99,12 +84,17 @@ export async function perform({ job, indexed }: Task, opened: OpenPass): Promise
       }
     }
   }
-  const indexing = { folder, source, signal, onProgress, cutoffs, verify, namer: engine.namer };
-  if (!indexed) {
-    for (const name of job.chosen) {
-      await attempt(name, async () => report.outcomes.push(await indexJob(name, indexing)));
-    }
-    return report;
+  const indexing = {
+    folder,
+    source,
+    signal,
+    onProgress,
+    cutoffs: pass.cutoffs,
+    verify: pass.verify,
+    namer: engine.namer,
+  };
+  for (const name of job.chosen) {
+    await attempt(name, async () => report.outcomes.push(await indexJob(name, indexing)));
   }
   await attempt(job.name, async () => {
     let verdicts = await updateSummary(job, opened);
@@ -118,20 +108,4 @@ export async function perform({ job, indexed }: Task, opened: OpenPass): Promise
     report.warnings.push(...(verdicts?.warnings.filter(({ code }) => code === 'no-candidates') ?? []));
   });
   return report;
-}
-
-/** Gives the verdicts where they had to be worked out. Those of a job that could not be judged whole are not stored. */
-async function updateSummary(job: Job, { folder, engine, key, signal }: OpenPass, isDue = false) {
-  const [path, basis] = [summaryPath(job.name), basisOf(folder, job.sources)];
-  const header = summaryHeaderOf(folder, path);
-  const isCurrent = header && fits(header, { job: job.name, key, basis }) && (await hasCandidates(header, engine));
-  if (basis.length === 0 || (isCurrent && !isDue)) {
-    return undefined;
-  }
-  const fresh = { ...engine, results: indexResults(folder.storage) };
-  const { bytes, verdicts } = await summarise(fresh, job, { key, basis }, signal);
-  if (verdicts.failures.length === 0) {
-    await folder.replace(path, bytes);
-  }
-  return verdicts;
 }
