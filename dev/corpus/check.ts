@@ -29,4 +29,4 @@ if (dir === undefined) {
   process.exit(2);
 }
 print("perf-dash's numbers", await checkPerfDashNumbers(join(dir, 'logs'), join(dir, 'perfdash')));
-print('Loose files', checkLooseFiles(join(dir, 'loose')));
+print('Loose files', await checkLooseFiles(join(dir, 'loose')));

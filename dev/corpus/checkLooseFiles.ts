@@ -9,12 +9,12 @@ import { Tally } from './tally';
 /** Marks of a result, found without the readers, so that passing one over counts as a failure. */
 const LOOKS_LIKE_RESULT = /"(dataItems|perc\d+|quantileName|elapsedTime|Mem|buckets)"|^Benchmark\S+\s+\d+\s+\d/im;
 
-export function checkLooseFiles(dir: string): Tally {
+export async function checkLooseFiles(dir: string): Promise<Tally> {
   const tally = new Tally();
   for (const path of filesUnder(dir)) {
     const bytes = readFileSync(join(dir, path));
     try {
-      const outcome = outcomeOf(bytes, basename(path));
+      const outcome = await outcomeOf(bytes, basename(path));
       if (outcome.startsWith('passed over') && LOOKS_LIKE_RESULT.test(bytes.toString())) {
         throw new Error(`It looks like a result, but was ${outcome}.`);
       }
@@ -26,17 +26,17 @@ export function checkLooseFiles(dir: string): Tally {
   return tally;
 }
 
-function outcomeOf(bytes: Uint8Array, name: string): string {
+async function outcomeOf(bytes: Uint8Array, name: string): Promise<string> {
   const described = describeFile(name);
   if ('passedOver' in described) {
     return `passed over by name: ${described.passedOver}`;
   }
   try {
-    const { tables, problems } = readArtifact(bytes, name);
+    const { contents, problems } = await readArtifact(bytes, name);
     if (problems.length > 0) {
       throw new Error(problems.join(' '));
     }
-    return tables.length > 0 ? 'read' : 'read: the producer measured nothing';
+    return contents.some(({ tables }) => tables.length > 0) ? 'read' : 'read: the producer measured nothing';
   } catch (error) {
     if (error instanceof UnknownShape) {
       return 'passed over by content: in no result format';

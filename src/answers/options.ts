@@ -7,6 +7,7 @@ import type { Warning } from '../model/problems';
 import { migrateQuery, type Query } from '../model/query';
 import { FOLDS } from '../model/series';
 import { SENSITIVITIES, typedFilter } from '../model/settings';
+import { typedFraction } from '../model/typed';
 import { reporting } from '../model/validate';
 import { createContext, type Engine, type QueryScope } from '../series/engine';
 import { selectRuns } from '../series/selectRuns';
@@ -53,13 +54,6 @@ const runCount = numeric
   .refine((text) => /^[1-9]\d*$/.test(text) && +text <= LIMITS.runs, `Give a whole number from 1 to ${LIMITS.runs}`)
   .transform(Number);
 
-const fraction = numeric
-  .refine(
-    (text) => /^\d*\.?\d+\s*%?$/.test(text) && !(+text > 1),
-    'Give a percentage such as 5%, or a fraction up to 1 such as 0.05'
-  )
-  .transform((text) => parseFloat(text) / (text.endsWith('%') ? 100 : 1));
-
 const JOB_HELP = 'a job or its alias, with * as a wildcard';
 const METRIC_HELP = "a metric, or perf-dash's Category/Name";
 
@@ -91,7 +85,7 @@ export const seriesOptions = {
 
 export const detectionOptions = {
   sensitivity: flag('<level>', 'how little evidence a change needs', z.enum(SENSITIVITIES).optional()),
-  minSize: flag('<size>', 'the smallest change to report: 5% or 0.05', fraction.optional()),
+  minSize: flag('<size>', 'the smallest change to report: 5% or 0.05', typedFraction.optional()),
 };
 
 export const triageOption = { triage: flag('<file>', "the YAML file of people's decisions", z.string().optional()) };

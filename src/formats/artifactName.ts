@@ -12,6 +12,9 @@ export type FileDescription =
       stem: string;
     };
 
+/** kube-burner's summary of a run, as a file and as a metric. */
+export const JOB_SUMMARY = 'jobSummary';
+
 /** Not even for a reader of `*.json`. Matched without `.gz`. */
 const NEVER_RESULTS: Array<[RegExp, string]> = [
   [/^\.|^(thumbs\.db|desktop\.ini)$/i, 'a hidden file'],
@@ -30,6 +33,8 @@ const NEIGHBOURS: Array<[RegExp, string]> = [
   [/^(?!GenericPrometheusQuery|.*\.json$).*Profile/, 'a profile'],
   [/^junit/i, 'a JUnit report'],
   [/_failedpods_/i, 'a dump of failed pods'],
+  [/^PodPeriodicCommand[-_]/, 'the output of commands that ClusterLoader2 ran in pods'],
+  [/^NodeHealthTracker_/, "ClusterLoader2's count of the nodes that were ready at the end"],
   [/^[a-z][A-Za-z]*LatencyMeasurement[-.]|-podLatency\.json$/, "kube-burner's record of each object"],
   [/^(readme|license|notice|owners|makefile|dockerfile)(\.txt)?$/i, 'a document'],
 ];
@@ -49,6 +54,9 @@ const RESULT_EXTENSIONS = [
   'benchdwarf',
 ];
 
+/** github-action-benchmark's file, also where a browser or a person has added to its name. No other script is read. */
+const HISTORY_SCRIPT = /(?<![a-z])data(?![a-z]).*\.js$/i;
+
 /** `PodStartupLatency_load`, `APIResponsiveness_load`, `GenericPrometheusQuery Init Events_load`; not `Run_1`. */
 const MEASUREMENT_AND_TEST = /^(?=[A-Z][a-z\d]*[A-Z])(?=[A-Z\d]*[a-z])[A-Za-z\d]+( [^_]*)?_/;
 
@@ -62,7 +70,7 @@ export function describeFile(name: string, hasReader = false): FileDescription {
     return { passedOver: neighbour[1] };
   }
   const [suffix = '', extension = ''] = /\.([a-z][a-z\d]*|7z)$/i.exec(unzipped) ?? [];
-  if (!hasReader && !RESULT_EXTENSIONS.includes(extension.toLowerCase())) {
+  if (!hasReader && !RESULT_EXTENSIONS.includes(extension.toLowerCase()) && !HISTORY_SCRIPT.test(unzipped)) {
     return { passedOver: `a ${suffix} file, which no result format uses` };
   }
   const stem = unzipped.slice(0, unzipped.length - suffix.length);
@@ -75,6 +83,10 @@ export function describeFile(name: string, hasReader = false): FileDescription {
   const untimed = isStamped ? stamp.before.slice(0, -1) : stem;
   const namesMetric = !hasReader && ((isStamped && stamp.hasClock) || MEASUREMENT_AND_TEST.test(stem));
   return { stem, ...(namesMetric && { metric: untimed }), ...(stamp && { time: stamp.time }) };
+}
+
+export function isTableName(name: string): boolean {
+  return /\.[ct]sv(\.gz)?$/i.test(name);
 }
 
 /** What a colon becomes on file systems and in downloads that forbid it. */

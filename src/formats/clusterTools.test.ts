@@ -1,15 +1,15 @@
+import { readOne } from '../../test/support/readOne';
 import { tableNumbers } from '../../test/support/tableNumbers';
-import { readArtifact } from './readArtifact';
 
-function read(json: unknown) {
-  const artifact = readArtifact(Buffer.from(JSON.stringify(json)), 'results.json');
+async function read(json: unknown) {
+  const artifact = await readOne(JSON.stringify(json), 'results.json');
   return { ...artifact, numbers: tableNumbers(artifact.tables) };
 }
 
 describe('KubeVirt', () => {
   const JobDirCreationTime = '2025-05-06T07:08:09.5Z';
 
-  test('each test and measure is a series, a zero is a number, and the file dates its run', () => {
+  test('each test and measure is a series, a zero is a number, and the file dates its run', async () => {
     const Values = {
       'PATCH-pods-count': { value: 210.5 },
       'running-phase-count': { value: 100 },
@@ -17,7 +17,7 @@ describe('KubeVirt', () => {
       maxVirtAPIMemoryUsageInMB: { value: 150 },
       avgVirtAPICPUUsage: { value: 0 },
     };
-    expect(read({ JobDirCreationTime, VMIResult: { Values }, VMResult: null })).toMatchObject({
+    expect(await read({ JobDirCreationTime, VMIResult: { Values }, VMResult: null })).toMatchObject({
       metric: 'KubeVirt',
       run: { start: Date.parse(JobDirCreationTime) },
       problems: [],
@@ -33,8 +33,8 @@ describe('KubeVirt', () => {
     });
   });
 
-  test('a run that measured nothing still has its time', () => {
-    expect(read({ JobDirCreationTime, VMIResult: null })).toMatchObject({
+  test('a run that measured nothing still has its time', async () => {
+    expect(await read({ JobDirCreationTime, VMIResult: null })).toMatchObject({
       tables: [],
       run: { start: Date.parse(JobDirCreationTime) },
     });
@@ -44,9 +44,9 @@ describe('KubeVirt', () => {
 describe('kube-burner', () => {
   const sample = (value: number, fields = {}) => ({ metricName: 'm', uuid: 'u', jobName: 'j', value, ...fields });
 
-  test("a dump gives each series' mean and maximum over the run", () => {
+  test("a dump gives each series' mean and maximum over the run", async () => {
     const on = (node: string) => ({ metricName: 'kubeletMemory', labels: { node }, query: 'process_memory_bytes' });
-    expect(read([sample(1, on('a')), sample(10, on('b')), sample(5, on('a'))])).toMatchObject({
+    expect(await read([sample(1, on('a')), sample(10, on('b')), sample(5, on('a'))])).toMatchObject({
       metric: 'kubeletMemory',
       run: { id: 'u' },
       numbers: [
@@ -71,15 +71,15 @@ describe('kube-burner', () => {
     ['schedulerThroughput', 'sum(irate(schedule_attempts_total[2m]))', '1/s', 'higher'],
     ['share', 'used_bytes / size_bytes', '', undefined],
     ['secrets', 'count(kube_secret_info)', 'count', undefined],
-  ])('the query of %s, %s, tells its unit', (metricName, query, unit, better) => {
-    const [column] = read([sample(1, { metricName, query })]).tables[0].columns;
+  ])('the query of %s, %s, tells its unit', async (metricName, query, unit, better) => {
+    const [column] = (await read([sample(1, { metricName, query })])).tables[0].columns;
     expect([column.unit, column.better]).toEqual([unit, better]);
   });
 
-  test("the job summary describes the cluster, and the version is the cluster's", () => {
+  test("the job summary describes the cluster, and the version is the cluster's", async () => {
     const own = { metricName: 'jobSummary', uuid: 'u', elapsedTime: 9, version: '1.15@abc', jobConfig: { name: 'j' } };
     const cluster = { platform: 'AWS', workerNodesCount: 24, ocpVersion: '4.19.2', sdn: { mtu: 9000 } };
-    const { version, metadata } = read([{ ...own, ...cluster }]).run;
+    const { version, metadata } = (await read([{ ...own, ...cluster }])).run;
     expect(version).toBe('4.19.2');
     expect(metadata).toEqual({
       platform: 'AWS',
@@ -89,6 +89,6 @@ describe('kube-burner', () => {
       'jobConfig.name': 'j',
       kubeBurnerVersion: '1.15@abc',
     });
-    expect(read([own]).run.version).toBeUndefined();
+    expect((await read([own])).run.version).toBeUndefined();
   });
 });

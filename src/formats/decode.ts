@@ -1,4 +1,4 @@
-import { legacyHookDecode } from '@exodus/bytes/encoding-browser.js';
+import { getBOMEncoding } from '@exodus/bytes/encoding-browser.js';
 import { Gunzip } from 'fflate';
 import { LIMITS } from '../model/limits';
 import { messageOf, UserError } from '../model/problems';
@@ -8,9 +8,15 @@ import { concatenate } from '../storage/storage';
 /** Deflate expands at most 1,032 times, so one step overshoots the limit by no more than 17 MB. */
 const INFLATE_STEP_BYTES = 16 * 1024;
 
-/** UTF-8, or UTF-16 with a byte order mark. */
+export class NotText extends UserError {}
+
+/** UTF-8, or UTF-16 with a byte order mark. Anything else is refused, since replacing characters would merge names. */
 export function decodeText(bytes: Uint8Array): string {
-  return legacyHookDecode(bytes);
+  try {
+    return new TextDecoder(getBOMEncoding(bytes) ?? 'utf-8', { fatal: true }).decode(bytes);
+  } catch {
+    throw new NotText('The file is not UTF-8 text. Save it as UTF-8, which spreadsheets call "CSV UTF-8".');
+  }
 }
 
 /** A stored file's content: inflated if it is gzip, and within the size limit either way. */

@@ -50,13 +50,24 @@ export function flatten(json: unknown): Record<string, string> {
   return Object.fromEntries(leaves(json, []));
 }
 
-/** Trimmed; empty for anything but text, a number or a boolean. */
+/** Trimmed and with plain spaces; empty for anything but text, a number or a boolean. */
 export function textOf(value: unknown): string {
   return typeof value === 'string'
-    ? value.trim()
+    ? tidied(value)
     : typeof value === 'number' || typeof value === 'boolean'
       ? String(value)
       : '';
+}
+
+/** Text that looks the same is the same, though it was pasted with a no-break space or an accent set apart. */
+function tidied(text: string): string {
+  const plain = /[^\0-~]/.test(text)
+    ? text
+        .replace(/\p{Zs}/gu, ' ')
+        .replace(/[\u200b\u2060\ufeff]/g, '')
+        .normalize()
+    : text;
+  return plain.trim();
 }
 
 const DECIMAL = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;

@@ -12,9 +12,14 @@ export interface RunClues {
   isWhole?: boolean;
   version?: string;
   commit?: string;
+  /** On GitHub, as `owner/name`. */
+  repo?: string;
   metadata?: Labels;
+  /** The iterations of each step of a growing load, by the id that the run's other files know the step by. */
+  steps?: Labels;
 }
 
+/** One metric of one run. */
 export interface Content {
   /** What the format calls this content; a metric in the file's name takes its place. */
   metric: string;
@@ -23,8 +28,25 @@ export interface Content {
   run?: RunClues;
 }
 
+/** A file in each form that a format may ask for. `text` and `json` are made once, and only on demand. */
+export interface ArtifactFile {
+  readonly name: string;
+  /** Inflated, where the file is gzip. */
+  readonly bytes: Uint8Array;
+  /** Throws where the bytes are not text. */
+  readonly text: string;
+  /** Undefined where the text is not JSON. */
+  readonly json: unknown;
+}
+
 /** Takes the cause of something being left out, as a sentence. */
 export type ReportProblem = (problem: string) => void;
 
-/** Reads parsed JSON, or gives undefined, before reporting anything, when the shape is not its own. */
-export type JsonFormat = (json: unknown, report: ReportProblem) => Content | undefined;
+/** A list where the file has several runs or metrics, and an empty one where it is known to hold no results. */
+type Reading = Content | Content[] | undefined;
+
+/**
+ * Gives undefined, before reporting anything, when the file is not its own. One that needs a large decoder looks at the
+ * file first, and then awaits an `import()`.
+ */
+export type Format = (file: ArtifactFile, report: ReportProblem) => Reading | Promise<Reading>;

@@ -46,7 +46,7 @@ export function reportedNumber(given: unknown, name: string, report: ReportProbl
 }
 
 /** Producers write a summary of no samples as zeros throughout. */
-export function isAllZero(measures: Measure[]): boolean {
+export function isAllZero(measures: Array<{ value: number }>): boolean {
   return measures.every(({ value }) => value === 0 || Number.isNaN(value));
 }
 

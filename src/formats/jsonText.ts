@@ -50,10 +50,19 @@ function hasMoreThan(limit: number, marks: string[], text: string): boolean {
   return left < 0;
 }
 
-function parse(text: string): unknown {
+/** A string, so that what is in it is passed over, or what Python, C++ and .NET write for a number that is none. */
+const STRING_OR_NON_NUMBER = /("[^"\\]*(?:\\.[^"\\]*)*"?)|[+-]?\b(?:nan|inf(?:inity)?)\b/gi;
+
+function parse(text: string, isMended = false): unknown {
   try {
     return JSON.parse(text);
   } catch (error) {
+    if (!isMended && /nan|inf/i.test(text)) {
+      return parse(
+        text.replace(STRING_OR_NON_NUMBER, (_, string?: string) => string ?? 'null'),
+        true
+      );
+    }
     const isUnclosed = text.replace(/[^[{]+/g, '').length > text.replace(/[^\]}]+/g, '').length;
     const fault = isUnclosed ? 'The JSON is cut short' : 'The file is not valid JSON';
     throw new UserError(`${fault} (${messageOf(error).replace(/[\s\p{Cc}]+/gu, ' ')}).`);

@@ -1,5 +1,5 @@
 import type { Direction } from '../model/table';
-import { dimensionOf } from '../model/units';
+import { dimensionOf, partsOfUnit } from '../model/units';
 
 export function isDuration(unit: string): boolean {
   return dimensionOf(unit) === 'time';
@@ -12,38 +12,76 @@ export function unitName(unit: string): string {
 
 export const NANOSECONDS_PER_MS = 1e6;
 
-export const FAULT = /error|fail|lost|drop|restart|throttl|timeout/i;
-export const SUCCESS = /success|availab|free/i;
-const THROUGHPUT = /throughput|qps|PerSecond|^(pods|ops|[kmg]?i?(b|bytes|bits))\/s(ec)?$/i;
-const COST =
-  /\/op$|(^|[-_])([nuµm]?s|seconds|[kmg]?i?b|[kmg]i|(kilo|mega|giga)?bytes|(m|milli|nano|v)?(core|cpu)s?|allocs|cycles)$/i;
+/** What is known of a number. */
+export interface Evidence {
+  /** What the file, or the format itself, says. */
+  stated?: Direction;
+  unit: string;
+  name: string;
+}
 
-/** The good direction, where the unit or the words that name the number tell it. */
-export function directionOf(unit: string, subject: string): Direction | undefined {
-  if (FAULT.test(subject) || FAULT.test(unit)) {
+/** The one rule for the good direction: what is stated, then the unit, and the name only where neither tells. */
+export function directionOf({ stated, unit, name }: Evidence): Direction | undefined {
+  if (stated) {
+    return stated;
+  }
+  if (FAULT.test(wordsOf(unit))) {
     return 'lower';
   }
-  if (isDuration(unit)) {
-    // ClusterLoader2 gives packets per second the unit `second`.
-    return /PerSecond/i.test(subject) ? 'higher' : 'lower';
+  if (isCost(unit)) {
+    // Bytes and cores do not tell whether they are used or spare.
+    return !isDuration(unit) && !unit.includes('/') && SPARE.test(wordsOf(name)) ? undefined : 'lower';
   }
-  if (THROUGHPUT.test(subject) || THROUGHPUT.test(unit)) {
+  // A rate does not tell whether it counts work or faults. Only a name that says what is counted can, as
+  // "failed requests" does. "drop table" and "error page" name the work.
+  const words = wordsOf(name);
+  if (COUNTED_FAULTS.test(words)) {
+    return 'lower';
+  }
+  if (isRate(unit) || THROUGHPUT.test(words) || THROUGHPUT.test(wordsOf(unit))) {
     return 'higher';
   }
-  return isCost(unit) && !SUCCESS.test(subject) ? 'lower' : undefined;
+  return FAULT.test(words) || (unit === '' && /latency|duration/.test(words)) ? 'lower' : undefined;
+}
+
+const FAULT = /\b(err(ors?|s)?|fail(s|ed|ures?)?|faults|lost|drop(s|ped)?|restarts?|throttl\w+|timeouts?)\b/;
+const FAULTY = 'failed|dropped|lost|throttled|rejected|timed out';
+const COUNTED_FAULTS = new RegExp(
+  [
+    String.raw`\b(${FAULTY})( \w+)? \w+s\b`,
+    String.raw`(?<!\b(with|without|no|on|after))(^| )(${FAULTY}|errors|failures|drops|timeouts|restarts)( per \w+| s| total)?$`,
+    String.raw`\b(error|fail|failure|drop|loss|timeout) (rate|ratio|count)\b`,
+  ].join('|')
+);
+const THROUGHPUT = /throughput|\bqps\b|per second/;
+const RESOURCE = 'mem|memory|bytes|space|disk|cpu|capacity';
+const SPARE = new RegExp(String.raw`\b((free|available) (${RESOURCE})|(${RESOURCE}) (free|available))\b`);
+const COST =
+  /\/(op|iter)$|(^|[-_])([nuµm]?s|seconds|[kmg]?i?b|[kmg]i|(kilo|mega|giga)?bytes|(m|milli|nano|v)?(core|cpu)s?|allocs|cycles)$/i;
+
+/** `LostPackets`, `queries_lost` and `http-req.failed` as words in lower case. Only a name's start is looked at. */
+export function wordsOf(name: string): string {
+  return name
+    .slice(0, 200)
+    .replace(/(?<=[a-z\d])(?=[A-Z])|[\W_]+/g, ' ')
+    .trim()
+    .toLowerCase();
+}
+
+export function isRate(unit: string): boolean {
+  const [counted, per = ''] = partsOfUnit(unit);
+  return (isDuration(per) && !isTime(counted)) || /^([rqtpf]ps|iops|rpm)$/i.test(unit);
 }
 
 /** Also what a piece of work takes, as in `ns/elem`, `build-sec/block` or `B/row`. Bytes a second are no cost. */
 function isCost(unit: string): boolean {
-  const [spent, work] = unit.split(/\s*\/\s*| per /);
-  const isTime = isDuration(spent.replace(/.*[-_ ]/, ''));
-  return COST.test(unit) || (work !== undefined && (isTime || (COST.test(spent) && !isDuration(work))));
+  const [spent, work] = partsOfUnit(unit);
+  return (
+    isDuration(unit) || COST.test(unit) || (work !== undefined && !isRate(unit) && (isTime(spent) || COST.test(spent)))
+  );
 }
 
-/** A benchmark reports the work that it did, so there anything per unit of time is a throughput. */
-export function directionOfResult(unit: string, name: string): Direction | undefined {
-  // `DropTable` in `ops/s` counts no faults.
-  const known = directionOf(unit, THROUGHPUT.test(unit) ? '' : name);
-  const isRate = isDuration(/(?:\/| per )\s*(\S+)$/.exec(unit)?.[1] ?? '') || /^(rps|tps|iops)$/i.test(unit);
-  return known ?? (isRate ? 'higher' : unit === '' && /latency|duration/i.test(name) ? 'lower' : undefined);
+/** Go's benchmarks put a word before it, as in `gc-ms`. */
+function isTime(unit: string): boolean {
+  return isDuration(unit.replace(/.*[-_ ]/, ''));
 }

@@ -1,54 +1,23 @@
 import { UserError } from '../model/problems';
-import { apiAvailability } from './clusterLoader/apiAvailability';
-import { apiServerMetrics } from './clusterLoader/apiServerMetrics';
-import { describeFile } from './artifactName';
-import { decodeText, unpack } from './decode';
-import { etcdMetrics } from './clusterLoader/etcdMetrics';
+import { describeFile, isTableName } from './artifactName';
+import { decodeText, NotText, unpack } from './decode';
 import { isObject } from './fields';
-import type { Content, JsonFormat, ReportProblem } from './format';
-import { goBenchmark } from './go/goBenchmark';
+import type { ArtifactFile, Content, Format, ReportProblem } from './format';
 import { blankImpossibleTimes } from './impossibleTimes';
 import { parseJsonText, refuseNonContent } from './jsonText';
-import { kubeBurnerJobSummary, kubeBurnerQuantiles } from './kubeBurner/summaries';
-import { kubeBurnerDump } from './kubeBurner/dump';
-import { kubeVirt } from './harnesses/kubeVirt';
-import { perfData } from './clusterLoader/perfData';
-import { plainCsv } from './plain/plainCsv';
-import { plainResults } from './plain/plainResults';
-import { resourceUsage } from './clusterLoader/resourceUsage';
-import { clusterOoms, containerRestarts, systemPodMetrics } from './clusterLoader/restarts';
-import { schedulingLatency, schedulingThroughput } from './clusterLoader/scheduling';
 
 export { decodeText };
-
-/** The first to recognise a file reads it. */
-const JSON_FORMATS: JsonFormat[] = [
-  resourceUsage,
-  perfData,
-  schedulingThroughput,
-  schedulingLatency,
-  etcdMetrics,
-  apiServerMetrics,
-  systemPodMetrics,
-  containerRestarts,
-  clusterOoms,
-  apiAvailability,
-  kubeBurnerQuantiles,
-  kubeBurnerJobSummary,
-  kubeBurnerDump,
-  kubeVirt,
-  plainResults,
-];
 
 /** An object, a list of objects or null; not a log line such as `[INFO] starting`. */
 const OPENS_AS_JSON = /^\s*(\{\s*(["}]|$)|\[\s*([[\]{]|$)|null\s*$)/;
 
-const CSV_NAME = /\.[ct]sv(\.gz)?$/i;
+const JSON_NAME = /\.json(\.gz)?$/i;
 
 /** Enough to show the pattern. More would let one bad file drown the other warnings. */
 const PROBLEMS_SHOWN = 5;
 
-export interface Artifact extends Content {
+export interface Artifact {
+  contents: Content[];
   /** Why rows or numbers had to be left out, as sentences. */
   problems: string[];
 }
@@ -60,22 +29,30 @@ export class UnknownShape extends UserError {
   }
 }
 
+/** Loaded by the first artifact, so that a page which reads an index does without. */
+let formats: Format[] | undefined;
+
 /** Throws a `UserError` that gives the cause, and leaves naming the file to the caller. */
-export function readArtifact(bytes: Uint8Array, fileName: string): Artifact {
-  const text = decodeText(unpack(bytes));
-  const artifact = checked(
-    (report) => readText(text, fileName, report),
-    () => adviceFor(text, fileName)
-  );
+export async function readArtifact(bytes: Uint8Array, fileName: string): Promise<Artifact> {
+  const table = (formats ??= (await import(/* webpackChunkName: "formats" */ './formats')).FORMATS);
+  const file = new LazyFile(fileName, unpack(bytes));
+  const artifact = await checked((report) => readByFormat(table, file, report)).catch((error: unknown) => {
+    // Logs and programs lie beside results, under any name, and need not be text.
+    const mayBeOther = error instanceof NotText && !JSON_NAME.test(fileName) && !isTableName(fileName);
+    throw mayBeOther ? new UnknownShape(fileName.includes('.') ? error.message : undefined) : error;
+  });
+  if (!artifact) {
+    throw new UnknownShape(adviceFor(file));
+  }
   const described = describeFile(fileName);
-  return Object.assign(artifact, { metric: ('metric' in described && described.metric) || artifact.metric });
+  for (const content of artifact.contents) {
+    content.metric = ('metric' in described && described.metric) || content.metric;
+  }
+  return artifact;
 }
 
-/** Gathers a format's problems, and takes out the numbers that cannot be true. */
-export function checked(
-  read: (report: ReportProblem) => Content | undefined,
-  advise?: () => string | undefined
-): Artifact {
+/** Gathers the problems of a reading, and takes out the numbers that cannot be true. */
+export async function checked(read: (report: ReportProblem) => ReturnType<Format>): Promise<Artifact | undefined> {
   const problems: string[] = [];
   let problemCount = 0;
   const report: ReportProblem = (problem) => {
@@ -83,24 +60,16 @@ export function checked(
       problems.push(problem);
     }
   };
-  const content = read(report);
-  if (!content) {
-    throw problemCount > 0 ? new UserError(problems[0]) : new UnknownShape(advise?.());
+  const reading = await read(report);
+  const contents = [reading ?? []].flat();
+  if (contents.length === 0 && problemCount > 0) {
+    throw new UserError(problems[0]);
   }
-  blankImpossibleTimes(content.tables, report);
+  contents.forEach(({ tables }) => blankImpossibleTimes(tables, report));
   if (problemCount > PROBLEMS_SHOWN) {
     problems.push(`${problemCount - PROBLEMS_SHOWN} more were left out too.`);
   }
-  return Object.assign(content, { problems });
-}
-
-function adviceFor(text: string, fileName: string): string | undefined {
-  if (CSV_NAME.test(fileName)) {
-    return 'To read a table, give it a header with the columns "name" and "value".';
-  }
-  return OPENS_AS_JSON.test(text) && /("\s*:|[[,])\s*-?\d[\d.eE+-]{0,30}\s*[,\]}]/.test(text)
-    ? 'To read such JSON, add {files, metric, jsonata} to "readers" in the settings. With jsonata: "[]" it is ignored.'
-    : undefined;
+  return reading && { contents, problems };
 }
 
 /** Any JSON file, under the limits and with the messages of an artifact. */
@@ -108,34 +77,59 @@ export function parseJson(bytes: Uint8Array): unknown {
   return parseJsonText(decodeText(unpack(bytes)));
 }
 
-function readText(text: string, fileName: string, report: ReportProblem): Content | undefined {
-  refuseNonContent(text);
-  if (!/\.json(\.gz)?$/i.test(fileName) && !OPENS_AS_JSON.test(text)) {
-    const isTable = CSV_NAME.test(fileName);
-    return (isTable ? undefined : goBenchmark(text, report)) ?? plainCsv(text, report);
-  }
-  let json: unknown;
-  try {
-    json = parseJsonText(text);
-  } catch (error) {
-    // Benchmark output can open with a line of a JSON log, or be the events of `go test -json`.
-    const benchmarks = goBenchmark(text, report);
-    if (!benchmarks) {
-      throw error;
+async function readByFormat(table: Format[], file: LazyFile, report: ReportProblem) {
+  for (const format of table) {
+    const reading = format(file, report);
+    const settled = reading && (await reading);
+    if (settled) {
+      return settled;
     }
-    return benchmarks;
   }
-  return isNothing(json) ? { metric: metricOfNothing(fileName), tables: [] } : readJson(json, report);
+  if (file.jsonFault) {
+    throw file.jsonFault;
+  }
+  return isNothing(file.json) ? { metric: metricOfNothing(file.name), tables: [] } : undefined;
 }
 
-function readJson(json: unknown, report: ReportProblem): Content | undefined {
-  for (const format of JSON_FORMATS) {
-    const content = format(json, report);
-    if (content) {
-      return content;
+class LazyFile implements ArtifactFile {
+  /** Kept until no format wants the text: benchmark output can open with a line of a JSON log. */
+  jsonFault?: unknown;
+  private decoded?: string;
+  private parsed?: { json: unknown };
+
+  constructor(
+    readonly name: string,
+    readonly bytes: Uint8Array
+  ) {}
+
+  get text(): string {
+    if (this.decoded === undefined) {
+      refuseNonContent((this.decoded = decodeText(this.bytes)));
+    }
+    return this.decoded;
+  }
+
+  get json(): unknown {
+    return (this.parsed ??= { json: this.parse(this.text) }).json;
+  }
+
+  private parse(text: string): unknown {
+    try {
+      return JSON_NAME.test(this.name) || OPENS_AS_JSON.test(text) ? parseJsonText(text) : undefined;
+    } catch (error) {
+      this.jsonFault = error;
+      return undefined;
     }
   }
-  return undefined;
+}
+
+function adviceFor({ name, text, json }: ArtifactFile): string | undefined {
+  if (isTableName(name)) {
+    return 'To read a table, give it the columns "name" and "value", or put units in its header, as in "p99 (ms)".';
+  }
+  return json !== undefined && /("\s*:|[[,])\s*-?\d[\d.eE+-]{0,30}\s*[,\]}]/.test(text)
+    ? 'To read such JSON, add {files, metric, jsonata} to "readers" in the settings. With jsonata: "[]" it is ignored.'
+    : undefined;
 }
 
 /** What producers write when they measured nothing. */

@@ -5,8 +5,8 @@ const readerOf = (jsonata: string, metric = 'Own', files = '*.json') => compileR
 const BODY = { tests: [{ id: 'a-1', ms: 4 }], rss: 9 };
 
 async function read(readers, json: unknown = BODY) {
-  const artifacts = await readWithReaders(Buffer.from(JSON.stringify(json)), 'out.json', readers);
-  return artifacts.map(({ metric, tables }) => [metric, ...tableNumbers(tables)]);
+  const { contents } = await readWithReaders(Buffer.from(JSON.stringify(json)), 'out.json', readers);
+  return contents.map(({ metric, tables }) => [metric, ...tableNumbers(tables)]);
 }
 
 afterEach(() => jest.restoreAllMocks());

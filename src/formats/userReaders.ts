@@ -4,7 +4,9 @@ import { LIMITS } from '../model/limits';
 import { UserError } from '../model/problems';
 import type { ReaderSetting } from '../model/readerSetting';
 import { evaluator, parseExpression } from './expression';
-import { plainTables } from './plain/plainResults';
+import type { Content } from './format';
+import { plainRows } from './plain/plainResults';
+import { contentsOf } from './plain/rows';
 import { checked, parseJson, readArtifact, UnknownShape, type Artifact } from './readArtifact';
 
 /** The expression that says of some files that they hold no results. */
@@ -45,36 +47,34 @@ function subjectOf(metric: string): string {
 }
 
 /**
- * An artifact for each of the file's readers that finds rows in it. If none does, it may yet be in a built-in format,
- * as where they ask for `*.json`.
+ * Each of the file's readers that finds rows in it gives its metric. If none does, the file may yet be in a built-in
+ * format, as where they ask for `*.json`.
  */
-export async function readWithReaders(bytes: Uint8Array, fileName: string, readers: UserReader[]): Promise<Artifact[]> {
+export async function readWithReaders(bytes: Uint8Array, fileName: string, readers: UserReader[]): Promise<Artifact> {
   if (readers.length === 0) {
-    return [readArtifact(bytes, fileName)];
+    return readArtifact(bytes, fileName);
   }
   if (readers.some(({ evaluate }) => !evaluate)) {
-    return [];
+    return { contents: [], problems: [] };
   }
-  const readBuiltIn = (failure: unknown) => {
-    try {
-      return [readArtifact(bytes, fileName)];
-    } catch (error) {
+  const readBuiltIn = (failure: unknown) =>
+    readArtifact(bytes, fileName).catch((error: unknown) => {
       throw error instanceof UnknownShape ? failure : error;
-    }
-  };
+    });
   let json: unknown;
   try {
     json = parseJson(bytes);
   } catch (error) {
     return readBuiltIn(error);
   }
-  const artifacts: Artifact[] = [];
-  for (const { metric, evaluate } of readers) {
-    // JSONata gives a list of one as that one, and nests what nested paths give.
-    const rows = [(await evaluate?.(json)) ?? []].flat(LIMITS.nesting);
-    artifacts.push(...(rows.length > 0 ? [checked((report) => ({ metric, tables: plainTables(rows, report) }))] : []));
-  }
-  return artifacts.length > 0
-    ? artifacts
-    : readBuiltIn(new UserError(`${subjectOf(readers[0].metric)} finds no rows in the file.`));
+  const artifact = await checked(async (report) => {
+    const contents: Content[][] = [];
+    for (const { metric, evaluate } of readers) {
+      // JSONata gives a list of one as that one, and nests what nested paths give.
+      const rows = [(await evaluate?.(json)) ?? []].flat(LIMITS.nesting);
+      contents.push(rows.length > 0 ? contentsOf(metric, plainRows(rows, report)) : []);
+    }
+    return contents.some(({ length }) => length > 0) ? contents.flat() : undefined;
+  });
+  return artifact ?? readBuiltIn(new UserError(`${subjectOf(readers[0].metric)} finds no rows in the file.`));
 }

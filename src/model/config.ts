@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { text } from './filter';
 import { settingsShape } from './settings';
+import { typedNumber } from './typed';
 import { watchSchema } from './watches';
 import { retentionSchema } from './retention';
 
@@ -15,7 +16,7 @@ const baseUrl = z
 const alertsSchema = z.strictObject({
   /** The first that selects a series decides about it. The default selects every series. */
   watches: z.array(watchSchema).min(1, 'Expected a watch; without this key everything is watched').prefault([{}]),
-  maxSeries: z.int().min(1).default(20_000),
+  maxSeries: typedNumber(z.int().min(1)).default(20_000),
   /** Where the readers of a notification reach `serve`. */
   publicUrl: baseUrl.optional(),
   grafanaUrl: baseUrl.optional(),

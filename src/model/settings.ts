@@ -3,7 +3,8 @@ import { filterSchema, parseFilter, text, textList, withValidPatterns } from './
 import { compilePattern } from './pattern';
 import { readerSchema } from './readerSetting';
 import { maskText } from './secrets';
-import { reporting } from './validate';
+import { anyCase, typedFraction, typedNumber } from './typed';
+import { reporting, validate } from './validate';
 
 const pattern = z
   .string()
@@ -48,23 +49,27 @@ export type Selector = z.output<z.ZodObject<typeof selectorShape>>;
 const sloSchema = z.strictObject({
   name: text,
   ...selectorShape,
-  limit: z.number(),
+  limit: typedNumber(),
   /** The unit of `limit`; the series' own when absent. */
   unit: z.string().optional(),
   /** `max` for a ceiling, `min` for a floor. */
-  bound: z.enum(['max', 'min']).default('max'),
+  bound: anyCase(['max', 'min']).default('max'),
   /** A run over the limit is forgiven when its `SlowCount` is no more than this. */
-  allowedSlowCalls: z.int().min(0).optional(),
+  allowedSlowCalls: typedNumber(z.int().min(0)).optional(),
 });
 export type Slo = z.output<typeof sloSchema>;
 
 export const SENSITIVITIES = ['low', 'normal', 'high'] as const;
 export type Sensitivity = (typeof SENSITIVITIES)[number];
 
+/** A number is a fraction of any size, as saved queries hold it. Text is read as the flag is. */
+const readSize = (given: number | string) =>
+  typeof given === 'string' ? validate(typedFraction, given, 'The size') : given;
+
 export const detectionShape = {
-  sensitivity: z.enum(SENSITIVITIES).optional(),
+  sensitivity: anyCase(SENSITIVITIES).optional(),
   /** The smallest change worth reporting, as a fraction of the level before it. */
-  minSize: z.number().min(0).optional(),
+  minSize: z.preprocess(reporting(readSize), z.number().min(0)).optional(),
 };
 export type Detection = z.output<z.ZodObject<typeof detectionShape>>;
 

@@ -9,16 +9,16 @@ type UnitRow = [spellings: string, size: number, grafanaId?: string];
 
 const DIMENSIONS: Record<string, UnitRow[]> = {
   time: [
-    ['ns nsec nanos nanosecond nanoseconds ns/op', 1, 'ns'],
-    ['us µs μs usec micros microsecond microseconds us/op µs/op', 1e3, 'µs'],
-    ['ms msec millis millisecond milliseconds ms/op', 1e6, 'ms'],
-    ['s sec secs second seconds s/op sec/op', 1e9, 's'],
+    ['ns nsec nanos nanosecond nanoseconds', 1, 'ns'],
+    ['us µs μs usec micros microsecond microseconds', 1e3, 'µs'],
+    ['ms msec millis millisecond milliseconds', 1e6, 'ms'],
+    ['s sec secs second seconds', 1e9, 's'],
     ['min mins minute minutes', 60e9, 'm'],
     ['h hour hours', 3_600e9, 'h'],
     ['d day days', 86_400e9, 'd'],
   ],
   bytes: [
-    ['B byte bytes Bytes B/op', 1, 'bytes'],
+    ['B byte bytes Bytes', 1, 'bytes'],
     ['KiB Ki', 2 ** 10, 'kbytes'],
     ['MiB Mi', MIB, 'mbytes'],
     ['GiB Gi', 2 ** 30, 'gbytes'],
@@ -43,7 +43,13 @@ const DIMENSIONS: Record<string, UnitRow[]> = {
   count: [['count', 1, 'short']],
 };
 
-const UNITS = new Map(
+interface Unit {
+  dimension: string;
+  size: number;
+  grafanaId?: string;
+}
+
+const UNITS = new Map<string, Unit>(
   Object.entries(DIMENSIONS).flatMap(([dimension, rows]) =>
     rows.flatMap(([spellings, size, grafanaId]) =>
       spellings.split(' ').map((spelling) => [spelling, { dimension, size, grafanaId }] as const)
@@ -52,9 +58,36 @@ const UNITS = new Map(
 );
 
 /** Times may be written in any case. In other units case matters: `Mb` is not `MB`. */
-function lookUp(unit: string) {
+function listed(unit: string): Unit | undefined {
   const lowerCase = UNITS.get(unit.toLowerCase());
   return lowerCase?.dimension === 'time' ? lowerCase : UNITS.get(unit);
+}
+
+/** `ns/elem` or `ms per pod` as what is counted, and what it is counted per. */
+export function partsOfUnit(unit: string): [counted: string, per?: string] {
+  const [counted, ...rest] = unit.split(/\/| per /);
+  return rest.length > 0 ? [counted.trim(), rest.join('/').trim()] : [unit];
+}
+
+/** What harnesses call one execution of a benchmark. The cost of one is a plain time or size. */
+const OPERATION = /^(op|operation|iter|iteration|it)s?$/i;
+
+/** A unit that is not listed may be a quotient, such as `us/iter` or `ops/ms`, and scales as its parts do. */
+function lookUp(unit: string): Unit | undefined {
+  const known = listed(unit);
+  const [counted, per] = known ? [unit] : partsOfUnit(unit);
+  if (known || per === undefined) {
+    return known;
+  }
+  const [top, bottom] = [listed(counted), listed(per)];
+  const work = (name: string) => (OPERATION.test(name) ? 'op' : name.toLowerCase().replace(/s$/, ''));
+  if (bottom?.dimension !== 'time') {
+    return top && (OPERATION.test(per) ? top : { dimension: `${top.dimension}/${work(per)}`, size: top.size });
+  }
+  const perSecond = (top?.size ?? 1) * (1e9 / bottom.size);
+  // Any other count keeps its case, since `Mb/s` is not `MB/s`.
+  const what = top?.dimension ?? (counted.length > 2 || OPERATION.test(counted) ? work(counted) : counted);
+  return { dimension: what === 'bytes' ? 'bandwidth' : what === '1' ? 'rate' : `${what}/time`, size: perSecond };
 }
 
 /** What a unit measures, such as `time`, `bytes` or `cpu`. */

@@ -3,27 +3,28 @@ import * as z from 'zod';
 import { text, textList } from './filter';
 import { compileSelector, compileWildcards, pickMetrics, type Selectable } from './selector';
 import { detectionShape, selectorShape } from './settings';
+import { anyCase, typedBoolean, typedNumber } from './typed';
 import { parseDuration } from './units';
 
 const MOST_RUNS = 1_000;
 
 const silence = text
-  .transform((given) => (given === 'never' ? Infinity : parseDuration(given)))
+  .transform((given) => (given.toLowerCase() === 'never' ? Infinity : parseDuration(given)))
   .refine((seconds): seconds is number => Boolean(seconds), 'Expected never, or a duration such as 36h or 2d');
 
 export const watchSchema = z.strictObject({
   ...selectorShape,
   /** Keeps these series from the watches below, and raises nothing for them. */
-  ignore: z.boolean().default(false),
+  ignore: typedBoolean.default(false),
   /** `worse` follows each series' own good direction, and passes over a series that has none. */
-  direction: z.enum(['worse', 'up', 'down', 'either']).default('worse'),
+  direction: anyCase(['worse', 'up', 'down', 'either']).default('worse'),
   /** Which of these alert too: a series that begins to be reported, and one that stops. */
-  presences: z.array(z.enum(['appeared', 'vanished'])).default(['appeared', 'vanished']),
+  presences: z.array(anyCase(['appeared', 'vanished'])).default(['appeared', 'vanished']),
   ...detectionShape,
   excludedRuns: textList,
-  maxAgeRuns: z.int().min(1).max(MOST_RUNS).default(20),
+  maxAgeRuns: typedNumber(z.int().min(1).max(MOST_RUNS)).default(20),
   /** Breaches in a row that make an SLO alert. */
-  sloRuns: z.int().min(1).max(MOST_RUNS).default(3),
+  sloRuns: typedNumber(z.int().min(1).max(MOST_RUNS)).default(3),
   /** Seconds without results that make a job silent. Absent, the job's own cadence decides. */
   silentAfter: silence.optional(),
 });

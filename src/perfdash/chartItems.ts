@@ -1,6 +1,6 @@
 /** perf-dash serves every chart as PerfData. This gives its items the units, stats and labels that the files get. */
 import { stableRequestLabels } from '../formats/clusterLoader/apiServerMetrics';
-import { BUCKET_SHARE } from '../formats/clusterLoader/etcdMetrics';
+import { BUCKET_SHARE } from '../formats/clusterLoader/histograms';
 import type { ReportProblem } from '../formats/format';
 import { blankImpossibleTimes } from '../formats/impossibleTimes';
 import { blanked, isAllZero, summed, tablesOf, type Item, type Measure } from '../formats/items';

@@ -1,26 +1,48 @@
 import { greatest, groups } from 'd3-array';
+import type { SeriesId } from '../model/series';
 import { convert, dimensionOf } from '../model/units';
-import type { Series } from './series';
 
-/** A series whose producer went over to another unit of the same kind is one series, in the newer unit. */
-export function acrossUnits(all: Series[]): Series[] {
-  if (all.every(({ unit }) => unit === all[0].unit)) {
+/** A series' numbers, by run. */
+interface Measured extends SeriesId {
+  samples: number[][];
+  values: Array<number | null>;
+}
+
+/** Like `seriesKey`, but the same for every scale of a unit. */
+export function quantityKey({ labels, stat, unit }: SeriesId): string {
+  return JSON.stringify([labels, stat, dimensionOf(unit) ?? unit]);
+}
+
+/** The same series in another unit of its kind. */
+export function inUnit<S extends Measured>(series: S, unit: string): S {
+  const scaled = (value: number) => convert(value, series.unit, unit) ?? value;
+  const values = series.values.map((value) => value && scaled(value));
+  return { ...series, unit, values, samples: series.samples.map((ofRun) => ofRun.map(scaled)) };
+}
+
+/**
+ * A series whose producer went over to another unit of the same kind is one series, in the newer unit. Two that one run
+ * reports side by side stay two.
+ */
+export function acrossUnits<S extends Measured>(all: S[]): S[] {
+  const units = [...new Set(all.map(({ unit }) => unit))];
+  if (new Set(units.map((unit) => dimensionOf(unit) ?? unit)).size === units.length) {
     return all;
   }
-  const alike = groups(all, ({ labels, stat, unit }) => JSON.stringify([labels, stat, dimensionOf(unit) ?? unit]));
-  return alike.flatMap(([, parts]) => {
-    const owners =
-      parts.length === 1 ? [] : parts[0].values.map((_, run) => parts.filter(({ values }) => values[run] !== null));
-    const newest = greatest(parts, ({ values }) => values.findLastIndex((value) => value !== null));
-    if (!newest || owners.length === 0 || owners.some(({ length }) => length > 1)) {
-      return parts;
+  return groups(all, quantityKey).flatMap(([, given]) => {
+    const newest = greatest(given, ({ values }) => values.findLastIndex((value) => value !== null));
+    if (!newest || given.length === 1) {
+      return given;
     }
-    const inUnit = (value: number | null, { unit }: Series) =>
-      value === null ? null : (convert(value, unit, newest.unit) ?? null);
+    const parts = given.map((part) => inUnit(part, newest.unit));
+    const owners = newest.values.map((_, run) => parts.filter(({ values }) => values[run] !== null));
+    if (owners.some(({ length }) => length > 1)) {
+      return given;
+    }
     return {
       ...newest,
-      values: owners.map(([part], run) => (part ? inUnit(part.values[run], part) : null)),
-      samples: owners.map(([part], run) => part?.samples[run].flatMap((value) => inUnit(value, part) ?? []) ?? []),
+      values: owners.map(([part], run) => part?.values[run] ?? null),
+      samples: owners.map(([part], run) => part?.samples[run] ?? []),
     };
   });
 }

@@ -3,6 +3,7 @@ import { labelValue, NODE_GROUP } from '../model/labels';
 import { seriesKey } from '../model/series';
 import { listSome } from '../model/suggest';
 import type { ReadContext } from '../results/results';
+import { inUnit, quantityKey } from './acrossUnits';
 import { describeSeries, type Series } from './series';
 
 /** What is compared in one row. A side has several series where it pools jobs. */
@@ -13,7 +14,7 @@ export interface Pair {
 
 type Sides = [base: Series[][], next: Series[][]];
 
-/** Pairs by metric, labels and stat, and also by job where each job is compared with itself. */
+/** Pairs by metric, labels and stat, and also by job where each job is compared with itself. A pair has one unit. */
 export function pairSeries(base: Series[], next: Series[], byJob: boolean, context: ReadContext): Pair[] {
   // Two files of one measurement often differ in name, and so in metric.
   const byMetric = [base, next].some((side) => new Set(side.map(({ metric }) => metric)).size > 1);
@@ -23,19 +24,23 @@ export function pairSeries(base: Series[], next: Series[], byJob: boolean, conte
       message: `The sides have different metrics: ${base[0].metric} is compared with ${next[0].metric}.`,
     });
   }
-  const keyOf = (series: Series) => JSON.stringify([byJob && series.job, byMetric && series.metric, seriesKey(series)]);
-  const pooled = (side: Series[]) => [...group(side, keyOf).values()];
-  const exact = pairUnique([pooled(base), pooled(next)], keyOf);
+  const placeOf = ({ job, metric }: Series) => JSON.stringify([byJob && job, byMetric && metric]);
+  const exactKeyOf = (series: Series) => placeOf(series) + seriesKey(series);
+  const keyOf = (series: Series) => placeOf(series) + quantityKey(series);
+  const pooled = (side: Series[]) => [...group(side, exactKeyOf).values()];
+  const exact = pairUnique([pooled(base), pooled(next)], exactKeyOf);
+  const scaled = pairUnique(exact.left, keyOf);
   // Two clouds name their node groups differently. Within one job, a new name is a new group.
   const acrossJobs = !byJob && base[0]?.job !== next[0]?.job;
-  const byRole = acrossJobs ? pairUnique(exact.left, (series) => keyOf(withRole(series))) : { ...exact, pairs: [] };
+  const byRole = acrossJobs ? pairUnique(scaled.left, (series) => keyOf(withRole(series))) : { ...scaled, pairs: [] };
 
   const renames = new Set(byRole.pairs.map((pair) => `${groupOf(pair.base[0])} with ${groupOf(pair.next[0])}`));
   if (renames.size > 0) {
     context.warn({ code: 'pairing', message: `Node groups are paired by their role: ${listSome([...renames])}.` });
   }
   byRole.left.forEach((alone, side) => warnOfUnpaired(side === 0 ? 'base' : 'new', alone, context));
-  return [...exact.pairs, ...byRole.pairs];
+  const inNewUnit = ({ base, next }: Pair) => ({ base: base.map((series) => inUnit(series, next[0].unit)), next });
+  return [...exact.pairs, ...[...scaled.pairs, ...byRole.pairs].map(inNewUnit)];
 }
 
 /** Pairs what has a key to itself on each side, and gives back the rest. */

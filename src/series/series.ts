@@ -3,6 +3,7 @@ import type { Run } from '../model/run';
 import type { Selectable } from '../model/selector';
 import { seriesKey, type Fold, type SeriesId } from '../model/series';
 import type { SampledSeries } from '../results/results';
+import { acrossUnits } from './acrossUnits';
 import { fold } from './fold';
 import type { Job } from './jobs';
 
@@ -33,12 +34,12 @@ export interface SeriesOrigin {
   across: Fold;
 }
 
-/** In a fixed order, whatever order the runs arrived in. */
+/** In a fixed order, whatever order the runs arrived in. One quantity at two scales is one series. */
 export function toSeries(sampled: SampledSeries[], { job, metric, runs, visibleFrom, across }: SeriesOrigin): Series[] {
   const ordered = sampled
     .map(({ id, samples }) => ({ id, samples, key: seriesKey(id) }))
     .sort((a, b) => compareText(a.key, b.key));
-  return ordered.map(({ id, samples: sparse }) => {
+  const all = ordered.map(({ id, samples: sparse }): Series => {
     const samples = runs.map((_, position) => withoutHoles(sparse[position]));
     const values = samples.map((ofRun) => (ofRun.length > 1 ? fold(ofRun, 'median') : (ofRun[0] ?? null)));
     const { labels, stat } = id;
@@ -57,6 +58,7 @@ export function toSeries(sampled: SampledSeries[], { job, metric, runs, visibleF
       visibleFrom,
     };
   });
+  return acrossUnits(all);
 }
 
 /** Most runs have one sample, which needs no copy. */

@@ -58,9 +58,9 @@ test('query gives one answer from a directory, a bucket and an index', async () 
       });
     }
     const { runs } = await perftrendsJson('runs', out, ...JOB, '--to', '2025-01-06');
-    expect(runs).toMatchObject([
-      { outcome: 'passed', link: `https://prow.k8s.io/view/gs/results/logs/load/${idOf(0)}` },
-    ]);
+    expect(runs).toMatchObject([{ outcome: 'passed' }]);
+    // Nothing says which Prow shows this bucket.
+    expect(runs[0]).not.toHaveProperty('link');
   } finally {
     await server.close();
   }

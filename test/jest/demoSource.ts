@@ -45,7 +45,15 @@ export async function startDemo() {
     close: () => Promise.all([gcs.close(), web.close()]),
     /** A data source on the bucket, unless `options` say otherwise. */
     open(options: SavedOptions = {}, address = `${web.url}/logs`): DataSource {
-      const jsonData = { bucket: 'results', path: 'logs', aliases: DEMO_ALIASES, endpoint: gcs.url, ...options };
+      const runUrl = 'https://prow.example.com/view/{job}/{run}';
+      const jsonData = {
+        bucket: 'results',
+        path: 'logs',
+        aliases: DEMO_ALIASES,
+        endpoint: gcs.url,
+        runUrl,
+        ...options,
+      };
       const stored = { uid: 'demo', name: 'Demo', type: plugin.id, url: address, jsonData };
       provideBackend(({ url, method = '', abortSignal: signal }) =>
         fetch(proxyTarget(plugin.routes, stored, method, url.slice(PROXY.length + 1)), { signal })

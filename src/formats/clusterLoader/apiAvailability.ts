@@ -2,10 +2,10 @@
 import { max, min } from 'd3-array';
 import { parseDuration } from '../../model/units';
 import { field, keyIn, listOf, textOf } from '../fields';
-import type { JsonFormat, ReportProblem } from '../format';
+import type { Format, ReportProblem } from '../format';
 import { reportedNumber, tablesOf, type Item } from '../items';
 
-export const apiAvailability: JsonFormat = (json, report) => {
+export const apiAvailability: Format = ({ json }, report) => {
   const cluster = field(json, 'clusterMetrics');
   if (!keyIn(cluster, 'availabilityPercentage')) {
     return undefined;

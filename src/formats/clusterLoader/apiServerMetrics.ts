@@ -1,10 +1,10 @@
 /** MetricsForE2E: a scrape of the control plane, of which requests by client and watch init events are read. */
 import { labelValue, normalLabels, type Labels } from '../../model/labels';
 import { field, listOf } from '../fields';
-import type { JsonFormat, ReportProblem } from '../format';
+import type { Format, ReportProblem } from '../format';
 import { labelsOf, reportedNumber, summed, tablesOf } from '../items';
 
-export const apiServerMetrics: JsonFormat = (json, report) => {
+export const apiServerMetrics: Format = ({ json }, report) => {
   const scrape = field(json, 'APIServerMetrics');
   if (scrape === undefined) {
     return undefined;

@@ -3,7 +3,7 @@ import { labelsFrom } from '../../model/labels';
 import { UserError } from '../../model/problems';
 import type { Quantity } from '../../model/table';
 import { excerpt, field, isList, isObject, keyIn, numberOf, textOf } from '../fields';
-import type { JsonFormat, ReportProblem } from '../format';
+import type { Format, ReportProblem } from '../format';
 import {
   blanked,
   checkRowCount,
@@ -24,7 +24,7 @@ const COUNTS: Array<Omit<Measure, 'value'>> = [
   { stat: 'SlowCount', unit: 'count', better: 'lower' },
 ];
 
-export const perfData: JsonFormat = (json, report) => {
+export const perfData: Format = ({ json }, report) => {
   const isBareItem = isObject(field(json, 'data')) && keyIn(json, 'unit') !== undefined;
   const dataItems = isBareItem ? [json] : field(json, 'dataItems');
   if (dataItems === undefined) {
@@ -58,11 +58,21 @@ function meanings(): MeaningOf {
     last = last.subject === subject && last.unit === unit ? last : { subject, unit, byKey: new Map() };
     let meaning = last.byKey.get(key);
     if (!meaning) {
-      // The first scheduler_perf gave its throughput the unit `s`.
-      const [stat, name] = [statName(key), subject === 'SchedulingThroughput' ? 'pods/s' : unitName(unit)];
-      last.byKey.set(key, (meaning = { stat, unit: name, better: directionOf(name, `${subject} ${stat}`) }));
+      last.byKey.set(key, (meaning = quantityOf(subject, unit, statName(key))));
     }
     return meaning;
+  };
+}
+
+function quantityOf(subject: string, given: string, stat: string): Quantity {
+  // The first scheduler_perf gave its throughput the unit `s`, and the network test gave packets a second `second`.
+  const unit = subject === 'SchedulingThroughput' ? 'pods/s' : unitName(given);
+  const stated = subject === 'PacketPerSecond' ? 'higher' : undefined;
+  // A query's `1/s` may be any rate that follows the load.
+  return {
+    stat,
+    unit,
+    better: directionOf({ stated, unit: unit === '1/s' ? 'count' : unit, name: `${subject} ${stat}` }),
   };
 }
 
@@ -76,7 +86,9 @@ function itemOf(dataItem: unknown, meaningOf: MeaningOf, report: ReportProblem):
   const givenUnit = textOf(field(dataItem, 'unit'));
   const numbers = isObject(data) ? data : {};
   const measures = Object.keys(numbers).map((key): Measure => {
-    const { stat, unit, better } = meaningOf(subject, givenUnit, key);
+    // The DNS benchmark, known by its parameters, writes its 95th percentile under the key of the 90th.
+    const isMisnamed = key === 'perc90' && Object.hasOwn(labels, 'run_length_seconds');
+    const { stat, unit, better } = meaningOf(subject, givenUnit, isMisnamed ? 'perc95' : key);
     return { stat, unit, better, value: reportedNumber(numbers[key], key, report) };
   });
   return { labels, measures };

@@ -2,7 +2,7 @@
 import { POD_NAME } from '../../model/labels';
 import type { Table, ValueColumn } from '../../model/table';
 import { entriesOf, excerpt, field, isList, listOf } from '../fields';
-import type { JsonFormat, ReportProblem } from '../format';
+import type { Format, ReportProblem } from '../format';
 import { checkCells, reportedNumber } from '../items';
 import { isPercentile, statName } from '../../model/statName';
 
@@ -23,7 +23,7 @@ interface Usage {
 
 const AVERAGES = ['CPU_Average', 'memory_Average'];
 
-export const resourceUsage: JsonFormat = (json, report) => {
+export const resourceUsage: Format = ({ json }, report) => {
   const lists = entriesOf(json);
   if (lists.length === 0 || !lists.every(([key, list]) => isPercentile(statName(key)) && isList(list))) {
     return undefined;

@@ -2,12 +2,12 @@
 import { POD_NAME } from '../../model/labels';
 import type { Quantity } from '../../model/table';
 import { field, isList, keyIn, listOf, textOf } from '../fields';
-import type { JsonFormat, ReportProblem } from '../format';
+import type { Format, ReportProblem } from '../format';
 import { reportedNumber, summed, tablesOf, type Item } from '../items';
 
 export const RESTART_COUNT: Quantity = { stat: 'RestartCount', unit: 'count', better: 'lower' };
 
-export const systemPodMetrics: JsonFormat = (json, report) => {
+export const systemPodMetrics: Format = ({ json }, report) => {
   const pods = field(json, 'pods');
   if (!isList(pods) || (pods?.length && !pods.some((pod) => keyIn(pod, 'containers')))) {
     return undefined;
@@ -18,7 +18,7 @@ export const systemPodMetrics: JsonFormat = (json, report) => {
   return { metric: 'SystemPodMetrics', tables: tablesOf(summed(counts, RESTART_COUNT)) };
 };
 
-export const containerRestarts: JsonFormat = (json, report) => {
+export const containerRestarts: Format = ({ json }, report) => {
   const entries = listOf(json);
   if (!entries.some((entry) => keyIn(entry, 'Container') && keyIn(entry, 'RestartCount'))) {
     return undefined;
@@ -37,7 +37,7 @@ function countOf(pod: unknown, container: unknown, entry: unknown, report: Repor
 /** Kills that failed the test, that it ignored, and that came before it. */
 const OOM_KINDS = ['failures', 'ignored', 'past'];
 
-export const clusterOoms: JsonFormat = (json) => {
+export const clusterOoms: Format = ({ json }) => {
   const kinds = OOM_KINDS.filter((kind) => isList(field(json, kind)));
   if (kinds.length < 2) {
     return undefined;

@@ -1,20 +1,19 @@
 /** The text that `go test -bench` prints: https://go.dev/design/14313-benchmark-format. */
 import { groups } from 'd3-array';
 import { labelValue, normalLabels, type Labels } from '../../model/labels';
-import type { Direction } from '../../model/table';
 import { parseDuration } from '../../model/units';
-import { timeInName } from '../artifactName';
+import { isTableName, timeInName } from '../artifactName';
 import { field } from '../fields';
-import type { Content, ReportProblem, RunClues } from '../format';
-import { linesOf, scanBenchmarks, type BenchmarkResult, type GoSettings } from './lines';
+import type { Format, RunClues } from '../format';
+import { scanBenchmarks, type BenchmarkResult, type GoSettings } from './lines';
 import { procsSplitter, type NameAndProcs } from './procs';
 import { checkCells, tablesOf, type Item } from '../items';
 import { parseJsonText } from '../jsonText';
-import { directionOfResult } from '../quantity';
+import { directionOf } from '../quantity';
+import { linesOf } from '../textLines';
 
-/** Gives undefined when the text holds no benchmark. */
-export function goBenchmark(text: string, report: ReportProblem): Content | undefined {
-  if (!text.includes('Benchmark')) {
+export const goBenchmark: Format = ({ name, json, text }, report) => {
+  if (json !== undefined || isTableName(name) || !text.includes('Benchmark')) {
     return undefined;
   }
   const { results: printed, directions, settings } = scanBenchmarks(outputOfTestEvents(text) || text, report);
@@ -41,14 +40,15 @@ export function goBenchmark(text: string, report: ReportProblem): Content | unde
     measures: result.values.map(({ value, unit }) => ({
       stat: unit,
       unit,
-      better: directions.get(unit) ?? directionOfUnit(unit),
+      // scheduler_perf puts a stat after its unit, as in `SchedulingThroughput/Average`.
+      better: directionOf({ stated: directions.get(unit), unit: unit.replace(/\/(Average|Perc\d+)$/, ''), name: '' }),
       value,
     })),
   }));
   const shared = settings.keys().filter((key) => !varying.has(key));
   const run = runOf(normalLabels(shared.map((key) => [key, settings.valueAt(key, lines[0])])));
   return { metric: 'GoBenchmark', tables: tablesOf(items), run };
-}
+};
 
 /**
  * A benchmark that prints `setup: 41ms` once looks as if it made a setting. A duration is one only if it is round, and
@@ -68,11 +68,6 @@ function isOwnTiming(key: string, results: BenchmarkResult[], settings: GoSettin
 function namesWithManyProcs(results: NameAndProcs[]): Set<string> {
   const lastProcs = new Map(results.map(({ name, procs }) => [name, procs]));
   return new Set(results.filter(({ name, procs }) => procs !== lastProcs.get(name)).map(({ name }) => name));
-}
-
-/** scheduler_perf puts a stat after its unit, as in `SchedulingThroughput/Average`. */
-function directionOfUnit(unit: string): Direction | undefined {
-  return directionOfResult(unit.replace(/\/(Average|Perc\d+)$/, ''), '');
 }
 
 function runOf(metadata: Labels): RunClues {

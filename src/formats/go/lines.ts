@@ -3,6 +3,7 @@ import type { Direction } from '../../model/table';
 import { excerpt, numberOf } from '../fields';
 import type { ReportProblem } from '../format';
 import { checkRowCount } from '../items';
+import { linesOf } from '../textLines';
 
 export interface BenchmarkResult {
   line: number;
@@ -22,19 +23,11 @@ const NAME = /^Benchmark(?!s:?$|:|ing)/;
 /** Messages of the Go tools and of loggers have the form of a setting too. */
 const SETTING = /^(?!(?:go|panic|signal|warning|error|info|debug|coverage|testing):)([a-z][^\sA-Z:]*):(?:\s|$)/;
 const GO_OWN_SETTINGS = ['goos', 'goarch', 'pkg', 'cpu'];
-const COLOUR = /\x1b\[[\d;]*m/g;
 
 /** Far more than a result has. A log can be one line of many megabytes. */
 const MOST_WORDS = 10_000;
 /** A result with more numbers than this counts as several rows against the limit. */
 const NUMBERS_A_ROW = 5;
-
-/** One at a time, since a list of a large log's lines takes many times its size. */
-export function* linesOf(text: string): Generator<string> {
-  for (const [, line] of text.matchAll(/([^\r\n]*)(?:\r\n?|\n|$)/g)) {
-    yield line;
-  }
-}
 
 /** Sorts the lines of benchmark output. What is neither a result, a setting nor a unit's direction is noise. */
 export function scanBenchmarks(text: string, report: ReportProblem): BenchmarkLines {
@@ -44,9 +37,8 @@ export function scanBenchmarks(text: string, report: ReportProblem): BenchmarkLi
   // Go tries a benchmark once before it prints the name, so the first copy of its log looks like settings.
   const logged = new Set<string | undefined>();
   let [line, numbers] = [-1, 0];
-  for (const raw of linesOf(text)) {
+  for (const content of linesOf(text)) {
     line++;
-    const content = raw.replace(COLOUR, '').trimEnd();
     const words = content.trimStart().split(/\s+/, MOST_WORDS);
     const isNamed = NAME.test(words[0]);
     const name = isNamed ? words[0] : running;

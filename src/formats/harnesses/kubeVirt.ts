@@ -1,7 +1,7 @@
 /** KubeVirt's `results.json`, as its ci-performance-benchmarks repository publishes it: an audit for each test. */
 import type { Quantity } from '../../model/table';
 import { entriesOf, field, keyIn, textOf } from '../fields';
-import type { JsonFormat } from '../format';
+import type { Format } from '../format';
 import { reportedNumber, tablesOf, type Item } from '../items';
 import { statName } from '../../model/statName';
 
@@ -21,7 +21,7 @@ const QUANTITIES: Array<[RegExp, Omit<Quantity, 'stat'>]> = [
   [/Depth$/, { unit: 'count', better: 'lower' }],
 ];
 
-export const kubeVirt: JsonFormat = (json, report) => {
+export const kubeVirt: Format = ({ json }, report) => {
   if (!keyIn(json, CREATED)) {
     return undefined;
   }

@@ -2,18 +2,18 @@
 import { groups, max, mean } from 'd3-array';
 import { labelValue, normalLabels, type Labels } from '../../model/labels';
 import type { Direction } from '../../model/table';
-import { dimensionOf } from '../../model/units';
 import { field, keyIn, listOf, textOf } from '../fields';
-import type { JsonFormat } from '../format';
+import type { Content, Format, ReportProblem } from '../format';
 import { checkRowCount, labelsOf, reportedNumber, tablesOf, type Item } from '../items';
-import { jobOf, metricOf, runOf } from './summaries';
-import { FAULT, SUCCESS } from '../quantity';
+import { eachRunOf, jobOf, metricOf, runOf } from './summaries';
+import { directionOf, isDuration, isRate } from '../quantity';
 
-export const kubeBurnerDump: JsonFormat = (json, report) => {
-  const documents = listOf(json).filter((document) => metricOf(document) && keyIn(document, 'value'));
-  if (documents.length === 0) {
-    return undefined;
-  }
+export const kubeBurnerDump: Format = ({ json }, report) => {
+  const all = listOf(json).filter((document) => metricOf(document) && keyIn(document, 'value'));
+  return eachRunOf(all, (documents) => dumpOf(documents, report));
+};
+
+function dumpOf(documents: unknown[], report: ReportProblem): Content {
   const metric = metricOf(documents[0]);
   const series = seriesOf(documents, metric);
   const items = series.map(({ labels, samples }): Item => {
@@ -34,7 +34,7 @@ export const kubeBurnerDump: JsonFormat = (json, report) => {
   const run = runOf(series.map(({ samples }) => samples[0]));
   const version = metric === 'clusterVersion' ? labelValue(series[0].labels, 'version') : '';
   return { metric, tables: tablesOf(items), run: { ...run, version: run.version ?? (version || undefined) } };
-};
+}
 
 /** Labels are read once for each way that they are written, and not for each of a series' samples. */
 function seriesOf(documents: unknown[], metric: string): Array<{ labels: Labels; samples: unknown[] }> {
@@ -84,18 +84,11 @@ function unitOf(query: string, metric: string): string {
 }
 
 /** CPU and memory that a cluster has, and does not use. */
-const SPARE = /idle|cache|buffer|mem(ory)?total|capacity|allocatable/i;
+const SPARE = /idle|cache|buffer|mem(ory)?total|capacity|allocatable|success|availab|free/i;
 
-/** Rates of requests and bytes follow the load, so only costs, faults and what is called a throughput have a direction. */
+/** The query's rates of requests and bytes follow the load, so they are no evidence. Its name can tell of a cost. */
 function directionOfDump(unit: string, metric: string, labels: Labels): Direction | undefined {
-  const dimension = dimensionOf(unit);
-  if (dimension === 'time' || FAULT.test(metric) || /Err[A-Z]|Faults|LeaderChanges/.test(metric)) {
-    return 'lower';
-  }
-  if (/throughput/i.test(metric)) {
-    return 'higher';
-  }
-  const isSpare = SUCCESS.test(metric) || SPARE.test(metric) || labelValue(labels, 'mode') === 'idle';
-  const isCost = dimension === 'bytes' || /cpu|memory|rss|latency|duration/i.test(metric);
-  return isCost && !isSpare ? 'lower' : undefined;
+  const isSpare = !isDuration(unit) && (SPARE.test(metric) || labelValue(labels, 'mode') === 'idle');
+  const known = directionOf({ unit: isRate(unit) || isSpare ? 'count' : unit, name: metric });
+  return known ?? (!isSpare && /cpu|memory|rss|latency|duration|LeaderChanges/i.test(metric) ? 'lower' : undefined);
 }

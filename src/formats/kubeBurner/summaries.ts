@@ -1,14 +1,14 @@
 /** kube-burner's summaries: lists of documents, each of which names its metric, its job and its run. */
-import { max, min } from 'd3-array';
+import { groups, max, min } from 'd3-array';
 import type { Labels } from '../../model/labels';
+import { JOB_SUMMARY } from '../artifactName';
 import { entriesOf, field, flatten, keyIn, listOf, textOf } from '../fields';
-import type { JsonFormat, ReportProblem, RunClues } from '../format';
+import type { Content, Format, ReportProblem, RunClues } from '../format';
 import { labelsOf, measuresOf, reportedNumber, tablesOf, type Item, type Measure } from '../items';
 import { withoutUnmeasuredPhases } from '../podPhases';
 import { NANOSECONDS_PER_MS } from '../quantity';
 import { isSummaryStat, statName } from '../../model/statName';
-
-export const JOB_SUMMARY = 'jobSummary';
+import { STEP_ID } from './steps';
 
 const JOB_STATS: Array<Omit<Measure, 'value'>> = [
   { stat: 'elapsedTime', unit: 's', better: 'lower' },
@@ -24,30 +24,46 @@ const LOAD_SETTINGS = ['name', 'jobIterations', 'qps', 'burst'];
 
 const CLUSTER_VERSIONS = ['ocpVersion', 'k8sVersion', 'kubernetesVersion', 'clusterVersion'];
 
-export const kubeBurnerQuantiles: JsonFormat = (json, report) => {
-  const documents = listOf(json).filter((document) => keyIn(document, 'quantileName'));
-  if (documents.length === 0) {
-    return undefined;
-  }
-  const metric = metricOf(documents[0]) || 'podLatencyQuantilesMeasurement';
-  const items = documents.map((document) => quantileItem(document, metric, report));
-  return { metric, tables: tablesOf(withoutUnmeasuredPhases(items, 'quantileName', report)), run: runOf(documents) };
+/** kube-burner adds to the files that are there, so one can hold many runs. */
+export function eachRunOf(documents: unknown[], read: (ofRun: unknown[]) => Content): Content[] | undefined {
+  const runs = groups(documents, (document) => field(document, 'uuid'));
+  return runs.length > 0 ? runs.map(([, ofRun]) => read(ofRun)) : undefined;
+}
+
+export const kubeBurnerQuantiles: Format = ({ json }, report) => {
+  const all = listOf(json).filter((document) => keyIn(document, 'quantileName'));
+  return eachRunOf(all, (documents) => {
+    const metric = metricOf(documents[0]) || 'podLatencyQuantilesMeasurement';
+    const items = documents.map((document) => quantileItem(document, metric, report));
+    return { metric, tables: tablesOf(withoutUnmeasuredPhases(items, 'quantileName', report)), run: runOf(documents) };
+  });
 };
 
-export const kubeBurnerJobSummary: JsonFormat = (json, report) => {
-  const documents = listOf(json).filter((document) => metricOf(document) === JOB_SUMMARY);
-  if (documents.length === 0) {
-    return undefined;
-  }
-  const items = documents.map((document) => ({
-    labels: jobOf(document),
-    measures: JOB_STATS.filter(({ stat }) => keyIn(document, stat)).map((quantity) => ({
-      ...quantity,
-      value: reportedNumber(field(document, quantity.stat), quantity.stat, report),
-    })),
-  }));
-  return { metric: JOB_SUMMARY, tables: tablesOf(items), run: runOf(documents, factsOfSummary(documents[0])) };
+export const kubeBurnerJobSummary: Format = ({ json }, report) => {
+  const all = listOf(json).filter((document) => metricOf(document) === JOB_SUMMARY);
+  return eachRunOf(all, (documents) => {
+    const items = documents.map((document) => ({
+      labels: jobOf(document),
+      measures: JOB_STATS.filter(({ stat }) => keyIn(document, stat)).map((quantity) => ({
+        ...quantity,
+        value: reportedNumber(field(document, quantity.stat), quantity.stat, report),
+      })),
+    }));
+    const run = { ...runOf(documents, factsOfSummary(documents[0])), steps: stepsOf(documents) };
+    return { metric: JOB_SUMMARY, tables: tablesOf(items), run };
+  });
 };
+
+function stepsOf(summaries: unknown[]): Labels | undefined {
+  const steps = summaries
+    .filter(stepOf)
+    .map((summary) => [stepOf(summary), textOf(field(field(summary, 'jobConfig'), 'jobIterations'))]);
+  return steps.length > 0 ? Object.fromEntries(steps) : undefined;
+}
+
+function stepOf(document: unknown): string {
+  return textOf(field(document, STEP_ID) ?? field(field(document, 'metadata'), STEP_ID));
+}
 
 function factsOfSummary(summary: unknown): Labels {
   return labelsOf({
@@ -79,12 +95,13 @@ export function metricOf(document: unknown): string {
 }
 
 export function jobOf(document: unknown): Labels {
-  return { jobName: textOf(field(document, 'jobName') ?? field(field(document, 'jobConfig'), 'name')) };
+  const jobName = textOf(field(document, 'jobName') ?? field(field(document, 'jobConfig'), 'name'));
+  return { [STEP_ID]: stepOf(document), jobName };
 }
 
 export function runOf(documents: unknown[], facts: Labels = {}): RunClues {
   const texts = (key: string) => documents.map((document) => textOf(field(document, key))).filter(Boolean);
-  const metadata = { ...facts, ...labelsOf(flatten(field(documents[0], 'metadata'))) };
+  const metadata = labelsOf({ ...facts, ...flatten(field(documents[0], 'metadata')), [STEP_ID]: '' });
   // A job that failed leaves `passed` out, and lists its errors.
   const verdicts = [...texts('passed'), ...texts('executionErrors')];
   return {

@@ -1,8 +1,8 @@
+import { readOne } from '../../../test/support/readOne';
 import { tableNumbers } from '../../../test/support/tableNumbers';
-import { readArtifact } from '../readArtifact';
 
-function read(body: string | Uint8Array, name: string) {
-  const { metric, tables, problems } = readArtifact(Buffer.from(body), name);
+async function read(body: string | Uint8Array, name: string) {
+  const { metric, tables, problems } = await readOne(body, name);
   return { metric, numbers: tableNumbers(tables), problems };
 }
 const json = (...rows: unknown[]) => read(JSON.stringify(rows), 'out.json');
@@ -10,24 +10,26 @@ const csv = (...lines: string[]) => read(lines.join('\n'), 'out.csv');
 const valuesOf = ({ numbers }) => Object.values(numbers[0] ?? {});
 
 describe('JSON', () => {
-  test('a row needs only a name and a value', () => {
-    expect(json({ name: 'size', value: 3 })).toEqual({
+  test('a row needs only a name and a value', async () => {
+    expect(await json({ name: 'size', value: 3 })).toEqual({
       metric: 'Results',
       numbers: [{ 'Name=size value': 3 }],
       problems: [],
     });
   });
 
-  test('unit, stat, direction and labels are kept, and a row that comes again is another sample', () => {
+  test('unit, stat, direction and labels are kept, and a row that comes again is another sample', async () => {
     const row = { name: 'hits', unit: '%', stat: 'P99', better: 'Higher', labels: { zone: 'a' } };
-    expect(json({ ...row, value: 1 }, { ...row, stat: 'min', value: 2 }, { ...row, value: 3 }).numbers).toEqual([
-      { 'Name=hits, zone=a p99 % higher': 1, 'Name=hits, zone=a min % higher': 2 },
-      { 'Name=hits, zone=a p99 % higher': 3 },
-    ]);
+    expect((await json({ ...row, value: 1 }, { ...row, stat: 'min', value: 2 }, { ...row, value: 3 })).numbers).toEqual(
+      [
+        { 'Name=hits, zone=a p99 % higher': 1, 'Name=hits, zone=a min % higher': 2 },
+        { 'Name=hits, zone=a p99 % higher': 3 },
+      ]
+    );
   });
 
-  test("github-action-benchmark's notes on a value make no labels", () => {
-    const { numbers } = json(
+  test("github-action-benchmark's notes on a value make no labels", async () => {
+    const { numbers } = await json(
       { name: 'Heap', unit: 'Megabytes', value: 100, range: '3', extra: 'pid 4711' },
       { name: 'Parse', unit: 'ops/sec', value: 50 }
     );
@@ -39,13 +41,23 @@ describe('JSON', () => {
     [{ name: 'b' }, /no "value"/],
     [{ name: 'b', value: 'fast' }, /"fast", which is not a number/],
     [{ name: 'b', value: 2, labels: 'x=y' }, /not an object/],
-  ])('the row %j costs only itself', (row, cause) => {
-    const result = json({ name: 'a', value: 1 }, row);
+  ])('the row %j costs only itself', async (row, cause) => {
+    const result = await json({ name: 'a', value: 1 }, row);
     expect([valuesOf(result), result.problems]).toEqual([[1], [expect.stringMatching(cause)]]);
   });
 
-  test('a direction that is neither is not guessed', () => {
-    expect(json({ name: 'a', value: 1, unit: 'ms', better: 'bigger' })).toMatchObject({
+  test('a value may bring its unit', async () => {
+    expect((await json({ name: 'a', value: '12 ms' })).numbers).toEqual([{ 'Name=a value ms lower': 12 }]);
+  });
+
+  test('a bare NaN or Infinity costs only that number, and text keeps those words', async () => {
+    const body =
+      '[{"name": "NaN \\" -Infinity", "value": 1}, {"name": "b", "value": NaN}, {"name": "c", "value": -Infinity}]';
+    expect((await read(body, 'out.json')).numbers).toEqual([{ 'Name=NaN " -Infinity value': 1 }]);
+  });
+
+  test('a direction that is neither is not guessed', async () => {
+    expect(await json({ name: 'a', value: 1, unit: 'ms', better: 'bigger' })).toMatchObject({
       numbers: [{ 'Name=a value ms': 1 }],
       problems: [expect.stringContaining('Write lower or higher')],
     });
@@ -67,8 +79,8 @@ describe('CSV', () => {
     ['capitals, spaces and another order', [',zone, Value ,NAME,Unit,', ',a, 1234.5 , login,ms,', ',b,7,"x, y",ms,']],
     ['units in the cells', ['name,value,unit,zone', 'login,1234.5 ms,ms,a', '"x, y",7ms,ms,b']],
     ['two files joined', ['name,value,unit,zone', 'login,1234.5,ms,a', 'name,value,unit,zone', '"x, y",7,ms,b']],
-  ])('reads the same with %s', (_, lines) => {
-    expect(csv(...lines)).toEqual({
+  ])('reads the same with %s', async (_, lines) => {
+    expect(await csv(...lines)).toEqual({
       metric: 'Results',
       numbers: [{ 'Name=login, zone=a value ms lower': 1234.5, 'Name=x, y, zone=b value ms lower': 7 }],
       problems: [],
@@ -90,8 +102,8 @@ describe('CSV', () => {
       ['name,value', 'a,"1,250"', 'b,0.5'],
       [1250, 0.5],
     ],
-  ])('the separator or the other numbers tell the decimal mark of %j', (lines, values) => {
-    expect(valuesOf(csv(...lines))).toEqual(values);
+  ])('the separator or the other numbers tell the decimal mark of %j', async (lines, values) => {
+    expect(valuesOf(await csv(...lines))).toEqual(values);
   });
 
   test.each([
@@ -99,27 +111,24 @@ describe('CSV', () => {
     ['a,12,5', /Row 3 has more cells/],
     ['a,#DIV/0!', /Row 3 .*not a number/],
     [',4', /Row 3 has no name/],
-  ])('the row %s is left out, and named', (row, cause) => {
-    const result = csv('name,value', 'good,1', row);
+  ])('the row %s is left out, and named', async (row, cause) => {
+    const result = await csv('name,value', 'good,1', row);
     expect([valuesOf(result), result.problems]).toEqual([[1], [expect.stringMatching(cause)]]);
   });
 
-  test('an empty value is a gap', () => {
-    expect(csv('name,value', 'a,', 'b,n/a', 'c,0')).toMatchObject({ numbers: [{ 'Name=c value': 0 }], problems: [] });
-  });
-
-  test('another encoding is named', () => {
-    expect(read(Buffer.from('name,value,unit\na,1,µs', 'latin1'), 'out.csv').problems).toEqual([
-      expect.stringContaining('CSV UTF-8'),
-    ]);
+  test('an empty value is a gap', async () => {
+    expect(await csv('name,value', 'a,', 'b,n/a', 'c,0')).toMatchObject({
+      numbers: [{ 'Name=c value': 0 }],
+      problems: [],
+    });
   });
 
   test.each([
     [['name,value', '"a,1', 'b,2'], /Row 2 has a quote/],
     [['name,value,Value', 'a,1,2'], /Two columns are called "value"/],
-    [['test,ms', 'a,1'], /columns "name" and "value"/],
+    [['test,score', 'a,1'], /columns "name" and "value"/],
     [['name,value', 'a,1\n'.repeat(200_000)], /limit of 200,000 rows/],
-  ])('file %# is refused', (lines, cause) => {
-    expect(() => csv(...lines)).toThrow(cause);
+  ])('file %# is refused', async (lines, cause) => {
+    await expect(csv(...lines)).rejects.toThrow(cause);
   });
 });

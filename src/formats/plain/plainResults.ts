@@ -1,62 +1,76 @@
-/** Plain results: rows of a name and a value, the way in for any harness. CSV and users' readers give them too. */
-import { normalLabels } from '../../model/labels';
-import type { Direction, Table } from '../../model/table';
-import { excerpt, field, isObject, keyIn, listOf, numberOf, textOf } from '../fields';
-import type { JsonFormat, ReportProblem } from '../format';
-import { checkRowCount, labelsOf, reportedNumber, tablesOf, type Item, type Measure } from '../items';
-import { directionOfResult, unitName } from '../quantity';
-import { statName } from '../../model/statName';
+/** Plain results: rows of a name and a value, the way in for any harness. Users' readers give them too. */
+import type { Direction } from '../../model/table';
+import { excerpt, field, flatten, isObject, keyIn, listOf, textOf } from '../fields';
+import type { Format, ReportProblem, RunClues } from '../format';
+import { checkRowCount, labelsOf, reportedNumber } from '../items';
+import { timeOf } from '../times';
+import { contentsOf, splitAmount, type Row } from './rows';
 
 export const PLAIN_METRIC = 'Results';
 
-export const plainResults: JsonFormat = (json, report) => {
+export const plainResults: Format = ({ json }, report) => {
   const rows = listOf(json);
   // Lists of settings, such as a container's `env`, have names and values too.
   const isResult = (row: unknown) =>
-    keyIn(row, 'name') && (field(row, 'value') === null || !Number.isNaN(numberOf(field(row, 'value'))));
-  return rows.some(isResult) ? { metric: PLAIN_METRIC, tables: plainTables(rows, report) } : undefined;
+    keyIn(row, 'name') && (field(row, 'value') === null || !Number.isNaN(amountOf(row, () => undefined).value));
+  return rows.some(isResult) ? contentsOf(PLAIN_METRIC, plainRows(rows, report)) : undefined;
 };
 
-/** The stats of one name make one item, and a stat that comes again starts the next sample. */
-export function plainTables(rows: unknown[], report: ReportProblem): Table[] {
-  checkRowCount(rows.length);
-  const items = new Map<string, Item>();
-  const repeats = new Map<string, number>();
-  for (const row of rows) {
+/** Checks rows that come from outside. */
+export function plainRows(given: unknown[], report: ReportProblem): Row[] {
+  checkRowCount(given.length);
+  return given.flatMap((row) => {
     const name = textOf(field(row, 'name'));
     if (name === '' || !keyIn(row, 'value')) {
       report(`A row has no "${name === '' ? 'name' : 'value'}": ${excerpt(row)}.`);
-      continue;
+      return [];
     }
-    const given = field(row, 'labels') ?? {};
-    if (!isObject(given)) {
-      report(`The labels of ${excerpt(name)} are ${excerpt(given)}, which is not an object.`);
-      continue;
+    const labels = field(row, 'labels') ?? {};
+    if (!isObject(labels)) {
+      report(`The labels of ${excerpt(name)} are ${excerpt(labels)}, which is not an object.`);
+      return [];
     }
-    const labels = normalLabels([...Object.entries(labelsOf(given)), ['Name', name]]);
-    const measure = measureOf(row, name, report);
-    const series = JSON.stringify([labels, measure.stat, measure.unit]);
-    const sample = repeats.get(series) ?? 0;
-    repeats.set(series, sample + 1);
-    const key = JSON.stringify([labels, sample]);
-    const item = items.get(key) ?? { labels, measures: [] };
-    item.measures.push(measure);
-    items.set(key, item);
-  }
-  return tablesOf([...items.values()]);
+    const { value, unit } = amountOf(row, report);
+    const [stat, run] = [textOf(field(row, 'stat')), runOf(field(row, 'run'), report)];
+    return {
+      name,
+      labels: labelsOf(labels),
+      value,
+      unit,
+      stat,
+      better: statedDirection(field(row, 'better'), name, report),
+      run,
+    };
+  });
 }
 
-function measureOf(row: unknown, name: string, report: ReportProblem): Measure {
-  const unit = unitName(textOf(field(row, 'unit')));
-  const stated = textOf(field(row, 'better')).toLowerCase();
+function amountOf(row: unknown, report: ReportProblem): { value: number; unit: string } {
+  const [value, stated] = [field(row, 'value'), textOf(field(row, 'unit'))];
+  const { digits, unit, scale } =
+    typeof value === 'string' ? splitAmount(value, stated) : { digits: value, unit: stated, scale: 1 };
+  return { value: reportedNumber(digits, textOf(field(row, 'name')), report) * scale, unit };
+}
+
+export function statedDirection(given: unknown, name: string, report: ReportProblem): Row['better'] {
+  const stated = textOf(given).toLowerCase();
   const better = (['lower', 'higher'] satisfies Direction[]).find((direction) => direction === stated);
   if (stated !== '' && !better) {
     report(`"better" of ${excerpt(name)} is ${excerpt(stated)}. Write lower or higher.`);
+    return 'unknown';
   }
-  return {
-    stat: statName(textOf(field(row, 'stat')) || 'value'),
-    unit,
-    better: stated === '' ? directionOfResult(unit, name) : better,
-    value: reportedNumber(field(row, 'value'), name, report),
-  };
+  return better;
+}
+
+function runOf(facts: unknown, report: ReportProblem): RunClues | undefined {
+  if (!isObject(facts)) {
+    return undefined;
+  }
+  const [id, commit, version, time] = ['id', 'commit', 'version', 'time'].map(
+    (key) => textOf(field(facts, key)) || undefined
+  );
+  const start = timeOf(time);
+  if (time !== undefined && start === undefined) {
+    report(`The run's time ${excerpt(time)} is no time. Write it as 2026-03-01T12:00:00Z, or in epoch seconds.`);
+  }
+  return { id, commit, version, start, metadata: labelsOf(flatten(field(facts, 'metadata'))) };
 }

@@ -62,7 +62,7 @@ describe('a trend', () => {
       commit: expect.stringMatching(/^[\da-f]{10}$/),
       result: 'success',
     });
-    expect(point.runLink).toMatch(new RegExp(`^https://prow.k8s.io/.*/ci-demo-aws-scale/${point.run}$`));
+    expect(point.runLink).toMatch(new RegExp(`^https://prow.example.com/.*/ci-demo-aws-scale/${point.run}$`));
   });
 
   test('grouped by week has a center inside a band, and a count', async () => {

@@ -6,7 +6,7 @@ import { group } from 'd3-array';
 import { idInSource, isImported, oldestFirst, type Run } from '../../model/run';
 import { seriesKey, type SeriesId } from '../../model/series';
 import { readRawFile } from '../../results/index/readParquet';
-import { idOfTime } from '../../results/tree/splitIntoRuns';
+import { idOfTime } from '../../results/tree/runMarks';
 import { rollUp } from '../../series/rollUp';
 import type { Indexing } from '../indexing';
 import { foldedRowsOf } from '../list/foldedRows';

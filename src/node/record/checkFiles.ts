@@ -36,20 +36,24 @@ export async function checkFiles(paths: string[], folder: string, settings: Read
     // A tree passes over a `bench.log`.
     const name = 'passedOver' in described ? `results-${files.length + 1}.txt` : basename(path);
     const bytes = await directoryStorage(dirname(path)).read(basename(path));
-    const artifacts = await readWithReaders(bytes, name, readersOf(name)).catch((error: unknown) => {
+    const { contents, problems } = await readWithReaders(bytes, name, readersOf(name)).catch((error: unknown) => {
       if (error instanceof UnknownShape && !isNamed) {
         warnings.push(...(error.advice ? [{ message: `${path} is left out. ${error.message}`, file: path }] : []));
-        return [];
+        return { contents: [], problems: [] };
       }
       throw error instanceof UserError ? new UserError(`Nothing was recorded. ${path}: ${error.message}`) : error;
     });
-    if (artifacts.length === 0) {
+    if (contents.length === 0) {
       continue;
     }
     if (files.some((file) => file.name === name)) {
       throw new UserError(`Nothing was recorded. Two of the files are called ${name}; rename one.`);
     }
-    const [{ run, metric }] = artifacts;
+    const runs = new Set(contents.flatMap(({ run }) => run?.id ?? run?.commit ?? []));
+    if (runs.size > 1) {
+      throw new UserError(`Nothing was recorded. ${path} holds ${runs.size} runs, and is a source as it is.`);
+    }
+    const [{ run, metric }] = contents;
     const time = 'time' in described ? described.time : undefined;
     const stamp = run?.id ?? time;
     if (!isNamed && stamp !== undefined) {
@@ -61,8 +65,8 @@ export async function checkFiles(paths: string[], folder: string, settings: Read
       stamps.set(key, stamp);
     }
     files.push({ name, bytes, clues: { ...run, start: run?.start ?? time } });
-    for (const { problems, tables } of artifacts) {
-      warnings.push(...problems.map((problem) => ({ message: `${path}: ${problem}`, file: path })));
+    warnings.push(...problems.map((problem) => ({ message: `${path}: ${problem}`, file: path })));
+    for (const { tables } of contents) {
       hasNumbers ||= tables.some(({ columns }) => columns.some(({ values }) => values.some(Number.isFinite)));
     }
   }

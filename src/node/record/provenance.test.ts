@@ -20,8 +20,12 @@ test.each([
     { run: '77', commit: 'abc', link: 'https://gitlab.test/-/jobs/77' },
   ],
   [
-    { ...PROW, JOB_SPEC: jobSpec({ bucket: 'ci' }) },
-    { run: '77', commit: 'base', link: 'https://prow.k8s.io/view/gs/ci/logs/perf/77' },
+    { ...PROW, JOB_SPEC: jobSpec({ bucket: 'kubernetes-ci-logs' }) },
+    { run: '77', commit: 'base', link: 'https://prow.k8s.io/view/gs/kubernetes-ci-logs/logs/perf/77' },
+  ],
+  [
+    { ...PROW, JOB_SPEC: jobSpec({ bucket: 'private' }) },
+    { run: '77', commit: 'base' },
   ],
   [
     { ...PROW, JOB_SPEC: '{' },

@@ -2,6 +2,7 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import * as z from 'zod';
+import { kubernetesProwLink } from '../../results/tree/prowMetadata';
 import { joinPath } from '../../storage/storage';
 
 export interface Provenance {
@@ -25,17 +26,18 @@ export async function provenanceOf(environment: Environment, directory: string):
 function gitHubActions(env: Environment): Provenance | undefined {
   const { GITHUB_RUN_ID: id, GITHUB_RUN_ATTEMPT: attempt = '1', GITHUB_REPOSITORY: repo } = env;
   const { GITHUB_SERVER_URL: server = 'https://github.com' } = env;
-  if (!id) {
+  if (!id && !env.GITHUB_ACTIONS) {
     return undefined;
   }
   const isRetry = attempt !== '1';
   return {
-    run: isRetry ? `${id}-${attempt}` : id,
+    run: id && isRetry ? `${id}-${attempt}` : id,
     commit: env.GITHUB_SHA,
-    link: repo && `${server}/${repo}/actions/runs/${id}${isRetry ? `/attempts/${attempt}` : ''}`,
+    link: id && repo && `${server}/${repo}/actions/runs/${id}${isRetry ? `/attempts/${attempt}` : ''}`,
     repo: server === 'https://github.com' ? repo : undefined,
     branch: env.GITHUB_HEAD_REF ?? env.GITHUB_REF_NAME,
-    pull: /^refs\/pull\/(\d+)/.exec(env.GITHUB_REF ?? '')?.[1],
+    // Under `pull_request_target` the ref is the base's, and only the branch tells of the pull request.
+    pull: /^refs\/pull\/(\d+)/.exec(env.GITHUB_REF ?? '')?.[1] ?? env.GITHUB_HEAD_REF,
   };
 }
 
@@ -72,7 +74,7 @@ const jobSpecSchema = z.object({
   decoration_config: z.object({
     gcs_configuration: z.object({
       bucket: z.string(),
-      job_url_prefix: z.string().default('https://prow.k8s.io/view/'),
+      job_url_prefix: z.string().optional(),
       path_prefix: z.string().default(''),
       path_strategy: z.string().optional(),
       default_org: z.string().optional(),
@@ -90,16 +92,16 @@ function prowLink(env: Environment): string | undefined {
   } catch {
     return undefined;
   }
-  const viewer = config.job_url_prefix.replace(/(\/gcs)?\/?$/, '');
-  const bucket = config.bucket.includes('://') ? config.bucket.replace('://', '/') : `gs/${config.bucket}`;
-  return joinPath(
-    viewer,
+  const bucket = config.bucket.includes('://') ? config.bucket : `gs://${config.bucket}`;
+  const folder = joinPath(
     bucket,
     config.path_prefix,
     folderOfJobs(env, config),
     env.JOB_NAME ?? '',
     env.BUILD_ID ?? ''
   );
+  const viewer = config.job_url_prefix?.replace(/(\/gcs)?\/?$/, '');
+  return viewer ? joinPath(viewer, folder.replace('://', '/')) : kubernetesProwLink(folder);
 }
 
 function folderOfJobs(

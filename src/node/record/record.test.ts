@@ -121,3 +121,17 @@ test.each([
   await expect(record(pathsOf(files), { to, job: 'j', ...options })).rejects.toThrow(cause);
   expect(filesIn(to)).toEqual(before);
 });
+
+test("a pull request's run is recorded only where that is asked for", async () => {
+  Object.assign(process.env, { GITHUB_ACTIONS: 'true', GITHUB_REF: 'refs/pull/7/merge' });
+  const [to, paths] = [tempDir(), pathsOf({ 'a.json': rows(1) })];
+  await expect(record(paths, { to, job: 'j' })).rejects.toThrow('--meta pull=7');
+  expect(filesIn(to)).toEqual([]);
+  await record(paths, { to, job: 'j', meta: { pull: '7' } });
+  expect(await runsIn(to)).toMatchObject([{ metadata: { pull: '7' } }]);
+});
+
+test('a file of many runs is not recorded as one', async () => {
+  const paths = pathsOf({ 'all.csv': 'commit,name,value\naaa,a,1\nbbb,a,2' });
+  await expect(record(paths, { to: tempDir(), job: 'j' })).rejects.toThrow('holds 2 runs');
+});

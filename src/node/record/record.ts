@@ -37,6 +37,12 @@ export async function record(paths: string[], options: RecordOptions): Promise<R
   const { job, to, meta = {}, readers = [] } = options;
   checkName('job', job);
   const origin = await provenanceOf(process.env, process.cwd());
+  if (origin.pull !== undefined && !meta.pull) {
+    throw new UserError(
+      `Nothing was recorded: this run is of the pull request ${origin.pull}, and would become part of what is normal ` +
+        `for ${job}. Use check. To keep it all the same, as in a job of its own, add --meta pull=${origin.pull}.`
+    );
+  }
   const named = options.run ?? origin.run;
   checkName('run', named ?? '0');
   const parent = await jobFolder(to, job);

@@ -9,34 +9,48 @@ import { inTurn } from '../../model/giveWay';
 import { LIMITS } from '../../model/limits';
 import type { ReaderSetting } from '../../model/readerSetting';
 import { bytesOfTable } from '../../model/table';
+import { MIB } from '../../model/units';
 import { joinPath, type Storage } from '../../storage/storage';
-import { Cache } from '../cache';
+import { Cache, type CachePolicy } from '../cache';
 import { labelsSchema, tableSchema } from '../schemas';
 import type { Store } from '../store';
-import { pathOf, troubleFrom, type ResultFile } from './resultFile';
+import { pathOf, stateOf, troubleFrom, type ResultFile } from './resultFile';
+import { partOf } from './runMarks';
 
 /** Raise it when the same files start to give other tables or other runs, so that browsers and indexes read them again. */
-const READER_VERSION = 2;
+const READER_VERSION = 3;
 
 /** Keeps a transport's queue full. More would hold more files in memory while they wait to be parsed. */
 const FILES_AT_ONCE = 24;
 
+/** Bounds the files of many runs that are kept parsed. Each of their runs asks for them again. */
+const HISTORIES_BYTES = 96 * MIB;
+
+const cluesSchema = z
+  .object({
+    id: z.string(),
+    start: z.number(),
+    end: z.number(),
+    passed: z.boolean(),
+    isWhole: z.boolean(),
+    version: z.string(),
+    commit: z.string(),
+    repo: z.string(),
+    metadata: labelsSchema,
+    steps: labelsSchema,
+  })
+  .partial();
+
 const readingSchema = z.object({
-  /** None where the file could not be read, or is no result. Only users' readers find several. */
-  metrics: z.array(z.object({ metric: z.string(), tables: z.array(tableSchema) })),
-  run: z
-    .object({
-      id: z.string(),
-      start: z.number(),
-      end: z.number(),
-      passed: z.boolean(),
-      isWhole: z.boolean(),
-      version: z.string(),
-      commit: z.string(),
-      metadata: labelsSchema,
+  /** None where the file could not be read, or is no result. `part` is there if the file has several runs. */
+  contents: z.array(
+    z.object({
+      metric: z.string(),
+      tables: z.array(tableSchema),
+      run: cluesSchema.optional(),
+      part: z.string().optional(),
     })
-    .partial()
-    .optional(),
+  ),
   problems: z.array(z.string()),
   /** The file is sound, but in no known format. */
   foreign: z.boolean().optional(),
@@ -54,6 +68,8 @@ export interface ArtifactReader {
   hasReader(file: ResultFile): boolean;
   /** Never rejects for a fault of the file or its download: those come back as `problems`. */
   read(file: ResultFile, signal?: AbortSignal): Promise<FileReading>;
+  /** The same, for a file of many runs, which is kept however little else is. */
+  readHistory(file: ResultFile, signal?: AbortSignal): Promise<FileReading>;
 }
 
 export function artifactReader(
@@ -67,19 +83,22 @@ export function artifactReader(
     readers.filter((reader) => reader.matches(joinPath(storage.address, pathOf(file))));
   const version = fingerprint([READER_VERSION, settings.map(({ files, metric, jsonata }) => [files, metric, jsonata])]);
   const limit = pLimit(FILES_AT_ONCE);
-  const cache = new Cache<FileReading>({
+  const policy: CachePolicy<FileReading> = {
     maxBytes,
-    bytesOf: ({ metrics }) => sum(metrics, ({ tables }) => sum(tables, bytesOfTable)),
+    bytesOf: ({ contents }) => sum(contents, ({ tables }) => sum(tables, bytesOfTable)),
     keep: ({ transient }) => !transient,
-    lasting: store && { store, schema: readingSchema },
-  });
+  };
+  const cache = new Cache({ ...policy, lasting: store && { store, schema: readingSchema } });
+  const histories = new Cache({ ...policy, maxBytes: HISTORIES_BYTES });
+  const keyOf = (file: ResultFile) =>
+    JSON.stringify(['artifact', version, storage.address, pathOf(file), stateOf(file)]);
+  const read: ArtifactReader['read'] = (file, signal) =>
+    cache.get(keyOf(file), (shared) => limit(download, storage, file, readersOf(file), shared), signal);
   return {
     fingerprint: version,
     hasReader: (file) => readersOf(file).length > 0,
-    read(file, signal) {
-      const key = JSON.stringify(['artifact', version, storage.address, pathOf(file), file.size, file.modified]);
-      return cache.get(key, (shared) => limit(download, storage, file, readersOf(file), shared), signal);
-    },
+    read,
+    readHistory: (file, signal) => histories.get(keyOf(file), (shared) => read(file, shared), signal),
   };
 }
 
@@ -90,22 +109,20 @@ async function download(
   signal: AbortSignal
 ): Promise<FileReading> {
   if ((file.size ?? 0) > LIMITS.artifactBytes) {
-    return { metrics: [], problems: [`The file has ${file.size} bytes; the limit is ${LIMITS.artifactBytes}.`] };
+    return { contents: [], problems: [`The file has ${file.size} bytes; the limit is ${LIMITS.artifactBytes}.`] };
   }
   let bytes: Uint8Array | undefined;
   try {
     const arrived = (bytes = await storage.read(pathOf(file), signal));
-    const artifacts = await inTurn(() => readWithReaders(arrived, file.name, readers));
-    return {
-      metrics: artifacts.map(({ metric, tables }) => ({ metric, tables })),
-      run: artifacts.at(0)?.run,
-      problems: artifacts.flatMap(({ problems }) => problems),
-    };
+    const { contents, problems } = await inTurn(() => readWithReaders(arrived, file.name, readers));
+    const parts = contents.map(({ run }) => partOf(run));
+    const hasSeveral = new Set(parts.filter(Boolean)).size > 1;
+    return { contents: hasSeveral ? contents.map((each, at) => ({ ...each, part: parts[at] })) : contents, problems };
   } catch (error) {
     if (error instanceof UnknownShape) {
-      return { metrics: [], problems: [error.message], foreign: true, advice: error.advice };
+      return { contents: [], problems: [error.message], foreign: true, advice: error.advice };
     }
     const trouble = troubleFrom(error, file, bytes);
-    return { metrics: [], ...trouble, ...(error instanceof ExpressionTimeout && { transient: true }) };
+    return { contents: [], ...trouble, ...(error instanceof ExpressionTimeout && { transient: true }) };
   }
 }

@@ -1,9 +1,10 @@
 import { groups } from 'd3-array';
-import { describeFile } from '../../formats/artifactName';
-import { JOB_SUMMARY } from '../../formats/kubeBurner/summaries';
+import { describeFile, isTableName, JOB_SUMMARY } from '../../formats/artifactName';
+import type { RunClues } from '../../formats/format';
+import { fingerprint } from '../../model/fingerprint';
 import { compareText } from '../../model/labels';
 import type { FileEntry, Storage } from '../../storage/storage';
-import type { ArtifactReader, FileReading } from './artifactReader';
+import type { ArtifactReader } from './artifactReader';
 import type { ResultFile, Trouble } from './resultFile';
 import type { UnreadFile } from './unreadFiles';
 
@@ -19,14 +20,22 @@ export interface Tree {
   reader: ArtifactReader;
   /** The source is this one file, which is read whatever it is called. */
   onlyFile?: string;
+  /** The source is this folder of Prow's links, which lead to other folders of the storage. */
+  onlyLinks?: string;
 }
 
-/** One metric of a file. A file that could not be read has `problems` and no metric. */
-export interface Found extends Trouble, Pick<FileReading, 'run'> {
+/** One metric of one run in a file. A file that could not be read has `problems` and no metric. */
+export interface Found extends Trouble {
   file: ResultFile;
   metric?: string;
   stem: string;
-  /** From the name. */
+  run?: RunClues;
+  /** The values of the label `Name`, where the file was opened and has it. */
+  names?: string[];
+  /** In a file of many runs: which of them this is, and a digest of its numbers. */
+  part?: string;
+  digest?: string;
+  /** From the name, or from its place in the file. */
   time?: number;
   /** The name told the metric. */
   named: boolean;
@@ -75,7 +84,8 @@ async function look(
     return { unread: [{ name }] };
   }
   const described: Pick<Found, 'stem' | 'metric' | 'time'> = 'passedOver' in byName ? { stem: name } : byName;
-  if (described.metric !== undefined) {
+  // A table with no time in its name may hold many runs.
+  if (described.metric !== undefined && (described.time !== undefined || !isTableName(name))) {
     const { stem, metric, time } = described;
     return { found: [{ stem, metric, time, file, named: true, problems: [] }] };
   }
@@ -86,17 +96,24 @@ async function look(
   if (file.size === 0 && name !== onlyFile) {
     return { unread: [{ name, advice: /\.(json|[ct]sv)$/i.test(name) ? 'It is empty.' : undefined }] };
   }
-  const { metrics, foreign, advice, ...told } = await reader.read(file, signal);
+  const { contents, foreign, advice, ...trouble } = await reader.read(file, signal);
   if (foreign) {
     return { unread: [{ name, advice }] };
   }
-  const common = { ...described, ...told, file, named: false };
-  const filled = metrics.filter(({ tables }) => tables.length > 0 || told.problems.length > 0);
-  // A file with no numbers may still tell when its run was.
-  const tellsNothing = told.problems.length === 0 && !told.run;
-  return {
-    found: filled.length > 0 ? filled.map(({ metric }) => ({ ...common, metric })) : tellsNothing ? [] : [common],
-  };
+  const common = { ...described, ...trouble, metric: undefined, file, named: false };
+  const hasProblems = trouble.problems.length > 0;
+  const found = contents.flatMap(({ metric, tables, run, part }, place): Found | Found[] => {
+    const names = tables[0]?.labels.find((column) => column.name === 'Name')?.values;
+    const own: Found = { ...common, run, names, metric: tables.length > 0 || hasProblems ? metric : undefined };
+    if (part === undefined) {
+      // A file with no numbers may still tell when its run was.
+      return own.metric !== undefined || run ? own : [];
+    }
+    // Runs that state no time keep the file's order, a millisecond apart.
+    const time = (described.time ?? file.modified ?? contents.length) - (contents.length - 1 - place);
+    return { ...own, part, time, digest: fingerprint(tables) };
+  });
+  return { found: contents.length === 0 && hasProblems ? [common] : found };
 }
 
 /** kube-burner names a dump's file after its metric, and at times after its run or its job too. */
@@ -115,7 +132,7 @@ function asDump(file: ResultFile, stem: string, summaries: Found[]): Found | und
 
 /** People keep a gzipped copy, or one with the colons taken out of its name; counting both would double the samples. */
 function withoutCopies(found: Found[]): Found[] {
-  const identity = ({ named, metric, time, file }: Found) =>
-    JSON.stringify([metric, named && time !== undefined ? time : file.name.replace(/\.gz$/i, '')]);
+  const identity = ({ named, metric, part, time, file }: Found) =>
+    JSON.stringify([metric, part, named && time !== undefined ? time : file.name.replace(/\.gz$/i, '')]);
   return groups(found, identity).map(([, copies]) => copies.find(({ file }) => file.size !== 0) ?? copies[0]);
 }

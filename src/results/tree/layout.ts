@@ -14,8 +14,10 @@ export interface JobPlace {
   folder: string;
   /** Where not all the folders inside belong to the job: those that do, each of which holds one run. */
   runFolders?: string[];
-  /** The files beside those folders are another job's. */
-  onlyFolders?: boolean;
+  /** Where some of the files in `folder` are another job's: whether one is this job's. */
+  ownsFile?(name: string): boolean;
+  /** The folder holds Prow's links to builds. */
+  hasLinks?: boolean;
   /** For a presubmit: its folder of builds under each pull request. */
   pulls?: string[];
   /** What the reader of any answer about the job should know. */

@@ -165,7 +165,7 @@ describe('a file that nothing reads', () => {
 
   test.each([
     ['own.json', FOREIGN],
-    ['times.csv', 'test,ms\na,1'],
+    ['times.csv', 'test,score\na,1'],
     ['times.xlsx', 'PK'],
     ['wrk.txt', 'Requests/sec: 9'],
     ['empty.json', ''],

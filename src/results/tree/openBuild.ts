@@ -1,13 +1,14 @@
 import { decodeText, unpack } from '../../formats/decode';
 import { parseJson } from '../../formats/readArtifact';
+import { fingerprint } from '../../model/fingerprint';
 import type { Warning } from '../../model/problems';
 import { validate } from '../../model/validate';
 import { joinPath, type Listing, type Storage } from '../../storage/storage';
 import { findArtifacts } from './findArtifacts';
 import type { Tree } from './findResultFiles';
 import { ARTIFACTS, FINISHED, STARTED } from './layout';
-import { kopsVersion, prowFacts, prowFileSchema } from './prowMetadata';
-import { pathOf, troubleFrom, warningsAbout } from './resultFile';
+import { kopsVersion, kubernetesProwLink, linkOfProwJob, prowFacts, prowFileSchema } from './prowMetadata';
+import { pathOf, stateOf, troubleFrom, warningsAbout } from './resultFile';
 import { runRecord, type RunRecord } from './runRecord';
 import { warningsOfUnread } from './unreadFiles';
 
@@ -20,10 +21,13 @@ export interface Build {
   folder: string;
   /** The pull request that its path names. */
   pull?: string;
+  /** `folder` is only a file that holds the folder's address. */
+  isLink?: boolean;
 }
 
 /** The cluster that kops built, which is all that such a job says of the version under test. */
 const KOPS_CLUSTER = 'cluster.yaml';
+const PROW_JOB = 'prowjob.json';
 
 const parseProwFile = (bytes: Uint8Array) => validate(prowFileSchema, parseJson(bytes) ?? {}, 'The file');
 
@@ -70,9 +74,11 @@ export async function openBuild(
     ]);
   }
 
-  const [started, finished, [{ found, unread }, clusterVersion]] = await Promise.all([
+  const [started, finished, statedLink, [{ found, unread }, clusterVersion]] = await Promise.all([
     readIn(folder, listing, STARTED, parseProwFile),
     readIn(folder, listing, FINISHED, parseProwFile),
+    kubernetesProwLink(joinPath(tree.storage.address, folder)) ??
+      readIn(folder, listing, PROW_JOB, (bytes) => linkOfProwJob(parseJson(bytes))),
     readArtifacts(),
   ]);
   const facts = prowFacts(started, finished, clusterVersion);
@@ -80,14 +86,15 @@ export async function openBuild(
     facts.end === undefined
       ? !started && found.some(({ run }) => run?.isWhole)
       : Date.now() - facts.end > UPLOAD_GRACE_MS;
-  const link = facts.link ?? prowLink(tree.storage.address, folder);
+  const link = facts.link ?? statedLink;
   const metadata = { ...facts.metadata, ...(pull && { pull }) };
   warnings.push(...warningsOfUnread(job, unread, id));
   return runRecord({ ...facts, job, id, final, link, metadata }, found, warnings);
 }
 
-function prowLink(address: string, folder: string): string | undefined {
-  const [, scheme, root] = /^(gs|s3):\/\/(.+)$/.exec(address) ?? [];
-  const path = scheme && joinPath(root, folder).split('/').filter(Boolean).map(encodeURIComponent).join('/');
-  return scheme && `https://prow.k8s.io/view/${scheme}/${path}`;
+/** Changes when the build is written again, by what the storage says of its own files and of its artifacts. */
+export async function stateOfBuild(storage: Storage, folder: string, signal?: AbortSignal): Promise<string> {
+  const own = await storage.list(folder, signal);
+  const inner = own.folders.includes(ARTIFACTS) ? await storage.list(joinPath(folder, ARTIFACTS), signal) : undefined;
+  return fingerprint([...own.files, ...(inner?.files ?? [])].map((file) => `${file.name} ${stateOf(file)}`).sort());
 }

@@ -4,8 +4,10 @@ import type { ReadContext } from '../results';
 import { findResultFiles, type Found, type Tree } from './findResultFiles';
 import { ARTIFACTS, hasProwMetadata, STARTED, visibleFolders, type JobPlace } from './layout';
 import { openBuild } from './openBuild';
+import { pathOf } from './resultFile';
+import { idOfTime, partOf } from './runMarks';
 import { runRecord, type RunRecord } from './runRecord';
-import { idOfTime, splitIntoRuns } from './splitIntoRuns';
+import { splitIntoRuns } from './splitIntoRuns';
 import { warningsOfNoResults, warningsOfUnread, type UnreadFile } from './unreadFiles';
 
 /** Deeper finds more stray results, and walks more of a folder that holds none. */
@@ -14,7 +16,7 @@ const DEEPEST = 4;
 /** The runs in a folder with no Prow layout. A run's id starts with the folders between the job and its files. */
 export async function openPlainFolder(
   tree: Tree,
-  { job, folder: top, runFolders, onlyFolders }: JobPlace,
+  { job, folder: top, runFolders, ownsFile }: JobPlace,
   context: ReadContext
 ): Promise<RunRecord[]> {
   const unreadFiles: UnreadFile[] = [];
@@ -31,7 +33,7 @@ export async function openPlainFolder(
     const { found, unread } = await findResultFiles(
       tree,
       folder,
-      isTop && onlyFolders ? [] : listing.files,
+      isTop && ownsFile ? listing.files.filter(({ name }) => ownsFile(name)) : listing.files,
       context.signal
     );
     unreadFiles.push(...unread);
@@ -59,17 +61,19 @@ export async function openPlainFolder(
 
 /** A file that states its own date or commit is another run once it is overwritten with others. */
 function editionOf(files: Found[]): string | undefined {
-  const { id, start, commit } = files.find(({ run }) => run?.start ?? run?.commit)?.run ?? {};
+  const { id, start, commit } = files.find(({ run, part }) => !part && (run?.start ?? run?.commit))?.run ?? {};
   const parts = [start && idOfTime(start), commit?.replace(/\W/g, '').slice(0, 12)].filter(Boolean);
   // kube-burner's runs have ids of their own.
   return id === undefined && parts.length > 0 ? parts.join('-') : undefined;
 }
 
-/** A report with a time in its name is the same report wherever it lies. */
+/** A report with a time in its name is the same report wherever it lies. Any other file is known by its place. */
 function stampsOf(found: Found[]): string[] | undefined {
-  const stamps = found.flatMap(({ named, metric, time, file }) =>
-    named && time !== undefined ? fingerprint([metric, time, file.size]) : []
-  );
+  const reports = found.filter(({ named, time }) => named && time !== undefined);
+  const stamps =
+    reports.length > 0
+      ? reports.map(({ metric, time, file }) => fingerprint([metric, time, file.size]))
+      : found.flatMap(({ metric, file, run }) => (run?.id ? [] : fingerprint([pathOf(file), metric, partOf(run)])));
   return stamps.length > 0 ? stamps : undefined;
 }
 

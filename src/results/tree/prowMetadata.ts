@@ -1,6 +1,6 @@
 /** Reads `started.json` and `finished.json`, as written by Prow's pod utilities, its reporter or the old bootstrap. */
 import * as z from 'zod';
-import { flatten } from '../../formats/fields';
+import { field, flatten, textOf } from '../../formats/fields';
 import type { RunResult } from '../../model/run';
 import type { RunFacts } from './runRecord';
 
@@ -39,6 +39,18 @@ export function kopsVersion(clusterYaml: string): string | undefined {
     .replace(/%2B/gi, '+')
     .split('/')
     .findLast((part) => VERSION.test(part));
+}
+
+/** The buckets that prow.k8s.io shows. Nothing in another's address tells which Prow writes it. */
+const KUBERNETES_BUCKET = /^gs:\/\/(kubernetes-ci-logs|kubernetes-jenkins)(\/|$)/;
+
+export function kubernetesProwLink(address: string): string | undefined {
+  const path = address.slice('gs://'.length).split('/').map(encodeURIComponent).join('/');
+  return KUBERNETES_BUCKET.test(address) ? `https://prow.k8s.io/view/gs/${path}` : undefined;
+}
+
+export function linkOfProwJob(prowJob: unknown): string | undefined {
+  return /^https?:\/\/\S+$/.exec(textOf(field(field(prowJob, 'status'), 'url')))?.[0];
 }
 
 export function prowFacts(started?: ProwFile, finished?: ProwFile, clusterVersion?: string): Partial<RunFacts> {

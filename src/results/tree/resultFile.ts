@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { UserError, type Warning } from '../../model/problems';
-import { joinPath, StorageError } from '../../storage/storage';
+import { joinPath, StorageError, type FileEntry } from '../../storage/storage';
 
 export const resultFileSchema = z.object({
   folder: z.string(),
@@ -12,6 +12,14 @@ export type ResultFile = z.output<typeof resultFileSchema>;
 
 export function pathOf({ folder, name }: ResultFile): string {
   return joinPath(folder, name);
+}
+
+/** For this long a file is taken to be as it was, where asking again would cost a request or the storage does not tell. */
+export const TRUSTED_FOR_MS = 30_000;
+
+/** For cache keys: changes when the file may have. */
+export function stateOf({ size, modified }: FileEntry): string {
+  return `${size} ${modified ?? `seen ${Math.floor(Date.now() / TRUSTED_FOR_MS)}`}`;
 }
 
 /** What is wrong with one file. */
@@ -32,10 +40,12 @@ export function troubleFrom(error: unknown, file: ResultFile, bytes?: Uint8Array
   return bytes?.length === file.size ? { problems } : { problems, transient: true };
 }
 
-export function warningsAbout(file: ResultFile, run: string, { problems, transient, undelivered }: Trouble): Warning[] {
+/** The messages about a file of many runs name none, so that an answer has each once. */
+export function warningsAbout(file: ResultFile, run: string, trouble: Trouble, isShared = false): Warning[] {
+  const { problems, transient, undelivered } = trouble;
   const path = pathOf(file);
   return problems.map((cause) => ({
-    message: `Run ${run}, ${path}: ${cause}`,
+    message: `${isShared ? '' : `Run ${run}, `}${path}: ${cause}`,
     run,
     file: path,
     transient,

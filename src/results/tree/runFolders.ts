@@ -4,21 +4,10 @@ import { timeInName } from '../../formats/artifactName';
 import { joinPath } from '../../storage/storage';
 import { findResultFiles, type Tree } from './findResultFiles';
 import { buildIds, hasProwMetadata, visibleFolders, type JobPlace } from './layout';
+import { ANY_RUN, RUN_IDS } from './runMarks';
 import { splitIntoRuns } from './splitIntoRuns';
 
-/** What tools and people call any run's folder. */
-const ANY_RUN = '(?:collected-)?metrics|runs?|builds?|results?|reports?|out(?:put)?';
 const SAYS_NOTHING = new RegExp(`^(?:${ANY_RUN})?$`, 'i');
-
-/** What ends the name of a run's folder. A bare number does not, since `nodes-100` and `nodes-500` are two jobs. */
-const RUN_IDS = [
-  /[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i,
-  // A commit.
-  /(?<![a-z\d])(?=\d*[a-f])(?=[a-f]*\d)[\da-f]{7,40}$/i,
-  new RegExp(`(?<![a-z])(?:${ANY_RUN})[-_ ]?\\d+$`, 'i'),
-  // kube-burner's `--uuid` takes any text.
-  /(?<=^collected-metrics-).+/,
-];
 
 /** Folders that differ only in an id or a time are the runs of one job, named by what they share. */
 export async function jobsOrRuns(tree: Tree, folders: string[], ownName: string, signal: AbortSignal) {
@@ -36,7 +25,7 @@ export async function jobsOrRuns(tree: Tree, folders: string[], ownName: string,
       job !== undefined && (names.length > 1 || job === ownName) && (await holdsOneRun(tree, names[0], signal));
     places.push(
       areRuns
-        ? [{ job, folder: '', runFolders: names, onlyFolders: job !== ownName }]
+        ? [{ job, folder: '', runFolders: names, ownsFile: () => job === ownName }]
         : names.map((name) => ({ job: name, folder: name }))
     );
   }

@@ -1,17 +1,25 @@
-import { max, min } from 'd3-array';
+import { groups, max, min } from 'd3-array';
 import * as z from 'zod';
 import { timeInName } from '../../formats/artifactName';
 import { fingerprint } from '../../model/fingerprint';
 import type { Warning } from '../../model/problems';
 import { timeOfBuild, type Run } from '../../model/run';
 import { withoutSecrets } from '../../model/secrets';
-import { runSchema, warningSchema } from '../schemas';
+import { labelsSchema, runSchema, warningSchema } from '../schemas';
 import type { Found } from './findResultFiles';
 import { pathOf, resultFileSchema, warningsAbout } from './resultFile';
 
 export const runRecordSchema = z.object({
   run: runSchema,
-  artifacts: z.array(z.object({ metric: z.string(), file: resultFileSchema })),
+  artifacts: z.array(
+    z.object({
+      metric: z.string(),
+      file: resultFileSchema,
+      /** Which of a file's many runs are this one. */
+      parts: z.array(z.string()).optional(),
+      steps: labelsSchema.optional(),
+    })
+  ),
   warnings: z.array(warningSchema),
 });
 /** A run, and where its artifacts are. */
@@ -22,10 +30,16 @@ export type RunFacts = Pick<Run, 'job' | 'id'> & Partial<Omit<Run, 'metrics' | '
 
 /** Facts that were recorded win; the files' names and contents fill in the rest. */
 export function runRecord(facts: RunFacts, found: Found[], warnings: Warning[] = []): RunRecord {
-  const artifacts = found.flatMap(({ metric, file }) => (metric === undefined ? [] : [{ metric, file }]));
+  const told = found.flatMap(({ run }) => run ?? []);
+  const readable = found.filter((each): each is Found & { metric: string } => each.metric !== undefined);
+  const stepList = told.flatMap(({ steps = {} }) => Object.entries(steps));
+  const steps = stepList.length > 0 ? Object.fromEntries(stepList) : undefined;
+  const artifacts = groups(readable, ({ metric, file }) => `${metric}\0${pathOf(file)}`).map(([, own]) => {
+    const [{ metric, file, part }] = own;
+    return { metric, file, parts: part === undefined ? undefined : own.flatMap((each) => each.part ?? []), steps };
+  });
   const unreadable = found.filter(({ metric }) => metric === undefined);
   const allWarnings = [...warnings, ...unreadable.flatMap((each) => warningsAbout(each.file, facts.id, each))];
-  const told = found.flatMap(({ run }) => run ?? []);
   const verdicts = told.flatMap(({ passed }) => passed ?? []);
   const run = {
     ...facts,
@@ -40,14 +54,16 @@ export function runRecord(facts: RunFacts, found: Found[], warnings: Warning[] =
     end: facts.end ?? max(told, ({ end }) => end),
     result: facts.result ?? (verdicts.length === 0 ? 'unknown' : verdicts.every(Boolean) ? 'success' : 'failure'),
     commit: facts.commit ?? told.find(({ commit }) => commit)?.commit,
+    repo: facts.repo ?? told.find(({ repo }) => repo)?.repo,
     version: facts.version ?? told.find(({ version }) => version)?.version,
     metadata: Object.fromEntries([...told, facts].flatMap(({ metadata }) => Object.entries(metadata ?? {}))),
     metrics: [...new Set(artifacts.map(({ metric }) => metric))].sort(),
     final: facts.final === true && !allWarnings.some(({ transient }) => transient),
   };
-  const files = new Map(artifacts.map(({ file }) => [pathOf(file), file]));
+  // A file of many runs changes with each that is added, while the earlier ones do not.
+  const files = new Set(readable.map(({ file, digest }) => digest ?? file));
   return {
-    run: withoutSecrets({ ...run, revision: fingerprint([...files.values()]) }),
+    run: withoutSecrets({ ...run, revision: fingerprint([...files]) }),
     artifacts,
     warnings: allWarnings,
   };

@@ -59,7 +59,7 @@ describe('cost follows the question', () => {
       'a table with a short column',
       (value) => ({
         ...value,
-        metrics: value.metrics?.map(({ metric, tables }) => ({ metric, tables: [{ ...tables[0], rowCount: 7 }] })),
+        contents: value.contents?.map(({ metric, tables }) => ({ metric, tables: [{ ...tables[0], rowCount: 7 }] })),
       }),
     ],
   ])('a cache holding %s is read around', async (_, damage) => {

@@ -1,6 +1,7 @@
 /** Results straight from where the tests left them: Prow's layout, or plain report folders. */
 import { groups } from 'd3-array';
 import { LRUCache } from 'lru-cache';
+import { withStepsNamed } from '../../formats/kubeBurner/steps';
 import type { Run } from '../../model/run';
 import type { ReaderSetting } from '../../model/readerSetting';
 import { MIB } from '../../model/units';
@@ -9,19 +10,22 @@ import { Cache, FRESH_FOR_MS } from '../cache';
 import { EVERY_RUN, runsWithin, type ReadContext, type Results, type RunWindow } from '../results';
 import type { Store } from '../store';
 import { artifactReader } from './artifactReader';
+import { followed, linkedBuilds } from './buildLinks';
 import { findJobs, type Layout } from './findJobs';
 import type { Tree } from './findResultFiles';
 import { buildIds, isNumber, otherBuilds, type JobPlace } from './layout';
-import { openBuild, statedStart, type Build } from './openBuild';
+import { openBuild, statedStart, stateOfBuild, type Build } from './openBuild';
 import { openBuilds } from './openBuilds';
 import { openPlainFolder } from './openPlainFolder';
-import { troubleFrom, warningsAbout } from './resultFile';
+import { troubleFrom, TRUSTED_FOR_MS, warningsAbout } from './resultFile';
 import { runRecordSchema, type RunRecord } from './runRecord';
 
 export interface TreeOptions {
   readers?: ReaderSetting[];
-  /** Makes this file at the storage's root the whole source: a job of one run. */
+  /** Makes this file at the storage's root the whole source: one job. */
   onlyFile?: string;
+  /** Makes this folder of Prow's links the whole source. The storage's root is then `pr-logs`. */
+  onlyLinks?: string;
   /** How long the list of jobs is kept. */
   jobsLifeMs?: number;
   store?: Store;
@@ -34,10 +38,10 @@ const LISTED_ARTIFACTS = 100_000;
 
 export function treeResults(
   source: Storage,
-  { readers = [], onlyFile, jobsLifeMs = FRESH_FOR_MS, store, cacheBytes = 96 * MIB }: TreeOptions = {}
+  { readers = [], onlyFile, onlyLinks, jobsLifeMs = FRESH_FOR_MS, store, cacheBytes = 96 * MIB }: TreeOptions = {}
 ): Results {
   const storage = withSharedListings(source);
-  const tree: Tree = { storage, reader: artifactReader(storage, readers, cacheBytes, store), onlyFile };
+  const tree: Tree = { storage, reader: artifactReader(storage, readers, cacheBytes, store), onlyFile, onlyLinks };
   const layout = new Cache<Layout>({ maxBytes: MIB, bytesOf: () => 1, lifeMs: jobsLifeMs });
   const builds = new Cache<RunRecord>({
     maxBytes: cacheBytes / 4,
@@ -45,6 +49,7 @@ export function treeResults(
     keep: ({ run }) => run.final === true,
     lasting: store && { store, schema: runRecordSchema },
   });
+  const located = new Cache<Build & { state: string }>({ maxBytes: MIB, bytesOf: () => 1, lifeMs: TRUSTED_FOR_MS });
   const listed = new LRUCache<string, RunRecord['artifacts']>({
     maxSize: LISTED_ARTIFACTS,
     sizeCalculation: ({ length }) => length + 1,
@@ -53,10 +58,16 @@ export function treeResults(
   const placeOf = async (job: string, context: ReadContext) =>
     (await layoutOf(context)).places.find((place) => place.job === job);
 
+  async function locate(given: Build, signal: AbortSignal) {
+    const build = await followed(storage, given, signal);
+    return { ...build, state: await stateOfBuild(storage, build.folder, signal) };
+  }
+
   async function tryBuild(build: Build, context: ReadContext): Promise<RunRecord | undefined> {
     const key = JSON.stringify(['build', tree.reader.fingerprint, storage.address, build.folder, build.job, build.id]);
     try {
-      return await builds.get(key, (shared) => openBuild(tree, build, shared), context.signal);
+      const own = await located.get(key, (shared) => locate(build, shared), context.signal);
+      return await builds.get(key + own.state, (shared) => openBuild(tree, own, shared), context.signal);
     } catch (error) {
       const folder = { folder: '', name: build.folder };
       warningsAbout(folder, build.id, troubleFrom(error, folder)).forEach((warning) => context.warn(warning));
@@ -81,7 +92,7 @@ export function treeResults(
       context.warn({ message: place.caveat });
     }
     const found = await buildsOf(storage, place, context);
-    if (found.length === 0 && !place.pulls) {
+    if (found.length === 0 && !place.pulls && !place.hasLinks) {
       return openPlainFolder(tree, place, context);
     }
     const byId = new Map(found.map((build) => [build.id, build]));
@@ -129,12 +140,17 @@ export function treeResults(
     async tables(run, metric, context) {
       const files = (await artifactsOf(run, context)).filter((artifact) => artifact.metric === metric);
       const perFile = await Promise.all(
-        files.map(async ({ file }) => {
-          const reading = await tree.reader.read(file, context.signal);
-          const { metrics } = reading;
-          warningsAbout(file, run.id, reading).forEach((warning) => context.warn(warning));
+        files.map(async ({ file, parts, steps }) => {
+          const reading = await (parts ? tree.reader.readHistory : tree.reader.read)(file, context.signal);
+          const { contents } = reading;
+          warningsAbout(file, run.id, reading, parts !== undefined).forEach((warning) => context.warn(warning));
+          const wanted = parts && new Set(parts);
           // With one metric, the file's name may have called it otherwise.
-          return metrics.flatMap((each) => (metrics.length === 1 || each.metric === metric ? each.tables : []));
+          const hasOneMetric = contents.every((each) => each.metric === contents[0].metric);
+          const own = contents.filter(
+            (each) => (!wanted || wanted.has(each.part ?? '')) && (hasOneMetric || each.metric === metric)
+          );
+          return own.flatMap(({ tables }) => tables.map((table) => withStepsNamed(table, steps)));
         })
       );
       return perFile.flat();
@@ -142,11 +158,11 @@ export function treeResults(
   };
 }
 
-async function buildsOf(
-  storage: Storage,
-  { job, folder, pulls, runFolders }: JobPlace,
-  context: ReadContext
-): Promise<Build[]> {
+async function buildsOf(storage: Storage, place: JobPlace, context: ReadContext): Promise<Build[]> {
+  const { job, folder, pulls, runFolders, hasLinks } = place;
+  if (hasLinks) {
+    return linkedBuilds(storage, place, context.signal);
+  }
   if (!pulls) {
     const numbered = runFolders ? [] : await buildIds(storage, folder, context.signal);
     const ids = numbered.length > 0 ? [...numbered, ...(await otherBuilds(storage, folder, context))] : [];
