@@ -10,9 +10,23 @@ function target(settings: Partial<StoredDataSource>, path: string, method = 'GET
 const bucket = { jsonData: { bucket: 'results', endpoint: 'http://127.0.0.1:4443' } };
 
 test("a route's template is filled in, and the rest of the path and the query follow it", () => {
-  expect(target(bucket, 'gcs-public-list/o?prefix=logs%2F')).toBe(
+  expect(target(bucket, 'gcs-public-list?prefix=logs%2F')).toBe(
     'http://127.0.0.1:4443/storage/v1/b/results/o?prefix=logs%2F'
   );
+});
+
+test.each(['ci/logs', '/ci/logs/'])('every route that reads stays below the path %s', (path) => {
+  const unsigned = plugin.routes.map((route) => ({ ...route, jwtTokenAuth: undefined }));
+  const source = { uid: 'u', name: 'n', type: plugin.id, url: '', jsonData: { ...bucket.jsonData, path } };
+  const reached = ['gcs-public-read', 'gcs-private-read', 's3-public-read'].flatMap((route) =>
+    [`${route}/a.json`, `${route}a.json`].map((asked) => proxyTarget(unsigned, source, 'GET', asked).pathname)
+  );
+  expect(reached).toEqual(Array(6).fill('/results/ci/logs/a.json'));
+});
+
+test('every other route asks for one byte at most, since Grafana lets the name of an object follow it', () => {
+  const others = plugin.routes.filter(({ path }) => !path.endsWith('-read'));
+  expect(others.map(({ headers }) => headers?.[0])).toEqual(Array(3).fill({ name: 'Range', content: 'bytes=0-0' }));
 });
 
 test("without a route the data source's URL is the target", () => {

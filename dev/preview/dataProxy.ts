@@ -32,7 +32,10 @@ export function proxyTarget(routes: Route[], source: StoredDataSource, method: s
   if (!/^https?:/i.test(base) || !URL.canParse(base)) {
     throw new UserError(`The data source has no address for ${method} /${path}.`);
   }
-  const target = new URL(`${base.replace(/\/$/, '')}/${path.slice(route?.path.length).replace(/^\//, '')}`);
+  const rest = path.slice(route?.path.length);
+  const target = new URL(
+    route && /^(\?|$)/.test(rest) ? base + rest : `${base.replace(/\/$/, '')}/${rest.replace(/^\//, '')}`
+  );
   const typed = [source.url, String(source.jsonData.endpoint)].filter((address) => URL.canParse(address));
   if (!isLoopback(target.hostname) && !typed.some((address) => new URL(address).origin === target.origin)) {
     throw new UserError(`The preview stays on this machine unless you type ${target.origin} in the settings.`);
@@ -40,15 +43,21 @@ export function proxyTarget(routes: Route[], source: StoredDataSource, method: s
   return target;
 }
 
-/** The two forms of Go template that the routes use: `{{ .JsonData.x }}` and `{{ or .JsonData.x "default" }}`. */
+/** Adds the configured path, with a slash before it unless it has one. */
+const WITH_PATH = '{{ with .JsonData.path }}{{ if ne (printf "%.1s" .) "/" }}/{{ end }}{{ . }}{{ end }}';
+
+/** The routes use that, and two other forms of Go template: `{{ .JsonData.x }}` and `{{ or .JsonData.x "default" }}`. */
 function fillTemplate(template: string, { jsonData }: StoredDataSource): string {
-  return template.replace(/{{ (.*?) }}/g, (action, body: string) => {
-    const [, key, fallback = ''] = /^(?:or )?\.JsonData\.(\w+)(?: "(.*)")?$/.exec(body) ?? [];
-    if (!key) {
-      throw new UserError(`The preview does not know the template ${action}.`);
-    }
-    return String(jsonData[key] || fallback);
-  });
+  const path = jsonData.path ? String(jsonData.path).replace(/^\/?/, '/') : '';
+  return template
+    .replace(WITH_PATH, () => path)
+    .replace(/{{ (.*?) }}/g, (action, body: string) => {
+      const [, key, fallback = ''] = /^(?:or )?\.JsonData\.(\w+)(?: "(.*)")?$/.exec(body) ?? [];
+      if (!key) {
+        throw new UserError(`The preview does not know the template ${action}.`);
+      }
+      return String(jsonData[key] || fallback);
+    });
 }
 
 export function forward(target: URL, request: Request, response: Response): void {

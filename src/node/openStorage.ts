@@ -5,7 +5,7 @@ import { percentDecode } from '../storage/entries';
 import { gcsStorage } from '../storage/gcsStorage';
 import { withPace } from '../storage/http';
 import { s3Storage } from '../storage/s3Storage';
-import { joinPath, segmentsOf, Storage, StorageError, Transport } from '../storage/storage';
+import { joinPath, segmentsOf, Storage, StorageError, Transport, urlOf } from '../storage/storage';
 import { webStorage } from '../storage/webStorage';
 import { gcsTransport } from './credentials';
 import { AMAZON_S3, s3Transport } from './credentialsForS3';
@@ -59,7 +59,7 @@ function openGcs(source: string, options: StorageOptions): Storage {
   // Google's clients disagree on whether an endpoint includes the API's path.
   const endpoint = given ? parseEndpoint(given).replace(/\/storage\/v1$/, '') : GOOGLE_STORAGE;
   const transport = gcsTransport(address, { customEndpoint: endpoint !== GOOGLE_STORAGE });
-  const urls = { listUrl: `${endpoint}/storage/v1/b/${bucket}`, readUrl: `${endpoint}/${bucket}` };
+  const urls = { listUrl: `${endpoint}/storage/v1/b/${bucket}/o`, readUrl: urlOf(`${endpoint}/${bucket}`, path) };
   return gcsStorage({ ...urls, path, address }, withPace(transport, PACE));
 }
 
@@ -68,7 +68,8 @@ function openS3(source: string, options: StorageOptions): Storage {
   const given = options.endpoint || process.env.AWS_ENDPOINT_URL_S3 || process.env.AWS_ENDPOINT_URL;
   const endpoint = given ? parseEndpoint(given) : AMAZON_S3;
   const transport = s3Transport(address, { customEndpoint: endpoint !== AMAZON_S3 });
-  return s3Storage({ bucketUrl: `${endpoint}/${bucket}`, path, address }, withPace(transport, PACE));
+  const listUrl = `${endpoint}/${bucket}`;
+  return s3Storage({ listUrl, readUrl: urlOf(listUrl, path), path, address }, withPace(transport, PACE));
 }
 
 async function openDirectory(path: string): Promise<Storage> {

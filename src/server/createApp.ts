@@ -28,11 +28,15 @@ const FRONT_PAGE = `<!doctype html>
 export function createApp(state: ServerState, workers: Workers, log: Log): Express {
   const page =
     (
-      answer: (request: Request<Record<string, string>>) => Page | Promise<Page>
+      answer: (request: Request<Record<string, string>>, signal: AbortSignal) => Page | Promise<Page>
     ): RequestHandler<Record<string, string>> =>
-    async (request, response) =>
-      send(response, await answer(request));
-  const whenReady: typeof page = (answer) => page((request) => (state.isReady ? answer(request) : NOT_READY));
+    async (request, response) => {
+      const client = new AbortController();
+      response.once('close', () => response.writableEnded || client.abort());
+      send(response, await answer(request, client.signal));
+    };
+  const whenReady: typeof page = (answer) =>
+    page((request, signal) => (state.isReady ? answer(request, signal) : NOT_READY));
   const asked = ({ url }: Request) => ({ setup: state.setup, search: url.replace(/^[^?]*\??/, '') });
 
   return express()
@@ -60,21 +64,21 @@ export function createApp(state: ServerState, workers: Workers, log: Log): Expre
     )
     .get(
       PERF_DASH_ROUTES,
-      whenReady((request) => {
+      whenReady((request, signal) => {
         const route = request.path.toLowerCase().replaceAll('/', '');
-        return workers.reader('answerAsPerfDash', { ...asked(request), route });
+        return workers.reader('answerAsPerfDash', { ...asked(request), route }, signal);
       })
     )
     .get(
       '/chart',
-      whenReady((request) => workers.reader('followPerfDashLink', asked(request)))
+      whenReady((request, signal) => workers.reader('followPerfDashLink', asked(request), signal))
     )
     .get(
       '/report{/:id}',
-      whenReady((request) =>
+      whenReady((request, signal) =>
         request.path.endsWith('/')
           ? { url: `../${request.path.split('/').at(-2)}` }
-          : workers.reader('showReport', { ...asked(request), id: request.params.id })
+          : workers.reader('showReport', { ...asked(request), id: request.params.id }, signal)
       )
     )
     .get(['/', '/index.html'], frontPage)
@@ -117,7 +121,7 @@ function metrics(state: ServerState): RequestHandler {
 function failure(log: Log): ErrorRequestHandler {
   return (error: { status?: number }, request, response, _next) => {
     const { status = 500 } = error;
-    if (status >= 500) {
+    if (status >= 500 && !response.destroyed) {
       log(`${request.path} failed: ${messageOf(error)}`);
     }
     if (response.headersSent) {

@@ -2,6 +2,7 @@
 import { once } from 'node:events';
 import { createServer, type Server } from 'node:http';
 import { isIPv6, type AddressInfo } from 'node:net';
+import { claimFolder } from '../indexer/claimFolder';
 import { messageOf, UserError } from '../model/problems';
 import { openRepository } from '../node/gitRepository';
 import { ServerState } from './serverState';
@@ -30,6 +31,7 @@ export interface Serving {
 
 export async function serve(listen: ListenAddress, options: ServeOptions, log: Log): Promise<Serving> {
   const setup = await readSetup(options);
+  await (options.source !== undefined && claimFolder(options.index, options.source));
   await (options.repo && openRepository(options.repo));
   const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS });
   const url = await listenOn(server, listen);

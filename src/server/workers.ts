@@ -1,12 +1,14 @@
+import pLimit from 'p-limit';
 import { startThreads } from '../indexer/threads/pool';
 import type * as tasks from './serveThread';
 
 type Tasks = typeof tasks;
 
-/** Runs a task of `serveThread.ts` on another thread, after those that came before it. */
+/** Runs a task of `serveThread.ts` on another thread, after those that came before it. `signal` ends the task, and its thread. */
 export type Worker = <Name extends keyof Tasks>(
   name: Name,
-  input: Parameters<Tasks[Name]>[0]
+  input: Parameters<Tasks[Name]>[0],
+  signal?: AbortSignal
 ) => ReturnType<Tasks[Name]>;
 
 export interface Workers {
@@ -27,6 +29,10 @@ export function startWorkers(): Workers {
   const pools = [1, 1, 0].map((minThreads) =>
     startThreads('serveThread', { minThreads, maxThreads: 1, idleTimeout: READER_IDLE_MS })
   );
-  const [indexer, judge, reader] = pools.map((pool) => ((name, input) => pool.run(input, { name })) as Worker);
+  const [indexer, judge, reader] = pools.map((pool) => {
+    // Tasks wait here, since the pool starts no thread for its own queue when a running task is ended.
+    const inTurn = pLimit(1);
+    return ((name, input, signal) => inTurn(() => pool.run(input, { name, signal }))) as Worker;
+  });
   return { indexer, judge, reader, stop: async () => void (await Promise.all(pools.map((pool) => pool.destroy()))) };
 }

@@ -25,7 +25,7 @@ export interface Bucket {
   address: string;
   /** The root folder, within the bucket. */
   path: string;
-  /** An object is at this URL followed by its key. */
+  /** That folder's URL, for downloads. */
   readUrl: string;
   pageUrl(prefix: string, token: string | undefined): string;
   /** Undefined unless the text is a whole page. */
@@ -40,7 +40,7 @@ export function bucketStorage(bucket: Bucket, transport: Transport): Storage {
     address: bucket.address,
     list: (folder, signal) => listFolder(bucket, transport, folder, signal),
     async read(file, signal) {
-      const url = urlOf(bucket.readUrl, joinPath(bucket.path, file));
+      const url = urlOf(bucket.readUrl, file);
       return fetchFile(transport, { url, subject: addressOf(bucket.address, file), signal });
     },
   };

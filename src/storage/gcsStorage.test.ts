@@ -5,17 +5,17 @@ import { withPace } from './http';
 function bucketAnswering(answer: (page: number) => unknown, path = 'logs') {
   const urls: string[] = [];
   const transport = withPace(async (url) => Response.json(answer(urls.push(url))), { backoffMs: 0 });
-  return { urls, storage: gcsStorage({ listUrl: '/list', readUrl: '/read', path, address: 'gs://b/logs' }, transport) };
+  return {
+    urls,
+    storage: gcsStorage({ listUrl: '/list/o', readUrl: '/read/logs', path, address: 'gs://b/logs' }, transport),
+  };
 }
 
 it('keeps encoded slashes out of paths, whatever slashes surround the root', async () => {
   const { storage, urls } = bucketAnswering(() => ({ kind: 'storage#objects' }), '/ci/logs/');
   await storage.read('job/a b.json');
   await storage.list('job');
-  expect(urls).toEqual([
-    '/read/ci/logs/job/a%20b.json',
-    expect.stringMatching(/^\/list\/o\?prefix=ci%2Flogs%2Fjob%2F&/),
-  ]);
+  expect(urls).toEqual(['/read/logs/job/a%20b.json', expect.stringMatching(/^\/list\/o\?prefix=ci%2Flogs%2Fjob%2F&/)]);
 });
 
 it('passes over folder placeholders, nameless folders and entries that come twice', async () => {

@@ -4,9 +4,9 @@ import { fileEntry, parseJsonListing } from './entries';
 import { Storage, Transport } from './storage';
 
 export interface GcsLocation {
-  /** `ENDPOINT/storage/v1/b/BUCKET`, the JSON API. */
+  /** `ENDPOINT/storage/v1/b/BUCKET/o`, the JSON API. */
   listUrl: string;
-  /** `ENDPOINT/BUCKET`, the XML API, whose paths need no `%2F`. */
+  /** `ENDPOINT/BUCKET/PATH`, the XML API, whose paths need no `%2F`. */
   readUrl: string;
   path: string;
   address: string;
@@ -32,7 +32,7 @@ const page = z
 
 export function gcsStorage({ listUrl, ...location }: GcsLocation, transport: Transport): Storage {
   const pageUrl = (prefix: string, pageToken: string | undefined) =>
-    `${listUrl}/o?${queryString({ prefix, delimiter: '/', maxResults: '1000', fields: FIELDS, pageToken })}`;
+    `${listUrl}?${queryString({ prefix, delimiter: '/', maxResults: '1000', fields: FIELDS, pageToken })}`;
   return bucketStorage({ ...location, pageUrl, parsePage }, transport);
 }
 

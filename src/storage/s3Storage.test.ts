@@ -9,7 +9,10 @@ const object = (key: string) =>
 function bucketAnswering(...pages: string[]) {
   const urls: string[] = [];
   const transport = withPace(async (url) => new Response(pages[(urls.push(url) - 1) % pages.length]), { backoffMs: 0 });
-  return { urls, storage: s3Storage({ bucketUrl: '/s3', path: 'logs', address: 's3://b/logs' }, transport) };
+  return {
+    urls,
+    storage: s3Storage({ listUrl: '/s3', readUrl: '/s3/logs', path: 'logs', address: 's3://b/logs' }, transport),
+  };
 }
 
 it('follows the continuation token through an empty page', async () => {

@@ -5,18 +5,20 @@ import { Storage, Transport } from './storage';
 
 export interface S3Location {
   /** `ENDPOINT/BUCKET`, or the bucket's own host. */
-  bucketUrl: string;
+  listUrl: string;
+  /** The same, followed by `path`. */
+  readUrl: string;
   path: string;
   address: string;
 }
 
 /** S3 and its compatibles, by ListObjectsV2. */
-export function s3Storage({ bucketUrl, ...location }: S3Location, transport: Transport): Storage {
+export function s3Storage({ listUrl, ...location }: S3Location, transport: Transport): Storage {
   const pageUrl = (prefix: string, token: string | undefined) => {
     const query = { 'list-type': '2', prefix, delimiter: '/', 'encoding-type': 'url', 'continuation-token': token };
-    return `${bucketUrl}/?${queryString(query)}`;
+    return `${listUrl}/?${queryString(query)}`;
   };
-  return bucketStorage({ ...location, readUrl: bucketUrl, pageUrl, parsePage }, transport);
+  return bucketStorage({ ...location, pageUrl, parsePage }, transport);
 }
 
 function parsePage(xml: string): BucketPage | undefined {

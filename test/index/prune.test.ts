@@ -1,5 +1,5 @@
 import { sum } from 'd3-array';
-import { cpSync, readFileSync, statSync } from 'node:fs';
+import { cpSync, statSync } from 'node:fs';
 import { build, builds, DAY_MS, latency, startOf } from '../../dev/support/builds';
 import { perftrends, perftrendsJson } from '../../dev/support/perftrends';
 import { tempDir, writeFiles } from '../../dev/support/tempDir';
@@ -7,11 +7,10 @@ import { pruneIndex } from '../../src/indexer/pruneIndex';
 import { configSchema } from '../../src/model/config';
 import { validate } from '../../src/model/validate';
 import { messagesOf, valuesOf } from '../support/engineOver';
-import { ask, daily, filesIn, flipOneBit, index, indexed, upTo } from './indexes';
+import { ask, contentOf, daily, filesIn, flipOneBit, index, indexed, upTo } from './indexes';
 
 const RUNS = 140;
 const bytesIn = (out: string) => sum(filesIn(out, '/jobs/'), (path) => statSync(path).size);
-const contentOf = (out: string) => filesIn(out).map((path) => [path, readFileSync(path, 'latin1')]);
 
 let tree: string;
 let out: string;

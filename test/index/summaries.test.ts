@@ -98,7 +98,21 @@ test('summing a job up finds a damaged rollup, and has it repaired', async () =>
 
 test('findings in runs that were pruned go with them', async () => {
   await pruneIndex(out, { jobs: ['d'], before: startOf(15) });
-  expect((await answers(out)).both[0].incidents).toMatchObject([{ jobs: ['a', 'b', 'c c'] }]);
+  expect(await answers(out)).toMatchObject({
+    both: [{ incidents: [{ jobs: ['a', 'b', 'c c'] }] }, {}],
+    wasStored: true,
+  });
+});
+
+test('pruning raw rows keeps the stored findings, whatever settings it is given', async () => {
+  const settings = { detection: { minSize: 0.2 } };
+  await index(tree, out, { settings });
+  const before = await answers(out, settings);
+  expect(await pruneIndex(out, { rawBefore: startOf(15) })).toMatchObject({ runs: 77, warnings: [] });
+  expect(await answers(out, settings)).toEqual({ both: before.both, wasStored: true });
+
+  expect((await pruneIndex(out, { before: startOf(15) })).warnings).toMatchObject([{ code: 'slow-index' }]);
+  expect(await answers(out, settings)).toMatchObject({ both: [{ incidents: [{}] }, {}], wasStored: false });
 });
 
 test('incidents of more jobs than a query may read take four requests, and the rest of the Overview is answered too', async () => {

@@ -17,7 +17,7 @@ test('a long pass indexes two jobs at once, and gives the answers of one thread'
   const slow = await startTestServer(async ({ pathname }) => {
     const [, job] = /^\/(\w)\/\d+\/started.json/.exec(pathname) ?? [];
     asked.emit(job ?? 'other');
-    await (job === 'a' ? sleep(900) : job === 'b' && third);
+    await (job === 'a' ? sleep(1_600) : job === 'b' && third);
     const response = await fetch(plain.url + pathname);
     const headers = { 'content-type': response.headers.get('content-type') };
     return { status: response.status, headers, body: await response.text() };

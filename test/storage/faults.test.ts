@@ -30,7 +30,7 @@ const paceFor = (fault: Fault) =>
 
 const startGcs = () => startGcsServer({ root, bucket: 'b', pageSize: 2 });
 const openGcs = (url: string, transport: Transport) =>
-  gcsStorage({ listUrl: `${url}/storage/v1/b/b`, readUrl: `${url}/b`, path: '', address: 'gs://b' }, transport);
+  gcsStorage({ listUrl: `${url}/storage/v1/b/b/o`, readUrl: `${url}/b`, path: '', address: 'gs://b' }, transport);
 const openWeb = (url: string, transport: Transport) =>
   webStorage({ url, address: 'https://results.example' }, transport);
 

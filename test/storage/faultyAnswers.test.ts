@@ -25,7 +25,12 @@ afterEach(() => Promise.all(servers.splice(0).map((server) => server.close())));
 async function over(root: string, fault, scope) {
   const server = await startGcsServer({ root, bucket: 'b', pageSize: 2 });
   servers.push(server);
-  const location = { listUrl: `${server.url}/storage/v1/b/b`, readUrl: `${server.url}/b`, path: '', address: 'gs://b' };
+  const location = {
+    listUrl: `${server.url}/storage/v1/b/b/o`,
+    readUrl: `${server.url}/b`,
+    path: '',
+    address: 'gs://b',
+  };
   const storage = gcsStorage(location, withPace(fetch, { backoffMs: 1, stallMs: 500 }));
   const engine = createEngine(await openResults(storage), settings);
   server.inject(fault, scope);

@@ -35,18 +35,21 @@ export async function openSource(instance: Instance, options: Options, afresh = 
     readers: options.readers,
   };
   const path = joinPath(...options.path.trim().split('/'));
-  const bucketPath = joinPath(options.bucket, path);
+  // A read route ends in `path`, which Grafana fills in, so that a browser cannot ask for what lies outside it.
+  const bucket = (scheme: string, route: string) => ({
+    listUrl: `${url}/${route}-list`,
+    readUrl: `${url}/${route}-read`,
+    path,
+    address: `${scheme}://${joinPath(options.bucket, path)}`,
+  });
   const web = () => webStorage({ url, address: options.address || name }, transport);
   switch (options.source) {
     case 'gcs': {
-      const route = `${url}/gcs-${options.authenticationType === 'none' ? 'public' : 'private'}`;
-      const location = { listUrl: `${route}-list`, readUrl: `${route}-read`, path, address: `gs://${bucketPath}` };
-      return openResults(gcsStorage(location, transport), treeOptions);
+      const route = options.authenticationType === 'none' ? 'gcs-public' : 'gcs-private';
+      return openResults(gcsStorage(bucket('gs', route), transport), treeOptions);
     }
-    case 's3': {
-      const location = { bucketUrl: `${url}/s3-public`, path, address: `s3://${bucketPath}` };
-      return openResults(s3Storage(location, transport), treeOptions);
-    }
+    case 's3':
+      return openResults(s3Storage(bucket('s3', 's3-public'), transport), treeOptions);
     case 'web':
       return openResults(web(), treeOptions);
     case 'index':
@@ -57,8 +60,8 @@ export async function openSource(instance: Instance, options: Options, afresh = 
 }
 
 /** Stands for where the results are. A URL that was provisioned without its `address` could be anywhere. */
-function tagOf({ uid }: Instance, { source, endpoint, bucket, address }: Options): string | undefined {
-  const place = isBucket(source) ? `${source} ${endpoint} ${bucket}` : address;
+function tagOf({ uid }: Instance, { source, endpoint, bucket, path, address }: Options): string | undefined {
+  const place = isBucket(source) ? `${source} ${endpoint} ${bucket} ${path}` : address;
   return place ? fingerprint([uid, place]) : undefined;
 }
 

@@ -33,7 +33,7 @@ export function proxyTransport(sourceTag: string): Transport {
       return send(url, {}, signal);
     }
     // A bucket's listing has a query of its own, and is never cached.
-    const isListing = url.includes('/o?') || url.includes('list-type=');
+    const isListing = /-list\/?\?/.test(url);
     const tagged = isListing ? url : `${url}${url.includes('?') ? '&' : '?'}x-source=${sourceTag}`;
     return send(tagged, { 'Cache-Control': 'max-age=0' }, signal);
   }, PACE);

@@ -51,7 +51,8 @@ function memberOf(indexing: Indexing, { had, ...identity }: Identity, given: Run
   }
   const sameFiles = had.run.revision === given.revision;
   const hasNewReader = isOutdated(had.segment, indexing.source);
-  const replaces = sameFiles && !had.outlived && !hasForgotten(had.run, given);
+  const keepsStart = hasNewReader || had.run.start === given.start;
+  const replaces = sameFiles && keepsStart && !had.outlived && !hasForgotten(had.run, given);
   const run = { ...(replaces ? given : merged(had.run, given)), ...identity };
   const wanted = lacking(had, indexing);
   const due = given.metrics.filter((name) => !sameFiles || wanted.includes(name) || !had.run.metrics.includes(name));
@@ -70,8 +71,9 @@ function hasForgotten(before: Run, now: Run): boolean {
 function merged(before: Run, now: Run): Run {
   const lost = before.metrics.filter((metric) => !now.metrics.includes(metric));
   const facts = hasForgotten(before, now) ? before : now;
-  // With no metadata, the start is the time of the earliest file.
-  const isOfFiles = now.result === 'unknown' && before.metrics.length > 0 && !isImported(before);
+  // Once no file states the start, it is the time of the earliest file that is left.
+  const mayBeLate = now.result === 'unknown' || now.end === (before.end ?? NaN);
+  const isOfFiles = mayBeLate && before.metrics.length > 0 && !isImported(before);
   const start = isOfFiles ? Math.min(before.start, facts.start) : facts.start;
   const files = now.files && [...new Set([...now.files, ...(before.files ?? [])])];
   return { ...facts, start, files, revision: now.revision, metrics: [...now.metrics, ...lost].sort() };

@@ -4,7 +4,6 @@
  * kept as `originals`, and each later change of the rules starts from those.
  */
 import { groups, sum } from 'd3-array';
-import type { Warning } from '../../model/problems';
 import { seriesKey, type Fold } from '../../model/series';
 import { catalogOf, type MetricRollups, type Original } from '../../results/index/format';
 import { readRawFile } from '../../results/index/readParquet';
@@ -22,8 +21,7 @@ export async function carryRollups(
   indexing: Indexing,
   { name, runs, origins }: MetricPlan,
   folded: Set<number>,
-  builder: RollupBuilder,
-  warnings: Warning[]
+  builder: RollupBuilder
 ): Promise<Original[] | undefined> {
   const { namer, paths, stored } = indexing;
   const needed: Original[] = [];
@@ -44,7 +42,7 @@ export async function carryRollups(
     if (renamed?.every((id, at) => seriesKey(id) === catalog[at].key)) {
       return carry(original, moved);
     }
-    needed.push(original);
+    needed.push({ ...original, leftOut: !renamed });
     if (renamed) {
       const byKey = new Map(catalog.map(({ key }, at) => [key, renamed[at]]));
       const rows = (await foldedRows(indexing, original, moved)).map((row) => ({
@@ -54,10 +52,6 @@ export async function carryRollups(
       groups(rows, ({ id, run, sample }) => `${run} ${sample} ${seriesKey(id)}`).forEach(([, parts]) =>
         builder.addFolded(joined(parts))
       );
-    }
-    for (const run of renamed ? [] : original.runs.filter((id) => id !== null)) {
-      const message = `Run ${run}, ${name}: the naming rules part series that it has only joined, since its raw rows are gone. It is left out under these rules.`;
-      warnings.push({ code: 'unstable-names', message, run });
     }
   }
 

@@ -67,7 +67,7 @@ export async function writeMetric(indexing: Indexing, metric: MetricPlan): Promi
   }
   await packer.flush();
 
-  const originals = kept ? kept.originals : await carryRollups(indexing, metric, folded, builder, warnings);
+  const originals = kept ? kept.originals : await carryRollups(indexing, metric, folded, builder);
   const { labels, quantities, series, rollups } =
     kept ?? (await builder.finish((bytes) => folder.save(paths.rollup, bytes)));
   for (const [place, count] of builder.strays) {

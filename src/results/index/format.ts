@@ -55,6 +55,8 @@ const originalSchema = metricRollupsSchema.safeExtend({
   ...namingShape,
   /** For each position in these rollups, the run's id; null where it no longer needs them. */
   runs: z.array(z.string().nullable()),
+  /** The segment's rules part rows that these had joined, so its own rollups lack those runs. */
+  leftOut: z.boolean().optional(),
 });
 export type Original = z.output<typeof originalSchema>;
 
