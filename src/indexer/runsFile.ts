@@ -5,7 +5,7 @@ import { jobPaths, LAYOUT_KEY, segmentSchema, type Segment } from '../results/in
 import { parseIndexFile, readVerified } from '../results/index/indexFiles';
 import { readParquet } from '../results/index/readParquet';
 import { digestIn, type IndexFolder } from './indexFolder';
-import { writeParquet } from './write/writeParquet';
+import { writeParquet } from '../node/parquet/writeParquet';
 
 const layoutSchema = z.object({ job: z.string(), pruned: prunedSchema });
 

@@ -1,5 +1,5 @@
 import pLimit from 'p-limit';
-import { startThreads } from '../indexer/threads/pool';
+import { startThreads } from '../node/threads/pool';
 import type * as tasks from './serveThread';
 
 type Tasks = typeof tasks;

@@ -1,7 +1,7 @@
 /** `writeParquet` by hyparquet-writer alone, which the benchmark builds into the command to see what our encoders save. */
 import { parquetWriteBuffer } from 'hyparquet-writer';
 import { gzipSync } from 'node:zlib';
-import type { ParquetColumn } from '../../../src/indexer/write/writeParquet';
+import type { ParquetColumn } from '../../../src/node/parquet/writeParquet';
 import { LAYOUT_KEY } from '../../../src/results/index/format';
 
 export function writeParquet(columns: ParquetColumn[], layout?: object): Uint8Array {

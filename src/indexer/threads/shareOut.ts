@@ -36,7 +36,7 @@ export async function shareOut(
   }
 
   async function help(count: number): Promise<void> {
-    const { startThreads } = await import('./pool');
+    const { startThreads } = await import('../../node/threads/pool');
     const pool = startThreads('indexThread', { minThreads: count, maxThreads: count });
     const there = (job: ChosenJob): Promise<JobReport> =>
       pool.run({ job, pass }, { signal }).catch((error: unknown) => {

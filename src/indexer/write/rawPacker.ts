@@ -2,7 +2,7 @@ import { pairs, sum } from 'd3-array';
 import type { Run } from '../../model/run';
 import type { Table, ValueColumn } from '../../model/table';
 import type { RawLayout } from '../../results/index/format';
-import { writeParquet } from './writeParquet';
+import { writeParquet } from '../../node/parquet/writeParquet';
 
 /**
  * Rows times columns at which a raw file is full, about half a megabyte. More gives fewer files, but the indexer

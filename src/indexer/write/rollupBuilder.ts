@@ -9,7 +9,7 @@ import type { ParquetFile } from '../../results/index/readParquet';
 import { fold } from '../../series/fold';
 import { numbersAt, seriesOf } from '../../series/rollUp';
 import type { FoldedRow } from '../list/foldedRows';
-import { KnownRows } from './knownRows';
+import { KnownRows } from '../../names/knownRows';
 import { Numbering } from '../numbering';
 import { meaningKey } from './rawPacker';
 import { RollupRows } from './rollupRows';

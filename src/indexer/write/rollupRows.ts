@@ -1,5 +1,5 @@
 import { ROLLUP_KEYS, VALUE_COLUMNS, type RollupKind } from '../../results/index/format';
-import { writeParquet } from './writeParquet';
+import { writeParquet } from '../../node/parquet/writeParquet';
 
 const KEYS = ROLLUP_KEYS.length;
 

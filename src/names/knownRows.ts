@@ -1,6 +1,6 @@
-import type { Labels } from '../../model/labels';
-import type { Table } from '../../model/table';
-import type { Namer } from '../../names/namer';
+import type { Labels } from '../model/labels';
+import type { Table } from '../model/table';
+import type { Namer } from './namer';
 
 /** Larger tables are mostly names that never come again, which would only fill the memory. */
 const MOST_ROWS = 5_000;
