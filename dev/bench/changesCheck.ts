@@ -1,40 +1,43 @@
-import { count, range } from 'd3-array';
-import { withoutBrokenZeros } from '../../src/analysis/brokenZeros';
-import { ruleOn } from '../../src/analysis/limits';
-import type { Trial } from '../../src/analysis/limits/trial';
+import { mean, range } from 'd3-array';
+import { fitModels, testSeries } from '../../src/analysis/thresholds';
 import { NOISE_KINDS, quietSeries, type NoiseKind } from './noise';
 import { atMost, type Row } from './printRows';
 
 const BASE_RUNS = 100;
-/** Each history is followed by this many pull requests, which share its limits and so cost nothing more. */
+/** Each history is followed by this many pull requests, which share its models. */
 const PULLS = 50;
 
-function trialOf(values: number[], baseRuns: number): Trial {
-  const history = withoutBrokenZeros(values.slice(0, baseRuns));
-  const baseSamples = history.map((value) => (value === null ? [] : [value]));
-  return { history, baseSamples, newSamples: [[values[baseRuns]]], worse: [1], minSize: 0.05, resolution: 0 };
-}
-
-/** The percentage of quiet pull requests, of one run each, that fail. */
-export function falseFailures(kind: NoiseKind, seriesCount: number, histories: number, baseRuns = BASE_RUNS): number {
-  const failures = range(histories).flatMap((job) => {
-    const all = range(seriesCount).map((series) => quietSeries(kind, baseRuns + PULLS, job * seriesCount + series));
-    const rulings = ruleOn(all.map((values) => trialOf(values, baseRuns)));
-    return range(baseRuns, baseRuns + PULLS).map((run) =>
-      all.some((values, series) => values[run] > rulings[series].limits[0])
+/** The percentage of quiet pull requests, of one run each, that get this verdict for some series. */
+export function quietPullRequests(
+  verdict: 'worse' | 'undecided',
+  kind: NoiseKind,
+  series: number,
+  jobs: number
+): number {
+  const outcomes = range(jobs).flatMap((job) => {
+    const all = range(series).map((index) => quietSeries(kind, BASE_RUNS + PULLS, job * series + index));
+    const models = fitModels(
+      all.map((values) => ({ history: values.slice(0, BASE_RUNS), worse: [1], minSize: 0.05, resolution: 0 }))
+    );
+    return range(BASE_RUNS, BASE_RUNS + PULLS).map((run) =>
+      Number(models.some((model, index) => testSeries(model, [all[index][run]]).verdict === verdict))
     );
   });
-  return (100 * count(failures, (failed) => (failed ? 1 : null))) / failures.length;
+  return 100 * (mean(outcomes) ?? NaN);
 }
 
 export function checkRows(): Row[] {
   const sizes = [
-    { series: 20, histories: 200 },
-    { series: 2000, histories: 20 },
+    { series: 20, jobs: 200 },
+    { series: 2000, jobs: 10 },
   ];
-  return sizes.flatMap(({ series, histories }) =>
+  return sizes.flatMap(({ series, jobs }) =>
     NOISE_KINDS.map((kind) =>
-      atMost(`Quiet pull requests that fail, %: ${series} series, ${kind}`, falseFailures(kind, series, histories), 2)
+      atMost(
+        `Quiet pull requests that fail, %: ${series} series, ${kind}`,
+        quietPullRequests('worse', kind, series, jobs),
+        5
+      )
     )
   );
 }

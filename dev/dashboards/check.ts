@@ -22,14 +22,15 @@ export const check = dashboard('Check', {
     AD_HOC,
     textBox('new_job', 'New job', 'The job that ran the new runs, if it is another.'),
     textBox('pull', 'Pull request', 'Its number. The runs of its newest push are checked.'),
-    textBox('run', 'Run', 'The id of the run to check. By default, the newest in the time range.'),
+    textBox('run', 'Run', 'The id of the run to check. By default, the newest in the time range that has finished.'),
   ],
   panels: [
     summaryLine(checked),
     table(
       {
         title: 'Each measurement, worst first',
-        description: 'Detectable is the smallest change for the worse that this check could have seen.',
+        description:
+          'Detectable is the smallest change for the worse that this check could have seen. A series is too noisy where a doubling would not have been.',
       },
       [24, 16],
       checked

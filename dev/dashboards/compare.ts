@@ -20,7 +20,7 @@ function comparison(title: string, description: string, base: Side, next: Side) 
     metrics: ['$metric'],
     stats: ['$stat'],
     filters: [NOT_ALL_NODES],
-    comparison: { base: { ...TEN, ...base }, new: { ...TEN, ...next }, correct: true },
+    comparison: { base: { ...TEN, ...base }, new: { ...TEN, ...next } },
   });
 }
 

@@ -1,5 +1,7 @@
 import { execFile, fork, type ChildProcess } from 'node:child_process';
 import { resolve } from 'node:path';
+// A browser's, which the editors' tests have, cannot be unreferenced.
+import { clearTimeout, setTimeout } from 'node:timers';
 
 /** The built command; `npm test` builds it first. */
 export const PERFTRENDS = resolve('lib/perftrends.mjs');

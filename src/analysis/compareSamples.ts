@@ -37,7 +37,17 @@ function canBeSignificant(n: number, m: number): boolean {
   return Math.min(n, m) >= FEWEST_RUNS || mannWhitney(range(n), range(n, n + m)) <= SIGNIFICANCE;
 }
 
-function relativeChange(from: number, to: number): number | null {
+/** The runs a side with which one row among so many can be significant after the correction. */
+export function runsNeededAmong(rows: number): number {
+  let runs = FEWEST_RUNS;
+  while (rows * mannWhitney(range(runs), range(runs, 2 * runs)) > SIGNIFICANCE) {
+    runs++;
+  }
+  return runs;
+}
+
+/** As a fraction of the magnitude of `from`. Null for a change from zero. */
+export function relativeChange(from: number, to: number): number | null {
   if (from === 0) {
     return to === 0 ? 0 : null;
   }

@@ -2,7 +2,16 @@ import * as z from 'zod';
 import { checkRuns, type Check } from '../check/check';
 import { withMetadata } from '../check/chooseRuns';
 import type { CheckRow } from '../check/rows';
-import { assumptionOf, deltaText, detectableText, differencesText, headlineOf, reachOf } from '../check/wording';
+import {
+  assumptionOf,
+  deltaText,
+  detectableText,
+  differencesText,
+  headlineOf,
+  reachOf,
+  unjudgedText,
+  verdictText,
+} from '../check/wording';
 import { migrateQuery } from '../model/query';
 import { checkReport } from '../report/ofCheck';
 import { refOf } from '../series/series';
@@ -28,6 +37,7 @@ export const checkKind = defineKind({
   description: "judge new results, such as a pull request's, by a job's history; exits with 0, 1 or 3 (undecided)",
   source: 'against',
   sourceHelp: 'the SOURCE that holds the history',
+  mayLackSource: true,
   options: {
     new: texts,
     ...seriesOptions,
@@ -60,11 +70,8 @@ export const checkKind = defineKind({
   },
 });
 
-function rowJson(row: CheckRow) {
-  const { base, new: next, delta, verdict, limit, detectable, basis, moreRuns, reason, slo, incident } = row;
-  const ruling = { base, new: next, delta, verdict, limit, detectable, basis, moreRuns, reason, slo, incident };
-  // Node 20 takes twenty times as long over a literal that begins with a spread and adds to it.
-  return Object.assign(refOf(row), ruling);
+function rowJson({ series: _, isRegular: __, ...row }: CheckRow) {
+  return row;
 }
 
 export function checkSheet(check: Check): Sheet<CheckRow> {
@@ -78,7 +85,7 @@ export function checkSheet(check: Check): Sheet<CheckRow> {
     columns: [
       {
         title: 'Verdict',
-        value: ({ verdict }) => verdict,
+        value: verdictText,
         colours: { worse: 'red', better: 'green', undecided: 'orange' },
         width: 105,
       },
@@ -97,6 +104,7 @@ export function checkSheet(check: Check): Sheet<CheckRow> {
       differencesText(check) ?? [],
       assumptionOf(check) ?? [],
       names.shared,
+      unjudgedText(check) ?? [],
     ].flat(),
     caveat: caveatOf(unjudged),
   };

@@ -29,6 +29,12 @@ test('a difference under the smallest size is the same, however sure', async () 
   expect([await verdictAt(0.9), await verdictAt(1.1)]).toEqual(['worse', 'same']);
 });
 
+test('medians that are far apart, within their noise, are too noisy', async () => {
+  const wild = builds(10, (day) => ({ artifacts: latency([10, 900, 20, 30, 800, 15, 850, 700, 25, 950][day]) }));
+  const { rows } = await compare(wild, { base: { skip: 5, last: 5 }, new: { last: 5 } });
+  expect(rows).toMatchObject([{ verdict: 'too-noisy' }]);
+});
+
 test('three runs against three are too few, however far apart', async () => {
   const { rows } = await compare(doubled, { base: { skip: 7, last: 3 }, new: { last: 3 } });
   expect(rows).toMatchObject([{ verdict: 'too-few-runs', runsNeeded: 4 }]);
@@ -79,7 +85,7 @@ describe('two jobs', () => {
   const sides = { base: { jobs: ['gce'] }, new: { jobs: ['aws'] } };
 
   test('are paired by labels, with a geomean and a word on what has no partner', async () => {
-    const answer = await compare(files, sides);
+    const answer = await compare(files, { ...sides, correct: false });
     expect(answer.rows.map(({ verdict }) => verdict)).toEqual(['better', 'same']);
     expect(answer.geomeans[0].delta).toBeCloseTo(-0.5);
     expect(messagesOf(answer)).toEqual([
@@ -88,10 +94,10 @@ describe('two jobs', () => {
     ]);
   });
 
-  test('need more evidence with the correction for many rows', async () => {
-    const { rows } = await compare(files, { ...sides, correct: true });
+  test('need more runs by default, for the number of rows, and a large move is not called the same', async () => {
+    const { rows } = await compare(files, sides);
     expect(rows[0].p).toBeCloseTo(4 / 70);
-    expect(rows[0].verdict).toBe('same');
+    expect(rows).toMatchObject([{ verdict: 'too-few-runs', runsNeeded: 5 }, { verdict: 'same' }]);
   });
 
   test('are each compared with themselves when both sides hold both', async () => {

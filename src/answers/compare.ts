@@ -23,6 +23,7 @@ import {
   time,
   warnOfDefaultLimit,
 } from './options';
+import { sizeOf } from './telling';
 
 export interface ComparisonAnswer extends Answer, Comparison {}
 
@@ -42,10 +43,14 @@ export const compareKind = defineKind({
     newRuns: flag('<filter...>', "the new side's runs, as in --run-where", filters.optional()),
     newFrom: flag('<time>', "the new side's start", time('start').optional()),
     newTo: flag('<time>', "the new side's end", time('end').optional()),
-    correct: flag('', 'correct p-values for the number of rows (Benjamini-Hochberg)', z.boolean().optional()),
+    correct: z.boolean().optional().meta({
+      value: '',
+      help: 'correct p-values for the number of rows (Benjamini-Hochberg), which is the default',
+      off: 'test each row by itself, as benchstat does',
+    }),
     failOn: flag(
       '<what...>',
-      'exit with 1 if a row is worse, or has too few runs',
+      'exit with 1 if a row is worse, or has too few runs or too much noise',
       someOf('worse', 'unjudged').optional()
     ),
   },
@@ -67,7 +72,7 @@ export const compareKind = defineKind({
         to,
       };
     };
-    const comparison = { base: sideOf('base'), new: sideOf('new'), correct: options.correct ?? false };
+    const comparison = { base: sideOf('base'), new: sideOf('new'), correct: options.correct ?? true };
     const answer = await compareRuns(engines.new, { ...queryOf(options), comparison }, scope, engine);
     const { rows, geomeans, warnings } = answer;
     if (rows.length === 0) {
@@ -82,7 +87,10 @@ export const compareKind = defineKind({
       warnings.push(...(await warnOfDefaultLimit(engines[name], ofSide, range)));
     }
     const count = (wanted: string) => rows.filter(({ verdict }) => verdict === wanted).length;
-    const gate = { selected: rows.length, found: { worse: count('worse'), unjudged: count('too-few-runs') } };
+    const gate = {
+      selected: rows.length,
+      found: { worse: count('worse'), unjudged: count('too-few-runs') + count('too-noisy') },
+    };
     return { result: { rows, geomeans }, sheet: comparisonSheet(answer), gate, warnings };
   },
 });
@@ -157,7 +165,7 @@ function warnOfSharedRuns(base: Series[], next: Series[], context: QueryContext)
   }
 }
 
-const VERDICT_ORDER = ['worse', 'different', 'better', 'too-few-runs', 'same'];
+const VERDICT_ORDER = ['worse', 'different', 'better', 'too-noisy', 'too-few-runs', 'same'];
 
 /** A comparison, or a geomean, which has only a delta. */
 type SheetRow = SeriesRef & Partial<ComparisonRow> & { meanOf?: number };
@@ -166,7 +174,7 @@ export function worstFirst(rows: ComparisonRow[]): ComparisonRow[] {
   return sort(
     rows,
     ({ verdict }) => VERDICT_ORDER.indexOf(verdict),
-    ({ delta }) => -Math.abs(delta ?? Number.MAX_VALUE)
+    (row) => -sizeOf(row.base.center, row.new.center)
   );
 }
 
@@ -196,7 +204,7 @@ export function comparisonSheet({ rows: compared, geomeans }: Comparison): Sheet
         {
           title: 'Verdict',
           value: ({ verdict, runsNeeded: n, meanOf }) =>
-            n ? `too few runs (need ${n}+${n})` : (verdict ?? `geomean of ${meanOf}`),
+            n ? `too few runs (need ${n}+${n})` : (verdict?.replace('-', ' ') ?? `geomean of ${meanOf}`),
           colours: { worse: 'red', better: 'green', different: 'orange' },
           width: needed ? 205 : 125,
         },

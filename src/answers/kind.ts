@@ -13,6 +13,8 @@ export interface Kind<Shape extends z.ZodRawShape = z.ZodRawShape, Result extend
   source?: string;
   /** Makes that a required flag. */
   sourceHelp?: string;
+  /** A SOURCE that does not exist yet is an empty one, and no error. */
+  mayLackSource?: boolean;
   /** Those made by `flag` are flags. The library takes all of them. */
   options: Shape;
   reply(options: z.output<z.ZodObject<Shape>>, workspace: Workspace): Promise<Reply<Result>>;

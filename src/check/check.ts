@@ -1,21 +1,29 @@
-/** Judges new results by what a job's own history says is normal, and gives one verdict for all of them. */
-import { min, sort } from 'd3-array';
+/**
+ * Judges new results by a job's own history, and gives one verdict for all of them.
+ *
+ * It chooses the runs of each side, pairs their series, and tests each pair as `analysis/thresholds.ts` explains. SLOs
+ * and people's decisions then overrule the statistics. One row that is worse fails the check. Without one, it passes
+ * only if nothing is left to settle: no result is missing, no run failed, and a doubling would have been seen.
+ */
+import { sort } from 'd3-array';
 import { runRef, type Difference, type RunRef } from '../incidents/finding';
-import { decisionsOf, judge } from '../incidents/judge';
 import { unjudgedSeries, type Unjudged } from '../incidents/track';
-import { formatLabels, labelValue } from '../model/labels';
+import { labelValue } from '../model/labels';
 import { parseTime } from '../model/parseTime';
-import type { Warning } from '../model/problems';
-import type { Query } from '../model/query';
+import type { Query, Side } from '../model/query';
 import type { Run } from '../model/run';
-import { listSome } from '../model/suggest';
 import { createContext, type Answer, type Engine, type QueryScope } from '../series/engine';
-import { chooseBaseJob, chooseNewRuns } from './chooseRuns';
-import { loadPairs, type Sides } from './loadPairs';
-import { rowsOf, withDecisions, type CheckRow } from './rows';
-import { entriesOf } from './trials';
+import type { Job } from '../series/jobs';
+import { withBreaches } from './breaches';
+import { chooseBaseJob } from './chooseBase';
+import { chooseNewRuns } from './chooseRuns';
+import { withDecisions } from './decided';
+import { loadPairs } from './loadPairs';
+import { rowsOf, type CheckRow } from './rows';
+import { seriesToTest } from './seriesToTest';
+import { whatWouldSettle } from './settle';
 
-/** Unless the query says otherwise. More would hold on to old tails, and cost reads. */
+/** Unless the query says otherwise. Older runs tell only of rare spikes and gaps, and cost reads. */
 const BASE_RUNS = 100;
 
 export interface Check extends Answer {
@@ -25,6 +33,7 @@ export interface Check extends Answer {
   rows: CheckRow[];
   /** What would settle an undecided check. */
   settle: string[];
+  /** The rows that are too noisy, and the series that have no row. */
   unjudged: Unjudged[];
   /** What else the new runs record differently from all recent base runs. It may be the cause. */
   differences: Difference[];
@@ -34,7 +43,7 @@ export interface Check extends Answer {
 
 /**
  * The query selects the base, and its comparison's new side the new runs. Where `newEngines` give no other sources,
- * those are the job's own: its newest, unless that side says otherwise.
+ * those are the job's own: its newest that has finished, unless that side says otherwise.
  */
 export async function checkRuns(
   engine: Engine,
@@ -42,42 +51,35 @@ export async function checkRuns(
   scope: QueryScope,
   newEngines?: Engine[]
 ): Promise<Check> {
-  const context = createContext(scope);
-  const job = await chooseBaseJob(engine, query.jobs, newEngines ?? [], context);
+  // A panel's range says where to look for the new runs, and their history lies before it.
+  const context = createContext(newEngines ? scope : { ...scope, from: undefined });
   const side = query.comparison.new;
-  const own = { ...side, jobs: side.jobs.length > 0 ? side.jobs : [job.name] };
-  const chosen = newEngines ? side : { ...own, last: side.last ?? (side.filters.length > 0 ? undefined : 1) };
   const ofNew = createContext({
     ...scope,
     from: side.from ? parseTime(side.from, 'start') : newEngines ? undefined : scope.from,
     to: side.to ? parseTime(side.to, 'end') : newEngines ? undefined : scope.to,
   });
+  const base = await chooseBaseJob(engine, query.jobs, newEngines ?? [], context);
+  const chosen = newEngines ? side : ownRuns(side, base.job);
   const news = (
-    await Promise.all((newEngines ?? [engine]).map((each) => chooseNewRuns(each, chosen, job, ofNew)))
+    await Promise.all((newEngines ?? [base.engine]).map((each) => chooseNewRuns(each, chosen, base.job, ofNew)))
   ).flat();
-  const baseQuery = { ...query, runs: { ...query.runs, last: query.runs.last ?? BASE_RUNS } };
-  // A panel's range says where to look for the new runs, and their history lies before it.
-  const sides = await loadPairs(
-    engine,
-    baseQuery,
-    job,
-    news,
-    newEngines ? context : { ...context, from: undefined },
-    ofNew
-  );
-  const entries = entriesOf(sides.pairs, engine, query.detection);
-  const rows = worstFirst(await decided(engine, rowsOf(entries, sides.pairs, engine.settings, context), sides));
-  const settle = whatWouldSettle(rows, sides.baseRuns, ofNew.warnings());
-  const refs = (runs: Run[]) => runs.map((run) => runRef(run, engine.settings));
   const newRuns = news.flatMap(({ runs }) => runs);
-  const hasRow = new Set(rows.map(({ entry }) => entry));
+  const baseQuery = { ...query, runs: { ...query.runs, last: query.runs.last ?? BASE_RUNS } };
+  const sides = await loadPairs(base, baseQuery, news, context, ofNew);
+
+  const tested = rowsOf(seriesToTest(sides.pairs, engine, query.detection));
+  const all = await withDecisions(engine, withBreaches(tested, sides, engine.settings, context), sides);
+  const rows = worstFirst(all.filter((row) => !('unjudged' in row.series.standing) || row.slo));
   const isFailed = rows.some(({ verdict }) => verdict === 'worse');
+  const settle = isFailed ? [] : whatWouldSettle(rows, sides.baseRuns, newRuns, ofNew.warnings());
+  const refs = (runs: Run[]) => runs.map((run) => runRef(run, engine.settings));
   return {
     verdict: isFailed ? 'fail' : settle.length > 0 ? 'undecided' : 'pass',
-    ...{ job: job.name, rows, settle: isFailed ? [] : settle },
-    unjudged: entries.flatMap((entry) =>
-      'unjudged' in entry.standing && !hasRow.has(entry) ? unjudgedSeries(entry.base, entry.standing.unjudged) : []
-    ),
+    job: base.job.name,
+    rows,
+    settle,
+    unjudged: all.flatMap(whyUnjudged),
     differences: differencesOf(sides.pairs.at(0)?.base.runs ?? [], newRuns),
     baseRuns: refs(sides.baseRuns),
     newRuns: refs(newRuns),
@@ -85,15 +87,19 @@ export async function checkRuns(
   };
 }
 
-/** Incidents are worked out only where a decision could change something. */
-async function decided(engine: Engine, rows: CheckRow[], { baseQuery, baseContext }: Sides): Promise<CheckRow[]> {
-  const isAtStake = rows.some(({ verdict }) => verdict === 'worse' || verdict === 'undecided');
-  if (!isAtStake || (await decisionsOf(engine, baseContext)).length === 0) {
-    return rows;
+function ownRuns(side: Side, job: Job): Side {
+  const jobs = side.jobs.length > 0 ? side.jobs : [job.name];
+  return side.filters.length > 0
+    ? { ...side, jobs }
+    : { ...side, jobs, last: side.last ?? 1, filters: [{ label: 'result', operator: '!=', values: ['running'] }] };
+}
+
+function whyUnjudged(row: CheckRow): Unjudged | [] {
+  const { standing } = row.series;
+  if (row.verdict === 'too-noisy') {
+    return unjudgedSeries(row, row.isRegular ? 'too noisy to show a doubling' : 'in too few base runs');
   }
-  const { changes } = await judge(engine, { ...baseQuery, detection: {} }, baseContext);
-  const known = changes.filter(({ status }) => status === 'known' || status === 'accepted');
-  return rows.map((row) => withDecisions(row, known));
+  return 'unjudged' in standing && !row.slo ? unjudgedSeries(row, standing.unjudged) : [];
 }
 
 const RECENT_RUNS = 10;
@@ -112,39 +118,16 @@ function differencesOf(baseRuns: Run[], newRuns: Run[]): Difference[] {
   });
 }
 
-const ORDER: Array<CheckRow['verdict']> = ['worse', 'undecided', 'better', 'same'];
+const ORDER: Array<CheckRow['verdict']> = ['worse', 'undecided', 'better', 'too-noisy', 'same'];
 
+/** Of those that are the same, the nearest to its threshold comes first. */
 function worstFirst(rows: CheckRow[]): CheckRow[] {
+  const sizeOf = ({ verdict, delta, detectable }: CheckRow) =>
+    verdict === 'same' ? (delta ?? 0) / (detectable ?? Infinity) : Math.abs(Math.log1p(delta ?? 0));
   return sort(
     rows,
     ({ verdict }) => ORDER.indexOf(verdict),
     ({ slo }) => !slo,
-    (row) =>
-      -(row.verdict === 'same'
-        ? row.strain
-        : Math.abs(Math.log((row.new.center ?? NaN) / (row.base.center ?? NaN))) || 0),
-    ({ metric, labels, stat }) => `${metric} ${formatLabels(labels)} ${stat}`
+    (row) => -sizeOf(row) || 0
   );
-}
-
-const NUMBERS = ['no', 'one', 'two', 'three', 'four', 'five', 'six', 'seven', 'eight', 'nine', 'ten'];
-
-/** Each is something to supply. None means that the check can be decided. */
-function whatWouldSettle(rows: CheckRow[], baseRuns: Run[], ofNew: Warning[]): string[] {
-  const undecided = rows.filter(({ verdict }) => verdict === 'undecided');
-  const missing = undecided.filter((row) => row.new.n === 0);
-  const unsure = undecided.filter((row) => row.new.n > 0);
-  const unread = ofNew.filter(({ code, file }) => code === undefined && file !== undefined);
-  // One series that fails is enough.
-  const more = min(unsure, ({ moreRuns }) => moreRuns);
-  const runs = more === undefined ? 'many more runs' : `${NUMBERS[more]} more run${more > 1 ? 's' : ''}`;
-  const where = unsure.some(({ basis }) => basis === 'spread' || basis === 'assumed') ? ' on each side' : '';
-  const metrics = listSome([...new Set(missing.map(({ metric }) => metric))]);
-  const wants = [
-    baseRuns.length === 0 && 'base runs with results',
-    unread.length > 0 && `a readable ${listSome(unread.flatMap(({ file }) => file ?? []))}`,
-    missing.length > 0 && `results for the ${missing.length} missing series of ${metrics}`,
-    unsure.length > 0 && runs + where,
-  ].filter((want) => want !== false);
-  return wants.length === 0 && rows.length === 0 ? ['new results that share a series with the base'] : wants;
 }

@@ -1,4 +1,4 @@
-/** Which runs a check is about: the new ones, and the job whose history judges them. */
+/** The new runs that a check is about. */
 import { greatest } from 'd3-array';
 import { labelValue, type Labels } from '../model/labels';
 import { UserError } from '../model/problems';
@@ -16,27 +16,7 @@ export interface NewRuns {
   runs: Run[];
 }
 
-/** The job that `names` select. Of several, the one that the new runs are named after. */
-export async function chooseBaseJob(
-  engine: Engine,
-  names: string[],
-  newEngines: Engine[],
-  context: QueryContext
-): Promise<Job> {
-  const jobs = await resolveJobs(engine, names, context);
-  const others = jobs.length > 1 ? newEngines.filter((other) => other !== engine) : [];
-  const newNames = (await Promise.all(others.map(({ results }) => results.jobs(context)))).flat();
-  const meant = jobs.length > 1 ? jobs.filter(({ sources }) => sources.some((name) => newNames.includes(name))) : jobs;
-  if (meant.length !== 1) {
-    const { address } = engine.results;
-    throw new UserError(
-      jobs.length === 0
-        ? `${address} holds no results in a known format.`
-        : `A check is against one job. Choose one of ${address}: ${listSome(jobs.map(({ name }) => name))}.`
-    );
-  }
-  return meant[0];
-}
+export const hasFailed = ({ result }: Run) => result === 'failure' || result === 'aborted';
 
 /** Nothing where the source holds no job. */
 export async function chooseNewRuns(

@@ -6,14 +6,13 @@ import type { Query } from '../model/query';
 import type { Run } from '../model/run';
 import { pickMetrics, type Selectable } from '../model/selector';
 import { convert, dimensionOf } from '../model/units';
-import type { Engine, QueryContext } from '../series/engine';
+import type { QueryContext } from '../series/engine';
 import { explainSelection } from '../series/explainMistakes';
-import type { Job } from '../series/jobs';
 import { planSeries, readSeries, unfold, type MetricPlan } from '../series/loadSeries';
 import { hasResults, metricsOf } from '../series/selectRuns';
 import type { Series } from '../series/series';
+import { selectBase, type Base, type BaseSelection } from './chooseBase';
 import type { NewRuns } from './chooseRuns';
-import { beforeNewRuns } from './heldRuns';
 import { recordedCopy } from './recordedCopy';
 
 export interface Pair {
@@ -29,21 +28,18 @@ export interface Sides {
   pairs: Pair[];
   /** Those that left results, oldest first. */
   baseRuns: Run[];
-  /** What selected them. */
-  baseQuery: Query;
-  baseContext: QueryContext;
+  selection: BaseSelection;
 }
 
 export async function loadPairs(
-  engine: Engine,
+  { engine, job }: Base,
   query: Query,
-  job: Job,
   news: NewRuns[],
   context: QueryContext,
   ofNew: QueryContext
 ): Promise<Sides> {
-  const [baseQuery, baseContext] = await beforeNewRuns(engine, { ...query, jobs: [job.name] }, job, news, context);
-  const { jobs, plans } = await planSeries(engine, baseQuery, baseContext);
+  const selection = await selectBase({ engine, job }, query, news, context);
+  const { jobs, plans } = await planSeries(engine, selection.query, selection.context);
   const baseRuns = jobs[0].runs.filter(hasResults);
   const baseMetrics = metricsOf(baseRuns);
   const fresh = await Promise.all(news.map((each) => readNew(each, query, baseMetrics, ofNew)));
@@ -62,7 +58,7 @@ export async function loadPairs(
     }
   }
   const known = [...pairs.values()].map(({ base }) => base);
-  await explainSelection(engine, baseQuery, known, alike, context);
+  await explainSelection(engine, selection.query, known, alike, context);
   const newSeries = fresh.flatMap((each) => each.series);
   for (const series of underBaseNames(newSeries, known, query, context)) {
     const named = { ...series, job: job.name, sourceJobs: job.sources };
@@ -74,9 +70,9 @@ export async function loadPairs(
     const message = `Run ${copy.id} has the very numbers of the new results, and is left out of the base.`;
     context.warn({ code: 'pairing', message });
     const runs = { ...query.runs, exclude: [...query.runs.exclude, copy.id] };
-    return loadPairs(engine, { ...query, runs }, job, news, context, ofNew);
+    return loadPairs({ engine, job }, { ...query, runs }, news, context, ofNew);
   }
-  return { pairs: [...pairs.values()], baseRuns, baseQuery, baseContext };
+  return { pairs: [...pairs.values()], baseRuns, selection };
 }
 
 const keyOf = ({ metric, labels, stat, unit }: Series) =>

@@ -1,15 +1,14 @@
 /** A check in sentences, the same in a terminal, a panel and a report. */
 import { median } from 'd3-array';
-import { ASSUMED_NOISE } from '../analysis/limits/bySpread';
+import { CHECK_TUNING } from '../analysis/checkTuning';
 import { formatDelta } from '../model/formatNumbers';
 import { listSome } from '../model/suggest';
 import type { Check } from './check';
 import type { CheckRow } from './rows';
 
-/** A limit beyond this many times the level says only that the series is wild. */
-const WILD = 10;
+const percent = (share: number) => `${Number((100 * share).toPrecision(2))}%`;
 
-const percent = (share: number) => `${Math.round(100 * share)}%`;
+export const verdictText = ({ verdict }: CheckRow) => verdict.replace('-', ' ');
 
 export function rowsWith({ rows }: Check, wanted: CheckRow['verdict']): CheckRow[] {
   return rows.filter(({ verdict }) => verdict === wanted);
@@ -17,14 +16,18 @@ export function rowsWith({ rows }: Check, wanted: CheckRow['verdict']): CheckRow
 
 export function headlineOf(check: Check): string {
   const { verdict, rows, settle } = check;
-  const [worse, better] = [rowsWith(check, 'worse').length, rowsWith(check, 'better').length];
+  const [worse, better, noisy] = (['worse', 'better', 'too-noisy'] as const).map(
+    (each) => rowsWith(check, each).length
+  );
+  const judged = rows.length - noisy;
   const gains = better > 0 ? `, and ${better} better` : '';
+  const unseen = noisy > 0 ? `; ${noisy} more ${noisy > 1 ? 'are' : 'is'} too noisy to judge` : '';
   if (verdict === 'undecided') {
     return `Undecided: it needs ${settle.join(', and ')}`;
   }
   return verdict === 'fail'
-    ? `Fail: ${worse} of ${rows.length} series ${worse > 1 ? 'are' : 'is'} worse${gains}`
-    : `Pass: ${rows.length > 1 ? `none of ${rows.length} series is` : 'the one series is no'} worse${gains}`;
+    ? `Fail: ${worse} of ${judged} series ${worse > 1 ? 'are' : 'is'} worse${gains}`
+    : `Pass: ${judged > 1 ? `none of ${judged} series is` : 'the one series is no'} worse${gains}${unseen}`;
 }
 
 /** What was taken for granted for want of history. */
@@ -33,9 +36,9 @@ export function assumptionOf({ rows }: Check): string | undefined {
   const [spread, assumed] = [onBasis('spread'), onBasis('assumed')];
   const sentences = [
     spread > 0 &&
-      `With little history, ${spread} series ${spread > 1 ? 'were' : 'was'} judged by the spread of a few base results, assuming noise that is normal and has no rare spikes.`,
+      `With little history, ${spread} series ${spread > 1 ? 'were' : 'was'} judged by the spread of a few base results, which may have missed rare spikes.`,
     assumed > 0 &&
-      `With one base result, ${assumed} series had no spread to go by: that of the others, or else ${percent(ASSUMED_NOISE)}, was assumed.`,
+      `With one base result, ${assumed} series had no spread to go by: noise of ${percent(CHECK_TUNING.assumedNoise)} was assumed.`,
   ];
   return sentences.filter(Boolean).join(' ') || undefined;
 }
@@ -47,22 +50,27 @@ export function differencesText({ differences }: Check): string | undefined {
 
 /** How much a verdict is worth. */
 export function reachOf({ rows }: Check): string | undefined {
-  const typical = median(rows, ({ detectable }) => (detectable === null ? null : Math.abs(detectable)));
+  const tested = rows.filter(({ basis, base }) => basis && base.center !== 0);
+  const typical = median(tested, ({ detectable }) => Math.abs(detectable ?? Number.MAX_VALUE));
   const which = rows.length > 1 ? 'in half of the series' : 'here';
   if (typical === undefined) {
     return undefined;
   }
-  return typical > WILD
-    ? `The noise is so large that not even a tenfold change would have been seen ${which}.`
+  return typical > 1
+    ? `Not even a doubling would have been seen ${which}.`
     : `A change of ${percent(typical)} would have been seen ${which}.`;
+}
+
+/** A table's caveat only counts these. */
+export function unjudgedText({ unjudged }: Check): string | undefined {
+  const names = unjudged.map(({ metric, series }) => `${metric} ${series}`);
+  return names.length > 0 ? `Not judged: ${listSome(names)}.` : undefined;
 }
 
 export function deltaText({ delta, base, new: next }: CheckRow): string {
   return base.n > 0 && next.n > 0 && (delta !== null || base.center === 0) ? formatDelta(delta) : '';
 }
 
-export const isWild = ({ detectable }: CheckRow) => (detectable ?? 0) > WILD;
-
-export function detectableText(row: CheckRow): string {
-  return row.detectable === null ? '' : isWild(row) ? `over ${formatDelta(WILD)}` : formatDelta(row.detectable);
+export function detectableText({ detectable }: CheckRow): string {
+  return detectable === null ? '' : formatDelta(detectable);
 }

@@ -6,6 +6,9 @@ import { UserError } from '../model/problems';
 import { ask, openerFor } from '../node/ask';
 import { readConfig } from '../node/readConfig';
 import { toMarkdown } from '../report/markdown';
+import { noResults } from '../results/results';
+import { createEngine } from '../series/engine';
+import { StorageError } from '../storage/storage';
 import { withFormat, withSource, type FormatOptions, type SourceOptions } from './options';
 import { print, toPrintout } from './print';
 import { progressLine } from './progressLine';
@@ -20,7 +23,11 @@ export function addKind(program: Command, kind: Kind): Command {
   }
   for (const [key, schema] of Object.entries(kind.options as Record<string, z.ZodType>)) {
     if (schema.meta()) {
-      command.addOption(toFlag(key, schema));
+      const flag = toFlag(key, schema);
+      command.addOption(flag);
+      if (schema.meta()?.off) {
+        command.option(`--no-${flag.name()}`, String(schema.meta()?.off));
+      }
     }
   }
   return withFormat(withSource(command)).action(() => {
@@ -53,10 +60,18 @@ function toFlag(key: string, schema: z.ZodType): Option {
 
 export async function answer(kind: Kind, given: Given): Promise<void> {
   const { source = 'source' } = kind;
-  const open = openerFor(await readConfig(given), given);
+  const config = await readConfig(given);
+  const open = openerFor(config, given);
+  const address = String(given[source]);
+  const engine = await open(address).catch((error: unknown) => {
+    if (kind.mayLackSource && error instanceof StorageError && error.fault === 'missing') {
+      return createEngine({ ...noResults(address), jobs: () => Promise.reject(error) }, config);
+    }
+    throw error;
+  });
   const options = Object.fromEntries(Object.entries(given).filter(([key]) => key !== source && key in kind.options));
   const progress = progressLine();
-  const outcome = await ask(kind, options, await open(String(given[source])), open, {
+  const outcome = await ask(kind, options, engine, open, {
     onProgress: (state) => progress.show('read', state),
   }).finally(progress.clear);
   if (given.format === 'markdown' && outcome.report) {

@@ -16,10 +16,16 @@ export function formatValue(value: number, unit: string): string {
   return `${formatNumber(value / 1024 ** scale)} ${BYTE_UNITS[scale]}`;
 }
 
-/** A fraction as `+1022%` or `-3.5%`; null is a change from zero. */
+/** From here on a percentage is harder to read than a factor, and a factor says only that the base was next to zero. */
+const [LARGE_DELTA, HUGE_DELTA] = [100, 1e6];
+
+/** A fraction as `+1022%` or `-3.5%`, or as a factor such as `×250`; null is a change from zero. */
 export function formatDelta(delta: number | null): string {
-  if (delta === null) {
-    return 'from 0';
+  if (delta === null || Math.abs(delta) >= HUGE_DELTA) {
+    return delta === null ? 'from 0' : 'from near 0';
+  }
+  if (Math.abs(delta) >= LARGE_DELTA) {
+    return `×${(1 + delta).toFixed(0)}`;
   }
   return `${delta < 0 ? '' : '+'}${(delta * 100).toFixed(Math.abs(delta) < 1 ? 1 : 0)}%`;
 }

@@ -85,7 +85,13 @@ test('numbers are written for people', () => {
     '15.28 ms',
     '12346',
   ]);
-  expect([10.224, -0.035, null].map(formatDelta)).toEqual(['+1022%', '-3.5%', 'from 0']);
+  expect([10.224, -0.035, 249, 2e77, null].map(formatDelta)).toEqual([
+    '+1022%',
+    '-3.5%',
+    '×250',
+    'from near 0',
+    'from 0',
+  ]);
 });
 
 describe('a saved query', () => {

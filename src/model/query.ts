@@ -49,7 +49,7 @@ const comparisonSchema = z.object({
   base: sideSchema.prefault({}),
   new: sideSchema.prefault({}),
   /** Benjamini-Hochberg, against false findings among many rows. */
-  correct: z.boolean().default(false),
+  correct: z.boolean().default(true),
 });
 
 export const CHOICES = [

@@ -1,4 +1,5 @@
 /** From a kind's options, as typed or passed, to its reply. The command line and the library both go this way. */
+import { realpath } from 'node:fs/promises';
 import * as z from 'zod';
 import type { Config } from '../model/config';
 import type { Kind, Reply } from '../answers/kind';
@@ -16,8 +17,10 @@ export type Opener = (source: string) => Promise<Engine>;
 
 export const openerFor =
   (config: Config, storage: StorageOptions): Opener =>
-  async (source) =>
-    createEngine(await openSource(source, { endpoint: storage.endpoint, readers: config.readers }), config);
+  async (source) => {
+    const results = await openSource(source, { endpoint: storage.endpoint, readers: config.readers });
+    return createEngine({ ...results, realPath: await realpath(source).catch(() => undefined) }, config);
+  };
 
 export interface Outcome extends Reply {
   /** Why `failOn` fails it. */

@@ -7,9 +7,9 @@ import {
   detectableText,
   differencesText,
   headlineOf,
-  isWild,
   reachOf,
   rowsWith,
+  verdictText,
 } from '../check/wording';
 import type { Settings } from '../model/settings';
 import { dayOf, runSpans, smallPrint, valueText } from './parts';
@@ -23,7 +23,7 @@ const CALM_CHARTS = 4;
 const NEW_RUNS_NAMED = 5;
 
 const TONES: Record<CheckRow['verdict'] | Check['verdict'], Tone> = {
-  ...{ worse: 'bad', undecided: 'unsure', better: 'good', same: 'quiet' },
+  ...{ worse: 'bad', undecided: 'unsure', better: 'good', same: 'quiet', 'too-noisy': 'quiet' },
   ...{ fail: 'bad', pass: 'good' },
 };
 
@@ -53,6 +53,7 @@ export function checkReport(check: Check, settings: Settings): Report {
       { type: 'charts', charts: charted.filter(({ base }) => base.n > 0).map((row) => chartOf(row, nameOf(row))) },
       ...folded(further, 'more that are worse or undecided'),
       ...folded(gains, 'better'),
+      ...folded(rowsWith(check, 'too-noisy'), 'too noisy'),
       ...folded(same, 'the same'),
       ...smallPrint(check.unjudged, check.warnings),
     ],
@@ -79,7 +80,7 @@ function tableOf(rows: CheckRow[], nameOf: (row: CheckRow) => string): Block {
     type: 'table',
     columns: [{ title: 'Verdict' }, { title: 'Series', role: 'name' }, ...numbers],
     rows: rows.map((row) => [
-      { text: row.verdict, tone: TONES[row.verdict] },
+      { text: verdictText(row), tone: TONES[row.verdict] },
       [nameOf(row), row.reason].filter(Boolean).join(': '),
       deltaText(row),
       valueText(row.base.center, row.unit),
@@ -89,22 +90,18 @@ function tableOf(rows: CheckRow[], nameOf: (row: CheckRow) => string): Block {
   };
 }
 
-/** Without a history to speak of, each repetition is a point. */
 function chartOf(row: CheckRow, title: string): Chart {
-  const { entry, basis, unit, limit, base } = row;
-  const { standing, next } = entry;
-  const values = 'trial' in standing ? standing.trial.history : entry.base.values;
-  const eachResult = basis === 'spread' || basis === 'assumed';
-  const runs = entry.base.runs.flatMap(({ start: time }, run) =>
-    (eachResult ? entry.base.samples[run] : [values[run]]).map((value) => ({ time, value }))
-  );
+  const { series, unit, limit, base } = row;
+  const runs = series.runs.map(({ start: time }, position) => ({ time, value: series.history[position] }));
+  // Without a history to speak of, the points are a sample, in no order that matters.
+  const isSample = row.basis === 'spread' || row.basis === 'assumed';
   const level = base.center ?? NaN;
   const move = `${valueText(level, unit)} → ${valueText(row.new.center, unit) || 'missing'}`;
   return {
-    ...{ title, unit, runs, isSample: eachResult, tone: TONES[row.verdict] },
+    ...{ title, unit, runs, isSample, tone: TONES[row.verdict] },
     caption: [move, deltaText(row)].filter(Boolean).join(', '),
     levels: [{ from: Math.max(0, runs.length - base.n), to: runs.length - 1, start: level, end: level }],
-    fresh: row.new.n === 0 ? [] : eachResult ? next.samples.flat() : next.values.filter((value) => value !== null),
-    limit: limit === null || isWild(row) ? undefined : { value: limit, label: `fails past ${valueText(limit, unit)}` },
+    fresh: series.newValues,
+    limit: limit === null ? undefined : { value: limit, label: `fails past ${valueText(limit, unit)}` },
   };
 }

@@ -48,6 +48,8 @@ export interface Rollups {
 
 export interface Results {
   readonly address: string;
+  /** Of a local source: its path without links, which is the same however the address was written. */
+  readonly realPath?: string;
   /** Changes whenever the same files would give other runs or tables, so that an indexer reads them again. */
   readonly reader?: string;
   jobs(context: ReadContext): Promise<string[]>;
@@ -62,6 +64,11 @@ export interface Results {
   readonly rollups?: Rollups;
   /** Of a source that knows results at second hand: the same, under the names that their files have in an index. */
   importInto?(target: ImportTarget, signal?: AbortSignal): Promise<Import>;
+}
+
+/** A source that has no runs yet. */
+export function noResults(address: string, jobs: string[] = []): Results {
+  return { address, jobs: async () => jobs, runs: async () => [], tables: async () => [] };
 }
 
 /** The index that is to take another tool's history. */

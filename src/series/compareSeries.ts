@@ -3,16 +3,21 @@ import {
   adjustPValues,
   compareSamples,
   geomeanRatio,
+  runsNeededAmong,
   SIGNIFICANCE,
   type SampleComparison,
 } from '../analysis/compareSamples';
 import type { ReadContext } from '../results/results';
+import { withoutBrokenValues } from './brokenValues';
 import { pairSeries } from './pairSeries';
-import { refOf, type Series, type SeriesRef } from './series';
+import { isVisible, refOf, type Series, type SeriesRef } from './series';
 
-export type ComparisonVerdict = 'better' | 'worse' | 'different' | 'same' | 'too-few-runs';
+export type ComparisonVerdict = 'better' | 'worse' | 'different' | 'same' | 'too-noisy' | 'too-few-runs';
 
-/** `p` is the corrected one where a correction was asked for. `job` is the new side's. */
+/** Medians that are further apart than this are not the same, however unsure the test is. */
+const LARGE_DELTA = 0.2;
+
+/** `p` is the corrected one unless the correction is turned off. `job` is the new side's. */
 export interface ComparisonRow extends SeriesRef, SampleComparison {
   verdict: ComparisonVerdict;
 }
@@ -47,16 +52,23 @@ export function compareSeries(
   context: ReadContext
 ): Comparison {
   const pooled = (side: Series[]) => side.flatMap(({ samples }) => samples.flat());
-  const compared = pairSeries(base, next, byJob, context).map((pair) => ({
+  const measured = (side: Series[]) => side.map(withoutBrokenValues).filter(isVisible);
+  const compared = pairSeries(measured(base), measured(next), byJob, context).map((pair) => ({
     ...refOf(pair.next[0]),
     ...compareSamples(pooled(pair.base), pooled(pair.next)),
   }));
   // Rows that cannot be significant are no tests, and must not raise the bar for the others.
   const tested = correct ? compared.filter(({ runsNeeded }) => runsNeeded === undefined) : [];
   const adjusted = new Map(adjustPValues(tested.map(({ p }) => p)).map((p, index) => [tested[index], p]));
+  const runsNeeded = runsNeededAmong(tested.length);
   const rows = compared.map((row): ComparisonRow => {
     const p = adjusted.get(row) ?? row.p;
-    return { ...row, p, verdict: verdictOf({ ...row, p }, minSize) };
+    const verdict = verdictOf({ ...row, p }, minSize);
+    // It stood out by itself, and these sizes cannot make one row stand out among so many.
+    const isOutnumbered = row.p <= SIGNIFICANCE && Math.min(row.base.n, row.new.n) < runsNeeded;
+    return verdict === 'too-noisy' && isOutnumbered
+      ? { ...row, p, verdict: 'too-few-runs', runsNeeded }
+      : { ...row, p, verdict };
   });
   return { rows, geomeans: geomeansOf(rows) };
 }
@@ -66,8 +78,12 @@ function verdictOf(row: SeriesRef & SampleComparison, minSize: number): Comparis
   if (runsNeeded !== undefined) {
     return 'too-few-runs';
   }
-  if (p > SIGNIFICANCE || Math.abs(delta ?? Infinity) < minSize) {
+  const size = Math.abs(delta ?? Infinity);
+  if (size < minSize) {
     return 'same';
+  }
+  if (p > SIGNIFICANCE) {
+    return size > LARGE_DELTA ? 'too-noisy' : 'same';
   }
   if (better === undefined || next.center === base.center) {
     return 'different';

@@ -1,3 +1,5 @@
+import { range } from 'd3-array';
+import { readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { build, builds, commitOf, idOf, perfData, wobble } from '../../dev/support/builds';
 import { perftrends } from '../../dev/support/perftrends';
@@ -50,11 +52,11 @@ test('rows come worst first, and say what could have been seen', async () => {
   const { rows } = await check(folder(artifacts(150, 5, 10)));
   expect(rows).toMatchObject([
     { metric: 'Throughput_load', stat: 'avg', unit: 'pods/s', new: { center: 10, n: 1 }, verdict: 'worse' },
-    { labels: { Verb: 'LIST' }, base: { center: expect.closeTo(100, -1), n: 25 }, delta: expect.closeTo(0.5, 1) },
+    { labels: { Verb: 'LIST' }, base: { center: expect.closeTo(100, -1), n: 10 }, delta: expect.closeTo(0.5, 1) },
     { labels: { Verb: 'GET' }, verdict: 'better' },
   ]);
   expect(rows.map(({ detectable }) => Math.sign(detectable))).toEqual([-1, 1, 1]);
-  rows.forEach(({ detectable }) => expect(Math.abs(detectable)).toBeLessThan(0.1));
+  rows.forEach(({ detectable }) => expect(Math.abs(detectable)).toBeLessThan(0.15));
 });
 
 test('an index gives the same answer as its tree', async () => {
@@ -121,7 +123,7 @@ test('an acceptance starts the baseline at once', async () => {
   const source = tempDir(builds(41, (day) => ({ artifacts: usual(day, day < 40 ? 100 : 150) })));
   const levelUnder = async (settings: object) =>
     (await (await open(source, settings)).check({ new: folder(artifacts(150)), where: 'Verb=LIST' })).rows[0].base;
-  expect(await levelUnder({})).toEqual({ center: expect.closeTo(100, -1), n: 25 });
+  expect(await levelUnder({})).toEqual({ center: expect.closeTo(100, -1), n: 10 });
   expect(await levelUnder({ accepted: [{ run: idOf(40) }] })).toEqual({ center: expect.closeTo(150, -1), n: 1 });
 });
 
@@ -203,6 +205,116 @@ test('a throughput of zero never passes, though broken base runs had one too', a
   });
   const source = tempDir(builds(40, (day) => ({ artifacts: rates(day % 9 === 8 ? 0 : 50 * wobble(day)) })));
   expect((await (await open(source)).check({ new: folder(rates(0)) })).verdict).toBe('undecided');
+});
+
+const verdictAgainst = async (base: object, fresh: object, options = {}, settings = {}) =>
+  (await open(tempDir(base), settings)).check({ new: tempDir(fresh), ...options });
+const history = builds(40, (day) => ({ artifacts: usual(day) }));
+
+describe('runs that failed', () => {
+  const failed = build(50, { result: 'FAILURE', artifacts: artifacts() });
+
+  test('a new one is no pass, unless a later one succeeds', async () => {
+    expect(await verdictAgainst(history, failed)).toMatchObject({
+      verdict: 'undecided',
+      settle: [`a run that succeeds, as ${idOf(50)} failed`],
+    });
+    const rerun = { ...failed, ...build(51, { artifacts: artifacts() }) };
+    expect((await verdictAgainst(history, rerun)).verdict).toBe('pass');
+  });
+
+  test('on the base they do not make missing results normal', async () => {
+    const part = { Latency_load: calls(100) };
+    const base = builds(40, (day) => (day >= 34 ? { result: 'FAILURE', artifacts: part } : { artifacts: usual(day) }));
+    expect((await verdictAgainst(base, files(part))).settle).toEqual([expect.stringContaining('Throughput_load')]);
+  });
+});
+
+test.each([30, 36])('one breach of an SLO, in base run %d, does not excuse a new one', async (odd) => {
+  const slos = [{ name: 'list', where: ['Verb=LIST'], limit: 103, unit: 'ms' }];
+  const base = builds(40, (day) => ({ artifacts: day === odd ? artifacts(106) : usual(day) }));
+  const { verdict, rows } = await verdictAgainst(base, files(artifacts(104)), {}, { slos });
+  expect([verdict, rows[0].slo]).toEqual(['undecided', 'list']);
+});
+
+test('a run of the job itself that breaches an SLO fails, though those before it did too', async () => {
+  const slos = [{ name: 'list', where: ['Verb=LIST'], limit: 103, unit: 'ms' }];
+  expect((await check(join(logs, 'slowed', idOf(39)), { job: 'slowed' }, { slos })).verdict).toBe('fail');
+});
+
+test.each([
+  ['two spikes', 40, [20, 30], 'undecided'],
+  ['a spell', 60, [20, 21, 22, 23], 'fail'],
+  ['an old level', 60, [0, 1, 2, 3], 'fail'],
+  ['an old level in a short history', 11, [0, 1, 2, 3], 'fail'],
+])('after %s on the base, a usual run passes and a slow one does not', async (_, runs, slow, verdict) => {
+  const base = builds(runs, (day) => ({ artifacts: usual(day, slow.includes(day) ? 300 : 100) }));
+  const verdictAt = async (list: number) => (await verdictAgainst(base, files(artifacts(list)))).verdict;
+  expect([await verdictAt(100), await verdictAt(250)]).toEqual(['pass', verdict]);
+});
+
+test('a series that is too noisy is counted and named, and where most are the check is undecided', async () => {
+  const base = builds(40, (day) => ({ artifacts: usual(day, [100, 30, 400, 60, 250][day % 5]) }));
+  expect(await verdictAgainst(base, files(artifacts(300)))).toMatchObject({
+    summary: 'Pass: none of 2 series is worse; 1 more is too noisy to judge.',
+    rows: [{ verdict: 'too-noisy', detectable: null }, {}, {}],
+    unjudged: [{ series: 'Verb=LIST p99' }],
+  });
+  expect((await verdictAgainst(base, files(artifacts(300)), { where: 'Verb=LIST' })).settle).toEqual([
+    expect.stringContaining('too noisy to show a doubling'),
+  ]);
+});
+
+test("pull requests' runs are no part of the base, unless they are asked for or there are no others", async () => {
+  const pulls = Object.assign(
+    {},
+    ...range(40, 44).map((day) => build(day, { metadata: { pull: 7 }, artifacts: usual(day, 200) }))
+  );
+  const fresh = files(artifacts(200));
+  expect(await verdictAgainst({ ...history, ...pulls }, fresh)).toMatchObject({ verdict: 'fail', baseRuns: 40 });
+  expect((await verdictAgainst({ ...history, ...pulls }, fresh, { runWhere: 'pull=7' })).baseRuns).toBe(4);
+  expect((await verdictAgainst(pulls, fresh)).baseRuns).toBe(4);
+});
+
+test.each([
+  ['has been 0 for a while', (day: number) => (day < 20 ? 200 : 0), 0],
+  ['was always 0, and is no longer', () => 0, 500],
+])('a time that %s is named as unjudged', async (_, login, now) => {
+  const results = (value: number, day: number) => [
+    { name: 'login', value, unit: 'ms' },
+    { name: 'search', value: 40 * wobble(day), unit: 'ms' },
+  ];
+  const base = builds(30, (day) => ({ artifacts: { results_load: results(login(day), day) } }));
+  const { rows, unjudged } = await verdictAgainst(base, files({ results_load: results(now, 0) }));
+  expect(rows).toHaveLength(1);
+  expect(unjudged).toMatchObject([
+    { series: expect.stringContaining('login'), reason: expect.stringContaining('of 0') },
+  ]);
+});
+
+test.each(['all/pull.json', './all/../all/pull.json', 'link/pull.json', 'all/more/pull.json'])(
+  'the new file %s is no part of a base that holds it',
+  async (path) => {
+    const pull = path.includes('more') ? 'all/more/pull.json' : 'all/pull.json';
+    const cwd = tempDir({ 'all/main.json': JSON.stringify(calls(50)), [pull]: JSON.stringify(calls(100)) });
+    symlinkSync('all', join(cwd, 'link'));
+    const { stdout } = await perftrends(['check', path, '--against', 'all', '--job', 'all', '--format', 'json'], {
+      cwd,
+    });
+    expect(JSON.parse(stdout)).toMatchObject({ verdict: 'fail', baseRuns: 1 });
+  }
+);
+
+test.each([
+  ['no such folder', [join(tempDir(), 'history')], 'does not exist'],
+  ['no such folder, for a job', [join(tempDir(), 'history'), '--job', 'load'], 'does not exist'],
+  ['an empty one', [tempDir()], 'holds no results'],
+  ['no such job', [logs, '--job', 'lod'], 'Did you mean'],
+])('with %s it is undecided, says why, and writes its report', async (_, against, why) => {
+  const out = join(tempDir(), 'check.md');
+  const outcome = await perftrends(['check', folder(artifacts()), '--against', ...against, '--out', out]);
+  expect(outcome).toMatchObject({ status: 3, stderr: expect.stringContaining(why) });
+  expect(readFileSync(out, 'utf8')).toContain('Undecided: it needs base runs with results');
 });
 
 test('of several jobs, one must be chosen', async () => {

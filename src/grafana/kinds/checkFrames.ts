@@ -13,7 +13,6 @@ import { withNotice } from '../frames/notices';
 import { coloured, sheetFrames } from '../frames/sheetFrame';
 import { tableFrame } from '../frames/tableFrame';
 import { RUNS_AROUND, type ChartTarget } from '../frames/trendLink';
-import { NOTABLE } from './comparisonFrames';
 import type { PanelContext } from './queryKind';
 
 export async function checkFrames(panel: PanelContext, query: Query): Promise<DataFrame[]> {
@@ -65,15 +64,9 @@ function inBrief(sheet: Sheet<CheckRow>): Sheet<CheckRow> {
   const ordered = sort(sheet.rows, ({ verdict, delta }) => (verdict === 'same' ? -Math.abs(delta ?? 0) : -Infinity));
   const rows = firstOfEach(ordered, ({ metric, labels, unit, verdict }) => [metric, labels, unit, verdict]);
   return briefSheet({ ...sheet, rows }, [
-    { title: 'Verdict', value: findingOf },
+    'Verdict',
     ...['Delta', ...seriesInBrief(rows), 'Base', 'New'],
     { title: 'Detectable', width: 110 },
     'Reason',
   ]);
-}
-
-/** A large move that the noise could explain is not called the same. */
-function findingOf({ verdict, delta, detectable, reason }: CheckRow): string {
-  const isHidden = Math.abs(delta ?? 0) > NOTABLE.whenUnsure && Math.abs(detectable ?? 0) > Math.abs(delta ?? 0);
-  return verdict === 'same' && !reason && isHidden ? 'too noisy' : verdict;
 }

@@ -1,14 +1,9 @@
-/** A comparison as a panel shows it, which must not pass for more than it is. */
 import type { DataFrame } from '@grafana/data';
-import { extent, sort } from 'd3-array';
-import { findChanges } from '../../answers/changes';
+import { extent } from 'd3-array';
 import { compareRuns, comparisonSheet, selectSide, worstFirst } from '../../answers/compare';
-import { firstOfEach, sizeOf } from '../../answers/telling';
-import type { Change } from '../../incidents/change';
+import { firstOfEach } from '../../answers/telling';
 import { NODE_GROUP } from '../../model/labels';
 import type { Query } from '../../model/query';
-import { seriesKey } from '../../model/series';
-import type { ComparisonRow } from '../../series/compareSeries';
 import { createContext } from '../../series/engine';
 import { selectRuns, type JobRuns } from '../../series/selectRuns';
 import type { SeriesRef } from '../../series/series';
@@ -18,20 +13,6 @@ import type { ChartTarget } from '../frames/trendLink';
 import type { PanelContext } from './queryKind';
 
 type Sides = [base: JobRuns[], next: JobRuns[]];
-
-/** A smaller difference is not coloured, however sure; a larger one is not called the same, however unsure. */
-export const NOTABLE = { whenSure: 0.03, whenUnsure: 0.2 };
-
-const ORDER = [
-  ['worse', 'worse in part'],
-  ['different'],
-  ['better'],
-  ['shifted in part', 'too noisy'],
-  ['too few runs'],
-  ['slight'],
-  ['same'],
-];
-const COLOURS = { worse: 'red', 'worse in part': 'red', different: 'orange', better: 'green' };
 
 export async function comparisonFrames(panel: PanelContext, query: Query): Promise<DataFrame[]> {
   const sides: Sides = await Promise.all([runsOfSide(panel, query, 'base'), runsOfSide(panel, query, 'new')]);
@@ -51,34 +32,12 @@ export async function comparisonFrames(panel: PanelContext, query: Query): Promi
     return sheetFrames('Comparison', { ...full, columns }, { panel, query }, answer.warnings, whyEmpty);
   }
 
-  const shifts = await shiftsWithin(panel, query, sides[1]);
-  const found = rows.map((row) => {
-    const shift = row.verdict === 'same' ? shifts.get(keyOf(row)) : undefined;
-    const levels = shift ?? { before: row.base.center, after: row.new.center, delta: row.delta };
-    return { ...row, levels, isShift: shift !== undefined, finding: findingOf(row, shift) };
-  });
-  const ordered = sort(
-    found,
-    ({ finding }) => ORDER.findIndex((rank) => rank.includes(finding)),
-    ({ levels }) => -sizeOf(levels.before, levels.after)
-  );
-  const measurements = firstOfEach(ordered, ({ job, metric, labels }) => [job, metric, labels]);
+  const measurements = firstOfEach(rows, ({ job, metric, labels }) => [job, metric, labels]);
   // ClusterLoader2 reports some measurements under two metrics.
-  const leading = firstOfEach(measurements, ({ job, labels, stat, levels }) => [
-    job,
-    labels,
-    stat,
-    levels.before,
-    levels.after,
-  ]);
-  const sheet = briefSheet<(typeof found)[number]>({ ...full, columns, rows: leading }, [
-    { title: 'Finding', value: ({ finding }) => finding, colours: COLOURS, width: 125 },
-    { title: 'Delta', value: ({ levels }) => levels.delta },
-    ...seriesInBrief(found),
-    { title: 'Base', value: ({ levels }) => levels.before },
-    { title: 'New', value: ({ levels }) => levels.after },
-    { title: 'p', value: ({ isShift, p }) => (isShift ? undefined : p) },
-    'n',
+  const leading = firstOfEach(measurements, (row) => [row.job, row.labels, row.stat, row.base.center, row.new.center]);
+  const sheet = briefSheet({ ...full, columns, rows: leading }, [
+    { title: 'Finding', like: 'Verdict' },
+    ...['Delta', ...seriesInBrief(rows), 'Base', 'New', 'p', 'n'],
   ]);
   return sheetFrames('Comparison', sheet, { panel, query }, answer.warnings, whyEmpty);
 }
@@ -103,36 +62,4 @@ function bothSides(series: SeriesRef, [base, next]: Sides): ChartTarget {
   // Two clouds name their node groups differently.
   const { [NODE_GROUP]: _, ...anyGroup } = series.labels;
   return { ...series, labels: otherJobs.length > 0 ? anyGroup : series.labels, otherJobs, span: [from, to] };
-}
-
-const keyOf = (series: SeriesRef) => JSON.stringify([series.job, series.metric, seriesKey(series)]);
-
-/** The open changes that began among the new side's runs. A median hides one that fewer than half of them show. */
-async function shiftsWithin(
-  { engine, scope }: PanelContext,
-  query: Query,
-  next: JobRuns[]
-): Promise<Map<string, Change>> {
-  const perJob = next
-    .filter(({ runs }) => runs.length > 1)
-    .map(async ({ job, runs: [first, ...later] }) => {
-      const within = { signal: scope.signal, from: first.start, to: later.at(-1)?.start };
-      const { changes } = await findChanges(engine, { ...query, jobs: [job.name] }, within);
-      return changes.filter(({ status, firstRun }) => status === 'open' && later.some(({ id }) => id === firstRun.id));
-    });
-  return new Map((await Promise.all(perJob)).flat().map((change) => [keyOf(change), change]));
-}
-
-function findingOf({ verdict, delta }: ComparisonRow, shift: Change | undefined): string {
-  if (shift) {
-    return shift.verdict === 'regression' ? 'worse in part' : 'shifted in part';
-  }
-  switch (verdict) {
-    case 'too-few-runs':
-      return 'too few runs';
-    case 'same':
-      return Math.abs(delta ?? 0) > NOTABLE.whenUnsure ? 'too noisy' : 'same';
-    default:
-      return Math.abs(delta ?? Infinity) < NOTABLE.whenSure ? 'slight' : verdict;
-  }
 }

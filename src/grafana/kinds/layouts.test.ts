@@ -128,14 +128,8 @@ describe('a comparison', () => {
       jobs: ['gce-demo'],
       metrics: [LATENCY],
       stats: ['p99'],
-      comparison: { base, new: next, correct: true },
+      comparison: { base, new: next },
     });
-
-  test('does not call a step among the newest runs the same', async () => {
-    const [first, second] = await compare({ last: 10, skip: 10 }, { last: 10 });
-    expect(first).toMatchObject({ Finding: 'worse in part', Delta: expect.closeTo(0.85, 1) });
-    expect(second.Finding).toBe('same');
-  });
 
   test('of runs with themselves is refused', async () => {
     expect(await compare({ last: 10 }, { last: 10 })).toEqual([

@@ -1,0 +1,98 @@
+/** Decides what each series of a check is: one to test, one that is missing, or one that cannot be judged. */
+import { count, group } from 'd3-array';
+import { CHECK_TUNING } from '../analysis/checkTuning';
+import { isExpected, type Direction, type SeriesHistory } from '../analysis/thresholds';
+import { alertingDirection } from '../incidents/change';
+import { floorsOf } from '../incidents/prepare';
+import type { Run } from '../model/run';
+import type { Detection } from '../model/settings';
+import type { Watch } from '../model/watches';
+import { withoutBrokenValues, type MeasuredSeries } from '../series/brokenValues';
+import type { Engine } from '../series/engine';
+import { hasFailed } from './chooseRuns';
+import { compileAcceptances } from './decided';
+import type { Pair } from './loadPairs';
+
+/** Unless a `minSize` is set. Less would stop pull requests for what nobody would mend. */
+export const DEFAULT_MIN_SIZE = 0.05;
+/** Fewer runs have no spread to speak of, so there each repetition counts as a run. */
+const FEWEST_RUNS = 3;
+
+export interface CheckedSeries extends Pair {
+  base: MeasuredSeries;
+  next: MeasuredSeries;
+  /** The base runs that count, with a value for each. A run is repeated where its repetitions count as runs. */
+  runs: Run[];
+  history: Array<number | null>;
+  newValues: number[];
+  standing: { toTest: SeriesHistory } | { missing: string } | { unjudged: string };
+}
+
+/** Leaves out what the watches ignore, and what the job has stopped reporting. */
+export function seriesToTest(pairs: Pair[], { watches, settings }: Engine, detection: Detection): CheckedSeries[] {
+  const { baselineSince } = compileAcceptances(settings);
+  const watched = pairs.flatMap((pair) => {
+    const watch = pair.members.map(watches.of).find(Boolean);
+    return watch ? { watch, series: measured(pair, watch) } : [];
+  });
+  const lost = lostMetrics(watched.map(({ series }) => series));
+  return watched.flatMap(({ watch, series }): CheckedSeries | [] => {
+    const { base, next, runs, history, newValues } = series;
+    const as = (standing: CheckedSeries['standing']) => Object.assign(series, { standing });
+    if (newValues.length === 0) {
+      const isZero = next.broken.length > 0;
+      if (lost.has(base.metric) ? isRecent(history) : isExpected(history)) {
+        return as({ missing: isZero ? 'reported as a time of 0' : 'missing from the new results' });
+      }
+      const wasSeenLately = count(history.slice(-CHECK_TUNING.baselineRuns)) > 0;
+      return isZero || wasSeenLately ? as({ unjudged: `${isZero ? 'a time of 0' : 'missing'} as in base runs` }) : [];
+    }
+    if (history.every((value) => value === null)) {
+      return as({ unjudged: base.broken.length > 0 ? 'a time of 0 on the base' : 'new since the base' });
+    }
+    const direction = alertingDirection(base, watch);
+    if (direction === undefined) {
+      return as({ unjudged: 'no better direction' });
+    }
+    const floors = floorsOf(base);
+    const minSize =
+      detection.minSize ?? watch.minSize ?? settings.detection.minSize ?? (floors.minSize && DEFAULT_MIN_SIZE);
+    const worse = (direction === 0 ? [1, -1] : [direction]) as Direction[];
+    const since = baselineSince(series, runs);
+    return as({ toTest: { history, worse, minSize, resolution: floors.resolution, since } });
+  });
+}
+
+type Measured = Omit<CheckedSeries, 'standing'>;
+
+function measured(pair: Pair, { excludedRuns }: Pick<Watch, 'excludedRuns'>): Measured {
+  const [base, next] = [withoutBrokenValues(pair.base), withoutBrokenValues(pair.next)];
+  const sides = { base, next, members: pair.members };
+  // What a failed run lacks says nothing of what a run should have.
+  const counts = (_: unknown, position: number) => {
+    const run = base.runs[position];
+    return !excludedRuns.includes(run.id) && !(base.values[position] === null && hasFailed(run));
+  };
+  const runs = base.runs.filter(counts);
+  if (runs.length >= FEWEST_RUNS) {
+    return { runs, history: base.values.filter(counts), newValues: next.values.filter((v) => v !== null), ...sides };
+  }
+  const samples = base.samples.filter(counts).map((ofRun) => (ofRun.length > 0 ? ofRun : [null]));
+  const repeated = runs.flatMap((run, position) => samples[position].map(() => run));
+  return { runs: repeated, history: samples.flat(), newValues: next.samples.flat(), ...sides };
+}
+
+function isRecent(history: Array<number | null>): boolean {
+  const recent = history.slice(-CHECK_TUNING.baselineRuns);
+  return recent.length > 0 && 2 * count(recent) >= recent.length;
+}
+
+/** Those that lack most of their usual series. No flakiness of single series excuses that. */
+function lostMetrics(all: Measured[]): Set<string> {
+  const usual = group(
+    all.filter(({ history }) => isRecent(history)),
+    ({ base }) => base.metric
+  );
+  const isLost = (own: Measured[]) => 2 * own.filter(({ newValues }) => newValues.length === 0).length > own.length;
+  return new Set([...usual].flatMap(([metric, own]) => (isLost(own) ? metric : [])));
+}
