@@ -1,10 +1,10 @@
+import { statSync } from 'node:fs';
 import { max, min, sum } from 'd3-array';
 import { stretchesOf, withMargins } from '../../src/grafana/frames/stretches';
 import { writeIndex } from '../../src/indexer/writeIndex';
 import { UserError } from '../../src/model/problems';
 import { settingsSchema, type Settings } from '../../src/model/settings';
-import { openStorage } from '../../src/node/openStorage';
-import { openResults } from '../../src/results/openResults';
+import { openSource } from '../../src/node/openSource';
 import { EVERY_RUN, type Results } from '../../src/results/results';
 import { tempDir } from '../support/tempDir';
 import { startWebServer } from '../support/webServer';
@@ -25,15 +25,16 @@ export interface ServedDirectory {
   close(): Promise<void>;
 }
 
-/** Serves a Prow tree, a plain folder or an index on loopback, since a browser cannot read a directory. */
+/** Serves a directory on loopback, since a browser cannot read one. A file or an address is served as its index. */
 export async function serveDirectory(
   root: string,
   settings: Settings = settingsSchema.parse({})
 ): Promise<ServedDirectory> {
-  const results = await openResults(await openStorage(root), { readers: settings.readers });
+  const results = await openSource(root, { readers: settings.readers });
   const starts = await runStarts(results);
   const counts = await Promise.all([...starts.keys()].map(async (job) => results.countRuns?.(job, QUIET)));
-  const index = !results.rollups && sum(counts) > MOST_RAW_RUNS ? tempDir() : undefined;
+  const isDirectory = statSync(root, { throwIfNoEntry: false })?.isDirectory();
+  const index = !isDirectory || (!results.rollups && sum(counts) > MOST_RAW_RUNS) ? tempDir() : undefined;
   if (index) {
     console.log(`Indexing ${sum(counts)} runs in a temporary folder. Start again to see later ones.`);
     await writeIndex(root, index, settings);
@@ -43,8 +44,8 @@ export async function serveDirectory(
   return {
     options: {
       url,
-      jsonData: { ...settings, source: 'web', address: root },
-      caption: root,
+      jsonData: { ...settings, source: 'web', address: results.address },
+      caption: results.address,
       range: around(all),
       chartRange: newestStretch(all),
     },
@@ -65,9 +66,7 @@ async function runStarts(results: Results): Promise<Map<string, number[]>> {
     }
   }
   if (starts.size === 0) {
-    throw new UserError(
-      `There are no results in ${results.address}. Give a Prow tree, a folder of result files or an index.`
-    );
+    throw new UserError(`There are no results in ${results.address}. Give a Prow tree, result files or an index.`);
   }
   return starts;
 }

@@ -1,4 +1,4 @@
-// npm start [-- DIR] [--config FILE] [--port N]
+// npm start [-- SOURCE] [--config FILE] [--port N]
 import { Command, InvalidArgumentError } from 'commander';
 import { resolve } from 'node:path';
 import { messageOf } from '../../src/model/problems';
@@ -29,7 +29,7 @@ async function previewDirectory(root: string, config?: string, port?: number): P
   const settings = settingsSchema.parse(await readConfig({ config }));
   const { options, rangeOfJob } = await serveDirectory(root, settings);
   const preview = await startPreview({ ...options, port });
-  console.log(`Perf Trends preview of ${root}: ${preview.url}`);
+  console.log(`Perf Trends preview of ${options.caption}: ${preview.url}`);
   for (const [job, range] of [...rangeOfJob].slice(0, MOST_JOB_LINKS)) {
     console.log(`  ${job}: ${preview.url}/d/perftrends-trends?${new URLSearchParams({ 'var-job': job, ...range })}`);
   }
@@ -56,11 +56,14 @@ process.once('SIGINT', () => stop(0)).once('SIGTERM', () => stop(0));
 
 await new Command('npm start --')
   .description('Serves a preview of the plugin on loopback.')
-  .argument('[dir]', 'a Prow tree, a folder of result files or an index (default: synthetic demo results)')
-  .option('--config <file>', 'YAML settings for the directory, such as its readers', fromCaller)
+  .argument(
+    '[source]',
+    'a folder of results, an index, or a file such as data.js or its address (default: synthetic demo results)'
+  )
+  .option('--config <file>', 'YAML settings for the source, such as its readers', fromCaller)
   .option('--port <number>', 'the port to listen on (default: any free one)', parsePort)
-  .action((dir: string | undefined, { config, port }) =>
-    dir ? previewDirectory(fromCaller(dir), config, port) : previewDemo(port)
+  .action((source: string | undefined, { config, port }) =>
+    source ? previewDirectory(source.includes('://') ? source : fromCaller(source), config, port) : previewDemo(port)
   )
   .parseAsync()
   .catch((error) => {

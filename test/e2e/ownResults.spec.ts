@@ -29,6 +29,19 @@ test('a plain folder of old results opens on a time range that holds them', asyn
   await served.close();
 });
 
+test("github-action-benchmark's data.js opens on its history", async ({ page, open }) => {
+  const entries = Array.from({ length: 12 }, (_, day) => ({
+    commit: { id: `${day}c0ffee` },
+    date: Date.UTC(2019, 2, day + 10),
+    benches: [{ name: 'parse', value: (day < 6 ? 100 : 200) + (day % 3), unit: 'ns/iter' }],
+  }));
+  const script = `window.BENCHMARK_DATA = ${JSON.stringify({ entries: { Suite: entries } })}`;
+  const served = await serveDirectory(resolve(tempDir({ 'data.js': script }), 'data.js'));
+  await open(TRENDS, served.options);
+  await expect(summaryLine(page)).toContainText('1 series over 12 runs.');
+  await served.close();
+});
+
 test('a label with signs that addresses use still leads from its change to its trend', async ({ page, open }) => {
   const label = 'read & write, 50%+ #1';
   const served = await serveDirectory(oldFolder(label));
