@@ -5,8 +5,10 @@ export function isDuration(unit: string): boolean {
   return dimensionOf(unit) === 'time';
 }
 
-/** Durations in lower case. In other units case matters: `Mb` is not `MB`. */
-export function unitName(unit: string): string {
+/** A known unit without a full stop or wide letters, and a duration in lower case. Elsewhere `Mb` is not `MB`. */
+export function unitName(typed: string): string {
+  const plain = dimensionOf(typed) ? typed : typed.normalize('NFKC').replace(/\.$/, '');
+  const unit = dimensionOf(plain) ? plain : typed;
   return isDuration(unit) ? unit.toLowerCase() : unit;
 }
 

@@ -74,6 +74,13 @@ describe('a table', () => {
     ]);
   });
 
+  test("keeps a run's other facts out of its series' names", async () => {
+    expect(await runsIn({ 'all.csv': 'commit,build,version,name,value\nfff,7,1.2,a,1\naaa,8,1.3,a,2' })).toMatchObject([
+      { version: '1.2', metadata: { build: '7' }, numbers: [{ 'Name=a value': 1 }] },
+      { version: '1.3', metadata: { build: '8' }, numbers: [{ 'Name=a value': 2 }] },
+    ]);
+  });
+
   test('whose rows each have their own time is cut where a name comes again', async () => {
     const lines = ['09:00,a,1', '09:01,b,2', '11:00,a,3', '11:01,b,4'].map((line) => `2026-03-01 ${line}`);
     expect(await valuesIn({ 'all.csv': ['time,name,value', ...lines].join('\n') })).toEqual([
@@ -221,6 +228,11 @@ describe('Prow', () => {
     [`pr-logs/directory/perf/${idOf(0)}.txt`]: `gs://acme/${PULL}/${idOf(0)}`,
     'pr-logs/directory/perf/latest-build.txt': idOf(0),
   };
+
+  test('the links are followed where there are too many pull requests to look into', async () => {
+    const newer = Array.from({ length: 500 }, (_, at) => [`pr-logs/pull/acme_app/${100 + at}/lint/.keep`, '']);
+    expect(await jobsIn({ ...files, ...Object.fromEntries(newer) })).toMatchObject({ perf: [{ values: [5] }] });
+  });
 
   test.each(['pr-logs/directory', 'pr-logs/directory/perf'])(
     'the links in %s lead to builds, which link to their own Prow',

@@ -18,8 +18,6 @@ export interface Sheet {
 }
 
 export interface Line {
-  /** As a spreadsheet counts. */
-  number: number;
   /** One for each column of the header. */
   cells: string[];
   /** Takes the rest of a sentence that starts with the row's number. */
@@ -58,7 +56,7 @@ export function readSheet(
       complain(`has more cells than the header. Put quotes around a cell that holds ${JSON.stringify(separator)}.`);
       return [];
     }
-    return { number: index + 1, cells: header.map((_, at) => cells[at] ?? ''), complain };
+    return { cells: header.map((_, at) => cells[at] ?? ''), complain };
   });
   return { separator, header, lines };
 }

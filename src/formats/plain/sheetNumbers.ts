@@ -5,7 +5,7 @@ import { splitAmount } from './rows';
 import type { Line, Sheet } from './sheet';
 
 /** How spreadsheets and data frames write that there is no number. */
-const NO_VALUE = /^(|-|–|—|n\/a|#n\/a|na|nan|null|none)$/i;
+const NO_VALUE = /^(|-|–|—|n\/a|#n\/a|na|nan|[+-]?inf(inity)?|null|none)$/i;
 
 type DecimalMark = '.' | ',';
 
@@ -27,8 +27,8 @@ export function isAmount(cell: string): boolean {
 /** Gives a reader of the cells in these columns. `unit` is what the header or the row states, if anything. */
 export function amountReader({ lines, separator }: Sheet, columns: number[]) {
   const mark = decimalMarkOf(lines.flatMap(({ cells }) => columns.map((at) => cells[at])));
-  return ({ cells, complain }: Pick<Line, 'cells' | 'complain'>, at: number, stated = ''): Amount => {
-    const { digits, unit, scale } = splitAmount(cells[at], stated);
+  return ({ cells, complain }: Line, at: number, stated = ''): Amount => {
+    const { digits, unit, scale } = splitAmount(cells[at].normalize('NFKC'), stated);
     return { value: valueOf(digits, mark, separator, complain) * scale, unit };
   };
 }

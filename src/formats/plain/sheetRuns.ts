@@ -1,6 +1,8 @@
 /** The columns of a table that say which run a row belongs to. */
+import { groups } from 'd3-array';
+import { normalLabels } from '../../model/labels';
 import { UserError } from '../../model/problems';
-import { excerpt } from '../fields';
+import { excerpt, field, textOf } from '../fields';
 import type { RunClues } from '../format';
 import { timeOf } from '../times';
 import { columnOf, type Line, type Sheet } from './sheet';
@@ -8,6 +10,12 @@ import { isAmount, isGap } from './sheetNumbers';
 
 const COMMIT = /^((git[ _-]?)?(commit([ _-]?(id|sha|hash))?|sha)|git[ _-]?hash|revision)$/i;
 const DATE = /^(((run|build|commit)[ _-]?)?date([ _-]?time)?|time[ _-]?stamp|(started|created)([ _-]at)?)$/i;
+
+/** What else people note of a run. As a label, each would start new series with every run. */
+const FACT = /^((run|build)([ _-]?(id|no|number))?|version|tag|author|(commit[ _-]?)?message|url|link|pr)$/i;
+
+/** Rows that follow each other more closely are a run's log or its samples. Runs that differ in commit may be closer. */
+const SHORTEST_PAUSE_MS = 60_000;
 
 export interface SheetRuns {
   /** The columns that tell runs apart, and so are no labels. */
@@ -28,6 +36,7 @@ export function runsOfSheet(sheet: Sheet): SheetRuns {
       .join(' ')
       .trim();
   const times = timesOf([...new Set(sheet.lines.map(writtenIn))]);
+  let last: { time: number; run: RunClues } | undefined;
   const lines = sheet.lines.flatMap((line) => {
     const [start, commit] = [times.get(writtenIn(line)), line.cells[commitAt] || undefined];
     if (timeAt.length > 0 && start === undefined) {
@@ -38,9 +47,29 @@ export function runsOfSheet(sheet: Sheet): SheetRuns {
       line.complain('has no commit.');
       return [];
     }
-    return { ...line, run: { start, commit } };
+    const time = start ?? 0;
+    const run =
+      last && last.run.commit === commit && Math.abs(time - last.time) < SHORTEST_PAUSE_MS
+        ? last.run
+        : { start, commit };
+    last = { time, run };
+    return { ...line, run };
   });
-  return { columns, lines };
+  return withFacts(sheet.header, { columns, lines });
+}
+
+/** Makes metadata of the columns that are named like a run's facts, and that have one value in each run. */
+function withFacts(header: string[], { columns, lines }: SheetRuns): SheetRuns {
+  const runs = groups(lines, ({ run }) => `${run?.start} ${run?.commit}`).map(([, own]) => own);
+  const facts = [...header.keys()].filter(
+    (at) => FACT.test(header[at]) && runs.every((own) => own.every(({ cells }) => cells[at] === own[0].cells[at]))
+  );
+  const described = runs.flatMap((own) => {
+    const metadata = normalLabels(facts.map((at) => [header[at], own[0].cells[at]]));
+    const run = { ...own[0].run, metadata, version: textOf(field(metadata, 'version')) || undefined };
+    return own.map((line) => ({ ...line, run }));
+  });
+  return { columns: [...columns, ...facts], lines: described };
 }
 
 /** A date, with the time of day where that has a column of its own. `time` alone is as often how long something took. */

@@ -30,6 +30,12 @@ test('a value may bring its unit, which is converted to that of its row', async 
   ]);
 });
 
+test('a unit may have a full stop or wide letters', async () => {
+  expect((await read('name,value,unit', 'a,1,ms.', 'b,２,ｍｓ')).numbers).toEqual([
+    { 'Name=a value ms lower': 1, 'Name=b value ms lower': 2 },
+  ]);
+});
+
 test('a no-break space is a space', async () => {
   expect((await read('name,value', 'log in,1', 'log\u00a0in\u200b,2')).numbers).toEqual([
     { 'Name=log in value': 1 },
@@ -90,6 +96,11 @@ describe('a column of times', () => {
       ['2026-03-04T00:00:00.000Z', 'fff'],
       ['2026-03-04T00:00:00.001Z', 'aaa'],
     ]);
+  });
+
+  test('that are seconds apart is the log of one run', async () => {
+    const { runs, numbers } = await read('timestamp,latency_ms', '1772616600,1', '1772616640,2', '1772616680,3');
+    expect([runs.length, numbers.flatMap(Object.values)]).toEqual([1, [1, 2, 3]]);
   });
 
   test('is not one that holds how long something took', async () => {

@@ -56,14 +56,15 @@ export const wideCsv: Format = (file, report) => {
   return contentsOf(PLAIN_METRIC, rows);
 };
 
-/** Columns of numbers, from the first whose title is a measure's. Those before it are parameters. */
+/** The columns of numbers, less the parameters: those so named, and whole numbers before the first measure. */
 function measuredColumns({ header, lines }: Sheet, candidates: number[]): number[] {
-  const numeric = candidates.filter((at) => {
-    const filled = lines.map(({ cells }) => cells[at]).filter((cell) => !isGap(cell));
-    return !PARAMETER.test(wordsOf(header[at])) && 2 * filled.filter(isAmount).length >= filled.length;
-  });
+  const filledIn = (at: number) => lines.map(({ cells }) => cells[at]).filter((cell) => !isGap(cell));
+  const numeric = candidates.filter(
+    (at) => !PARAMETER.test(wordsOf(header[at])) && 2 * filledIn(at).filter(isAmount).length >= filledIn(at).length
+  );
   const first = numeric.findIndex((at) => isMeasure(header[at]) || TALLY.test(wordsOf(header[at])));
-  return first < 0 ? [] : numeric.slice(first);
+  const isWhole = (at: number) => filledIn(at).every((cell) => /^\d+$/.test(cell));
+  return first < 0 ? [] : numeric.filter((at, place) => place >= first || !isWhole(at));
 }
 
 function isMeasure(title: string): boolean {
@@ -76,7 +77,8 @@ function isMeasure(title: string): boolean {
 }
 
 /** Reads `p99 (ms)`, `latency_ms`, `Requests/s`, `ms` or `95%`. */
-function quantityOf(title: string): { stat: string; unit: string } {
+function quantityOf(typed: string): { stat: string; unit: string } {
+  const title = typed.normalize('NFKC');
   const percentile = /^([\d.]+) ?%$/.exec(title)?.[1];
   const [, before, bracketed] = /^([^([]*)[([]([^)\]]+)[)\]]$/.exec(title) ?? [];
   const [, stem, suffix = ''] = /^(?:(.*)[ _])?([^ _]+)$/.exec(title.slice(0, 200).replace(/[ _]per[ _]/i, '/')) ?? [];

@@ -1,4 +1,4 @@
-import { sum } from 'd3-array';
+import { group, sum } from 'd3-array';
 import pLimit from 'p-limit';
 import * as z from 'zod';
 import { ExpressionTimeout } from '../../formats/expression';
@@ -62,14 +62,16 @@ const readingSchema = z.object({
 /** What came of reading one file. */
 export type FileReading = z.output<typeof readingSchema>;
 
+type History = FileReading & { byPart: Map<string | undefined, FileReading['contents']> };
+
 export interface ArtifactReader {
   /** Changes with `READER_VERSION` and the user's readers. */
   fingerprint: string;
   hasReader(file: ResultFile): boolean;
   /** Never rejects for a fault of the file or its download: those come back as `problems`. */
   read(file: ResultFile, signal?: AbortSignal): Promise<FileReading>;
-  /** The same, for a file of many runs, which is kept however little else is. */
-  readHistory(file: ResultFile, signal?: AbortSignal): Promise<FileReading>;
+  /** The same, for some of a file's many runs. Such a file is kept however little else is. */
+  readParts(file: ResultFile, parts: string[], signal?: AbortSignal): Promise<FileReading>;
 }
 
 export function artifactReader(
@@ -83,13 +85,13 @@ export function artifactReader(
     readers.filter((reader) => reader.matches(joinPath(storage.address, pathOf(file))));
   const version = fingerprint([READER_VERSION, settings.map(({ files, metric, jsonata }) => [files, metric, jsonata])]);
   const limit = pLimit(FILES_AT_ONCE);
-  const policy: CachePolicy<FileReading> = {
+  const policy: Omit<CachePolicy<FileReading>, 'lasting'> = {
     maxBytes,
     bytesOf: ({ contents }) => sum(contents, ({ tables }) => sum(tables, bytesOfTable)),
     keep: ({ transient }) => !transient,
   };
   const cache = new Cache({ ...policy, lasting: store && { store, schema: readingSchema } });
-  const histories = new Cache({ ...policy, maxBytes: HISTORIES_BYTES });
+  const histories = new Cache<History>({ ...policy, maxBytes: HISTORIES_BYTES });
   const keyOf = (file: ResultFile) =>
     JSON.stringify(['artifact', version, storage.address, pathOf(file), stateOf(file)]);
   const read: ArtifactReader['read'] = (file, signal) =>
@@ -98,7 +100,15 @@ export function artifactReader(
     fingerprint: version,
     hasReader: (file) => readersOf(file).length > 0,
     read,
-    readHistory: (file, signal) => histories.get(keyOf(file), (shared) => read(file, shared), signal),
+    async readParts(file, parts, signal) {
+      const withParts = (reading: FileReading) => ({ ...reading, byPart: group(reading.contents, ({ part }) => part) });
+      const { byPart, ...whole } = await histories.get(
+        keyOf(file),
+        (shared) => read(file, shared).then(withParts),
+        signal
+      );
+      return { ...whole, contents: parts.flatMap((part) => byPart.get(part) ?? []) };
+    },
   };
 }
 

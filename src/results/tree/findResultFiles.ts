@@ -32,8 +32,9 @@ export interface Found extends Trouble {
   run?: RunClues;
   /** The values of the label `Name`, where the file was opened and has it. */
   names?: string[];
-  /** In a file of many runs: which of them this is, and a digest of its numbers. */
+  /** In a file of many runs, which of them this is. */
   part?: string;
+  /** Of its numbers, where the file's own time does not tell when they change. */
   digest?: string;
   /** From the name, or from its place in the file. */
   time?: number;
@@ -105,13 +106,16 @@ async function look(
   const found = contents.flatMap(({ metric, tables, run, part }, place): Found | Found[] => {
     const names = tables[0]?.labels.find((column) => column.name === 'Name')?.values;
     const own: Found = { ...common, run, names, metric: tables.length > 0 || hasProblems ? metric : undefined };
+    if (part !== undefined || file.modified === undefined) {
+      own.digest = fingerprint(tables);
+    }
     if (part === undefined) {
       // A file with no numbers may still tell when its run was.
       return own.metric !== undefined || run ? own : [];
     }
     // Runs that state no time keep the file's order, a millisecond apart.
     const time = (described.time ?? file.modified ?? contents.length) - (contents.length - 1 - place);
-    return { ...own, part, time, digest: fingerprint(tables) };
+    return { ...own, part, time };
   });
   return { found: contents.length === 0 && hasProblems ? [common] : found };
 }

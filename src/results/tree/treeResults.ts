@@ -141,15 +141,15 @@ export function treeResults(
       const files = (await artifactsOf(run, context)).filter((artifact) => artifact.metric === metric);
       const perFile = await Promise.all(
         files.map(async ({ file, parts, steps }) => {
-          const reading = await (parts ? tree.reader.readHistory : tree.reader.read)(file, context.signal);
+          const { reader } = tree;
+          const reading = await (parts
+            ? reader.readParts(file, parts, context.signal)
+            : reader.read(file, context.signal));
           const { contents } = reading;
           warningsAbout(file, run.id, reading, parts !== undefined).forEach((warning) => context.warn(warning));
-          const wanted = parts && new Set(parts);
           // With one metric, the file's name may have called it otherwise.
           const hasOneMetric = contents.every((each) => each.metric === contents[0].metric);
-          const own = contents.filter(
-            (each) => (!wanted || wanted.has(each.part ?? '')) && (hasOneMetric || each.metric === metric)
-          );
+          const own = contents.filter((each) => hasOneMetric || each.metric === metric);
           return own.flatMap(({ tables }) => tables.map((table) => withStepsNamed(table, steps)));
         })
       );
