@@ -9,6 +9,7 @@ import { checkCostRows } from './index/check';
 import { fleetRows, longAnswerRows, smallArtifactRows } from './index/fleet';
 import { freezeRows } from './index/freeze';
 import { indexingRows } from './index/indexing';
+import { plumbingRows } from './index/plumbing';
 import { scalingRows } from './index/scaling';
 import { printRows } from './printRows';
 
@@ -31,6 +32,7 @@ const index = tempDir();
 printRows(indexingRows(tree, index));
 const query = await chartQuery(index);
 printRows(await chartRows(index, query));
+printRows(await plumbingRows(tree));
 printRows(smallArtifactRows());
 printRows(await fleetRows());
 printRows(longAnswerRows());

@@ -59,9 +59,11 @@ export function textOf(value: unknown): string {
       : '';
 }
 
+const BEYOND_ASCII = /[^\0-~]/;
+
 /** Text that looks the same is the same, though it was pasted with a no-break space or an accent set apart. */
 function tidied(text: string): string {
-  const plain = /[^\0-~]/.test(text)
+  const plain = BEYOND_ASCII.test(text)
     ? text
         .replace(/\p{Zs}/gu, ' ')
         .replace(/[\u200b\u2060\ufeff]/g, '')

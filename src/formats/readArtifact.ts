@@ -1,4 +1,5 @@
 import { UserError } from '../model/problems';
+import { maskAddresses } from '../model/secrets';
 import { describeFile, isTableName } from './artifactName';
 import { decodeText, NotText, unpack } from './decode';
 import { isObject } from './fields';
@@ -66,6 +67,7 @@ export async function checked(read: (report: ReportProblem) => ReturnType<Format
     throw new UserError(problems[0]);
   }
   contents.forEach(({ tables }) => blankImpossibleTimes(tables, report));
+  contents.forEach(({ tables }) => tables.forEach(maskAddresses));
   if (problemCount > PROBLEMS_SHOWN) {
     problems.push(`${problemCount - PROBLEMS_SHOWN} more were left out too.`);
   }

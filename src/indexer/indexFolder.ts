@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import { readdirSync, readFileSync, statSync } from 'node:fs';
-import { mkdir, open, rename, rm, rmdir, writeFile } from 'node:fs/promises';
+import { mkdirSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { open, rename, rm, rmdir, writeFile } from 'node:fs/promises';
 import { basename, dirname, extname, join } from 'node:path';
 import { lock } from 'proper-lockfile';
 import { messageOf, UserError } from '../model/problems';
@@ -32,7 +32,7 @@ export class IndexFolder {
     const file = join(this.root, path);
     const draft = `${file}.${randomUUID()}.tmp`;
     await this.writing(async () => {
-      await mkdir(dirname(file), { recursive: true });
+      mkdirSync(dirname(file), { recursive: true });
       try {
         await writeFile(draft, content, { flush: true });
         await rename(draft, file);
@@ -47,7 +47,7 @@ export class IndexFolder {
   async locked<T>(path: string, action: () => Promise<T>): Promise<T> {
     const file = join(this.root, path);
     const release = await this.writing(async () => {
-      await mkdir(dirname(file), { recursive: true });
+      mkdirSync(dirname(file), { recursive: true });
       return lock(file, LOCK);
     });
     try {

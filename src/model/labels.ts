@@ -26,7 +26,7 @@ export function normalLabels(entries: Iterable<readonly [string, string]>): Labe
 /** The same, from distinct names, which it may sort in place. It runs for every item of every artifact. */
 export function labelsFrom(names: string[], valueOf: (name: string) => string): Labels {
   const labels: Record<string, string> = {};
-  for (const name of isAscending(names) ? names : names.sort()) {
+  for (const name of sorted(names)) {
     const value = valueOf(name);
     if (value !== '' && name === '__proto__') {
       Object.defineProperty(labels, name, { value, enumerable: true, writable: true, configurable: true });
@@ -37,13 +37,20 @@ export function labelsFrom(names: string[], valueOf: (name: string) => string): 
   return labels;
 }
 
-function isAscending(names: string[]): boolean {
-  for (let index = 1; index < names.length; index++) {
-    if (names[index - 1] > names[index]) {
-      return false;
-    }
+/** By insertion, since the built-in sort sets up a kilobyte of state even for the handful of names that an item has. */
+function sorted(names: string[]): string[] {
+  if (names.length > 16) {
+    return names.sort();
   }
-  return true;
+  for (let next = 1; next < names.length; next++) {
+    const name = names[next];
+    let at = next;
+    for (; at > 0 && names[at - 1] > name; at--) {
+      names[at] = names[at - 1];
+    }
+    names[at] = name;
+  }
+  return names;
 }
 
 /** Labels as people read them: `Resource=pods, Verb=LIST`. */

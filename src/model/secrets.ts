@@ -4,6 +4,7 @@
  */
 import type { Labels } from './labels';
 import type { Run } from './run';
+import type { Table } from './table';
 
 const MASK = '***';
 
@@ -66,6 +67,17 @@ export function maskMetadata(metadata: Labels): Labels {
   return Object.fromEntries(
     Object.entries(metadata).map(([key, value]) => [maskText(key), isSecret(key, value) ? MASK : maskText(value)])
   );
+}
+
+/** A load test names its series after what it calls. Other labels stay whole, since masking joins series. */
+export function maskAddresses({ labels }: Table): void {
+  for (const { values } of labels) {
+    for (let row = 0; row < values.length; row++) {
+      if (values[row].includes('://')) {
+        values[row] = maskText(values[row]);
+      }
+    }
+  }
 }
 
 /** Masking twice changes nothing more. */

@@ -1,5 +1,15 @@
-import { readdirSync, readFileSync, statSync, type Dirent, type Stats } from 'node:fs';
-import { join, resolve, sep } from 'node:path';
+import {
+  closeSync,
+  constants,
+  fstatSync,
+  openSync,
+  readdirSync,
+  readSync,
+  statSync,
+  type Dirent,
+  type Stats,
+} from 'node:fs';
+import { resolve, sep } from 'node:path';
 import { giveWay } from '../model/giveWay';
 import { LIMITS } from '../model/limits';
 import { messageOf } from '../model/problems';
@@ -12,7 +22,8 @@ import { Listing, segmentsOf, Storage, StorageError } from '../storage/storage';
  */
 export function directoryStorage(root: string): Storage {
   const address = resolve(root);
-  const locate = (path: string) => join(address, ...segmentsOf(path.replaceAll(sep, '/')));
+  const base = address.endsWith(sep) ? address.slice(0, -1) : address;
+  const locate = (path: string) => [base, ...segmentsOf(path.replaceAll(sep, '/'))].join(sep) || sep;
   return {
     address,
     async list(folder, signal) {
@@ -44,7 +55,7 @@ function listDirectory(path: string): Listing {
   for (const entry of entries) {
     const { name } = entry;
     // Folders need no stat, which keeps a job with thousands of runs at one call.
-    const stats = entry.isDirectory() ? undefined : statsOf(join(path, name));
+    const stats = entry.isDirectory() ? undefined : statsOf(path + sep + name);
     if ((stats ?? entry).isDirectory()) {
       listing.folders.push(name);
     } else if (!stats) {
@@ -78,22 +89,33 @@ function statsOf(path: string): Stats | undefined {
 }
 
 function readWithinLimit(path: string): Uint8Array {
-  const stats = statSync(path);
-  if (!stats.isFile()) {
-    throw new StorageError('missing', `${path} is not a file.`);
+  // Opening a pipe would otherwise wait for a writer.
+  const file = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
+  try {
+    const stats = fstatSync(file);
+    if (!stats.isFile()) {
+      throw new StorageError('missing', `${path} is not a file.`);
+    }
+    if (stats.size > LIMITS.artifactBytes) {
+      throw tooLargeError(path);
+    }
+    const buffer = Buffer.allocUnsafe(stats.size);
+    let length = 0;
+    for (let count = -1; length < stats.size && count !== 0; length += count) {
+      count = readSync(file, buffer, length, stats.size - length, length);
+    }
+    // Not the Buffer itself, whose `slice` does not copy as other storages' bytes do.
+    return new Uint8Array(buffer.buffer, buffer.byteOffset, length);
+  } finally {
+    closeSync(file);
   }
-  if (stats.size > LIMITS.artifactBytes) {
-    throw tooLargeError(path);
-  }
-  // Not the Buffer itself, whose `slice` does not copy as other storages' bytes do.
-  const { buffer, byteOffset, length } = readFileSync(path);
-  return new Uint8Array(buffer, byteOffset, length);
 }
 
 function fileSystemError(path: string, error: unknown): StorageError {
   switch ((error as NodeJS.ErrnoException).code) {
     case 'ENOENT':
     case 'ENOTDIR':
+    case 'EISDIR':
     case 'ENAMETOOLONG':
       return new StorageError('missing', `${path} was not found.`);
     case 'EACCES':

@@ -29,6 +29,8 @@ export class Cache<T extends object> {
       maxSize: Math.max(1, policy.maxBytes),
       sizeCalculation: (value, key) => Math.ceil(policy.bytesOf(value)) + key.length + 1,
       ttl: policy.lifeMs,
+      // Otherwise it saves looks at the clock by setting timers, which cost more.
+      ttlResolution: 0,
     });
   }
 

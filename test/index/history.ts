@@ -11,7 +11,7 @@ import { stoppedAt } from './stoppedAt';
 
 /** One job of numbered builds and one of plain files, which are in different shards of three. */
 const [BUILDS, FILES] = ['a', 'd'];
-const RULES = [[], [{ name: 'join', label: 'name', pattern: 'login-[ab]', replacement: 'login' }]];
+const RULES = [[], [{ name: 'join', label: 'Name', pattern: 'login-[ab]', replacement: 'login' }]];
 
 const place = fc.nat(3);
 const kill = fc.option(fc.nat(14), { freq: 2, nil: undefined });
@@ -36,6 +36,8 @@ class World {
   readonly perhaps = new Set<number>();
   readonly ids = new Map<number, string>();
   before = -Infinity;
+  /** Days before this one lost their raw rows while a rule joined them. */
+  joinedBefore = -Infinity;
 
   write(job: string, at: number): void {
     const day = ++this.day;
@@ -68,6 +70,9 @@ class World {
     await this.index();
     const day = this.day - daysAgo;
     const wasKilled = await stoppedAt(killAt, 'a kill', () => pruneIndex(this.out, { [what]: startOf(day) }));
+    if (what === 'rawBefore' && this.namingRules.length > 0) {
+      this.joinedBefore = Math.max(this.joinedBefore, day);
+    }
     if (what === 'before') {
       this.before = Math.max(this.before, day);
       for (const old of [...this.stored].filter((each) => each < day)) {
@@ -84,9 +89,6 @@ class World {
       (error) => (this.stored.size === 0 ? { series: [], warnings: [] } : Promise.reject(error))
     );
     const points = answer.series.flatMap((series) => series.points).filter(({ value }) => value !== null);
-    const leftOut = new Set(
-      answer.warnings.flatMap(({ run, message }) => (message.includes('left out under') ? run : []))
-    );
     const days = points.map(({ value }) => Math.floor(value));
     expect(days.filter((day) => !this.stored.has(day) && !this.perhaps.has(day))).toEqual([]);
     expect(points.map(({ time }) => time)).toEqual(days.map(startOf));
@@ -94,8 +96,11 @@ class World {
     days.forEach((day, at) => this.ids.has(day) || this.ids.set(day, points[at].run.id));
     expect(points.map(({ run }) => run.id)).toEqual(days.map((day) => this.ids.get(day)));
     // Rows that were joined before their raw rows went cannot be parted, and show again under the rule that joined them.
-    const missing = [...this.stored].filter((day) => !days.includes(day));
-    expect(this.namingRules.length === 0 && leftOut.size > 0 ? [] : missing).toEqual([]);
+    const isJoined = this.namingRules.length > 0;
+    for (const day of [...this.stored].filter((each) => isJoined || each >= this.joinedBefore)) {
+      const values = points.map(({ value }) => value).filter((value) => Math.floor(value) === day);
+      expect(values.sort()).toEqual(isJoined ? [day + 0.5] : [day, day + 0.5]);
+    }
   }
 }
 

@@ -65,6 +65,14 @@ test('an index that was written without masking shows none, and a pass cleans it
   expect((await index(undefined, out, { verify: true })).jobs).toMatchObject([{ rebuilt: 0 }]);
 });
 
+test('a series that is named after an address loses its login', async () => {
+  const tree = tempDir({
+    'load/results.json': plainResults({ 'https://ci:SECRET@example.com/a': 1, 'token=short': 2 }),
+  });
+  const names = (await ask(tree)).series.map(({ labels }) => labels.Name);
+  expect(names).toEqual(['https://example.com/a', 'token=short']);
+});
+
 test('record writes none', async () => {
   const [from, to] = [tempDir({ 'results.json': plainResults({ login: 1 }) }), tempDir()];
   await perftrendsJson('record', from, '--to', to, '--job', 'load', '--meta', 'api_token=SECRET', '--meta', 'os=linux');

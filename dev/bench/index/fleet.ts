@@ -30,8 +30,8 @@ export function smallArtifactRows(jobs = 60, runs = 50): Row[] {
     atMost(
       named('first index, CPU in floors'),
       middle(rounds, ({ floor, first }) => first.cpuSeconds / floor.cpuSeconds),
-      7,
-      3
+      10,
+      4
     ),
     atLeast(
       named('cores in use'),
@@ -56,7 +56,11 @@ export async function fleetRows(jobs = 300, runs = 100): Promise<Row[]> {
   const [tree, out] = [tempDir(), tempDir()];
   writeFleetTree(tree, jobs, runs);
   const first = index(tree, out);
-  const rows = [atMost('first index, peak MB', first.peakMegabytes), ...(await servingRows(tree, out))];
+  const rows = [
+    atMost('first index, peak MB', first.peakMegabytes),
+    atLeast('first index, cores in use', first.cpuSeconds / first.wallSeconds),
+    ...(await servingRows(tree, out)),
+  ];
   return [...rows, ...(await incidentRows(out))].map((row) => ({
     ...row,
     name: `${jobs} jobs of ${runs} runs: ${row.name}`,

@@ -26,6 +26,8 @@ export class RollupBuilder {
   private numbers = new Map<string, number>();
   private readonly meanings = new Numbering<string>();
   private names: KnownRows;
+  /** For each series, its members' numbers in the table at hand. Most have one, which needs no array. */
+  private readonly members: Array<number | number[] | undefined> = [];
   /** Runs that have rows. */
   private readonly runs = new Set<number>();
 
@@ -64,7 +66,10 @@ export class RollupBuilder {
   add(run: number, tables: Table[]): void {
     this.runs.add(run);
     tables.forEach((table, sample) => {
-      this.membersIn(table).forEach((members, series) => this.push(series, run, sample, members));
+      for (const series of this.gather(table)) {
+        this.push(series, run, sample, this.members[series]!);
+        this.members[series] = undefined;
+      }
       if (this.series.length > MOST_HELD_SERIES) {
         this.dropStrays(MOST_HELD_SERIES, Infinity);
       }
@@ -96,9 +101,10 @@ export class RollupBuilder {
     return { labels: labels.values, quantities: quantities.values, series, rollups };
   }
 
-  /** For each series of a table, its members' numbers. Most series have one, which needs no array. */
-  private membersIn(table: Table): Map<number, number | number[]> {
-    const members = new Map<number, number | number[]>();
+  /** Fills `members` from a table, and gives the series that it has. */
+  private gather(table: Table): number[] {
+    const { members } = this;
+    const present: number[] = [];
     const meanings = table.columns.map((column) => this.meanings.numberOf(meaningKey(column)));
     for (const { named, rows } of this.names.group(table)) {
       for (let index = 0; index < meanings.length; index++) {
@@ -106,12 +112,15 @@ export class RollupBuilder {
         const found = rows.length === 1 ? column.values[rows[0]] : numbersAt(column.values, rows);
         if (typeof found === 'number' ? !Number.isNaN(found) : found.length > 0) {
           const series = (named.series[meanings[index]] ??= this.numberOf(seriesOf(named.labels, column)));
-          const earlier = members.get(series);
-          members.set(series, earlier === undefined ? found : [earlier, found].flat());
+          const earlier = members[series];
+          members[series] = earlier === undefined ? found : [earlier, found].flat();
+          if (earlier === undefined) {
+            present.push(series);
+          }
         }
       }
     }
-    return members;
+    return present;
   }
 
   private push(series: number, run: number, sample: number, members: number | number[]): void {

@@ -4,7 +4,7 @@
  */
 import { range } from 'd3-array';
 import { ByteWriter } from 'hyparquet-writer';
-import { constants, crc32, deflateRawSync, gzipSync } from 'node:zlib';
+import { constants, crc32, deflateRawSync, gzipSync, type ZlibOptions } from 'node:zlib';
 
 export type ColumnValues = string[] | Int32Array | Float64Array;
 
@@ -38,7 +38,12 @@ export function encodeColumn(values: ColumnValues): EncodedColumn {
 }
 
 function pageOf(encoding: Page['encoding'], count: number, body: Uint8Array): Page {
-  return { encoding, count, size: body.length, gzipped: gzipSync(body, { level: LEVEL }) };
+  return { encoding, count, size: body.length, gzipped: gzipSync(body, zlibOptions(body)) };
+}
+
+/** zlib clears its tables each time that it is set up, so a small page gets small ones. */
+function zlibOptions({ length }: Uint8Array): ZlibOptions {
+  return length <= 4096 ? { level: LEVEL, windowBits: 12, memLevel: 4, chunkSize: 1024 } : { level: LEVEL };
 }
 
 function bytesOf({ buffer, byteOffset, byteLength }: ArrayBufferView): Uint8Array {
@@ -135,7 +140,9 @@ const LONGEST_STORED = 0xffff;
  */
 function gzipAroundNoise(parts: Uint8Array[], size: number): Uint8Array {
   const blocks = parts.flatMap((part) =>
-    isNoise(part) ? storedBlocks(part) : deflateRawSync(part, { level: LEVEL, finishFlush: constants.Z_SYNC_FLUSH })
+    isNoise(part)
+      ? storedBlocks(part)
+      : deflateRawSync(part, { ...zlibOptions(part), finishFlush: constants.Z_SYNC_FLUSH })
   );
   const checksum = parts.reduce((soFar, part) => (part.length > 0 ? crc32(part, soFar) : soFar), 0);
   return Buffer.concat([GZIP_HEADER, ...blocks, LAST_BLOCK, bytesOf(Uint32Array.of(checksum, size))]);

@@ -27,13 +27,25 @@ export const rootManifestSchema = z.object({
 });
 export type RootManifest = z.output<typeof rootManifestSchema>;
 
+type SeriesRow = [labels: number, quantity: number, presence: string];
+
+const isPosition = (given: unknown) => Number.isInteger(given) && Number(given) >= 0;
+
+// By hand, since a schema would copy each of a segment's tens of thousands.
+const isSeriesRow = (row: unknown) =>
+  Array.isArray(row) &&
+  isPosition(row[0]) &&
+  isPosition(row[1]) &&
+  typeof row[2] === 'string' &&
+  /^[0-9a-f]+$/.test(row[2]);
+
 /** The named and folded series of one metric over some runs. */
 const metricRollupsSchema = z
   .object({
     labels: z.array(labelsSchema),
     quantities: z.array(quantitySchema),
     /** Positions in `labels` and `quantities`, and in hex a bit for each run that has the series. */
-    series: z.array(z.tuple([z.int().min(0), z.int().min(0), z.string().regex(/^[0-9a-f]+$/)])),
+    series: z.custom<SeriesRow[]>((given) => Array.isArray(given) && given.every(isSeriesRow)),
     /** A chart shows one unit, so each has files of its own. `folds` is absent where no series has several members. */
     rollups: z.array(z.object({ unit: z.string(), max: digest, folds: digest.optional() })),
   })
