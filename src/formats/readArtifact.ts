@@ -4,6 +4,7 @@ import { describeFile, isTableName } from './artifactName';
 import { decodeText, NotText, unpack } from './decode';
 import { isObject } from './fields';
 import type { ArtifactFile, Content, Format, ReportProblem } from './format';
+import { FORMATS } from './formats';
 import { blankImpossibleTimes } from './impossibleTimes';
 import { parseJsonText, refuseNonContent } from './jsonText';
 
@@ -30,14 +31,10 @@ export class UnknownShape extends UserError {
   }
 }
 
-/** Loaded by the first artifact, so that a page which reads an index does without. */
-let formats: Format[] | undefined;
-
 /** Throws a `UserError` that gives the cause, and leaves naming the file to the caller. */
 export async function readArtifact(bytes: Uint8Array, fileName: string): Promise<Artifact> {
-  const table = (formats ??= (await import(/* webpackChunkName: "formats" */ './formats')).FORMATS);
   const file = new LazyFile(fileName, unpack(bytes));
-  const artifact = await checked((report) => readByFormat(table, file, report)).catch((error: unknown) => {
+  const artifact = await checked((report) => readByFormat(file, report)).catch((error: unknown) => {
     // Logs and programs lie beside results, under any name, and need not be text.
     const mayBeOther = error instanceof NotText && !JSON_NAME.test(fileName) && !isTableName(fileName);
     throw mayBeOther ? new UnknownShape(fileName.includes('.') ? error.message : undefined) : error;
@@ -79,8 +76,8 @@ export function parseJson(bytes: Uint8Array): unknown {
   return parseJsonText(decodeText(unpack(bytes)));
 }
 
-async function readByFormat(table: Format[], file: LazyFile, report: ReportProblem) {
-  for (const format of table) {
+async function readByFormat(file: LazyFile, report: ReportProblem) {
+  for (const format of FORMATS) {
     const reading = format(file, report);
     const settled = reading && (await reading);
     if (settled) {

@@ -23,7 +23,13 @@ export async function openSource(source: string, options: StorageOptions & TreeO
   const [, folder, name] = REMOTE_FILE.exec(source) ?? [];
   if (name) {
     const storage = await openStorage(folder, options);
-    const results = fileResults(storage, { name: percentDecode(name) }, options);
+    // Read at once, so that a wrong address is an error and not a run with no results.
+    const bytes = await storage.read(percentDecode(name));
+    const results = fileResults(
+      { ...storage, read: async () => bytes },
+      { name: percentDecode(name), size: bytes.length },
+      options
+    );
     return { ...results, address: addressOf(storage.address, name) };
   }
   // Prow's links lead out of their own folder.

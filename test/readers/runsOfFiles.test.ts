@@ -52,6 +52,7 @@ describe("github-action-benchmark's history", () => {
 
   test('is read at its address, from a server that lists nothing', async () => {
     const server = await startWebServer({ root: tempDir(history), listing: false });
+    await expect(jobsIn(`${server.url}/typo/data.js`)).rejects.toThrow('not found');
     expect(await jobsIn(`${server.url}/data.js`).finally(server.close)).toMatchObject({ 'data.js': expected });
   });
 
