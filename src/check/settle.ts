@@ -24,7 +24,7 @@ export function whatWouldSettle(rows: CheckRow[], baseRuns: Run[], newRuns: Run[
     newest &&
       hasFailed(newest) &&
       `a run that succeeds, as ${newest.id} ${newest.result === 'failure' ? 'failed' : 'was aborted'}`,
-    unread.length > 0 && `a readable ${listSome(unread.flatMap(({ file }) => file ?? []))}`,
+    unread.length > 0 && `a readable ${listSome([...new Set(unread.flatMap(({ file }) => file ?? []))])}`,
     missing.length > 0 && `results for the ${missing.length} missing series of ${metrics}`,
     unsure.length > 0 && (runsToSettle(unsure, 1) || 'more runs on each side'),
     areMostTooNoisy(measured) &&

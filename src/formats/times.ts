@@ -3,9 +3,12 @@ import { parseTime } from '../model/parseTime';
 import { timeInName } from './artifactName';
 import { textOf } from './fields';
 
+/** Longer than any time. The patterns below would be slow on a cell of a million digits. */
+const LONGEST_TIME = 64;
+
 /** ISO 8601 with or without its marks, or epoch seconds or milliseconds. Undefined for anything else. */
 export function timeOf(given: unknown): number | undefined {
-  const text = textOf(given);
+  const text = textOf(given).slice(0, LONGEST_TIME);
   if (/^\d{10}\.\d+$/.test(text)) {
     return Math.round(Number(text) * 1000);
   }

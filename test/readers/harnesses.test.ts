@@ -122,7 +122,7 @@ test("Rust's lines are read among others, also where a warning parts a name from
 });
 
 describe('Locust', () => {
-  test('a request that never succeeded has counts and rates, and no times', async () => {
+  test('a request that never succeeded has no times, and failures make no throughput', async () => {
     const lines = [
       'Type,Name,Request Count,Failure Count,Requests/s,99.9%',
       'GET,/a,8,1,4,30',
@@ -133,7 +133,6 @@ describe('Locust', () => {
     expect(Object.entries(numbers).filter(([key]) => !key.includes('Count'))).toEqual([
       ['Name=/a, Type=GET Requests/s 1/s higher', 4],
       ['Name=/b, Type=GET Requests/s 1/s higher', 0],
-      ['Name=/a, Type=PUT Requests/s 1/s higher', 1],
       ['Name=/a, Type=GET p99.9 ms lower', 30],
     ]);
   });

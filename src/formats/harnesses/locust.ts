@@ -47,9 +47,12 @@ export const locust: Format = (file, report) => {
   const rows = sheet.lines.flatMap((line) => {
     const values = new Map(columns.map(({ at }) => [at, read(line, at).value]));
     const noneSucceeded = values.get(requestsAt) === values.get(failuresAt);
+    // No requests at all are a rate of zero, but requests that all fail can come at any rate.
+    const isGap = (timed?: boolean, better?: string) =>
+      noneSucceeded && (timed || (better === 'higher' && values.get(requestsAt) !== 0));
     const [name, labels] = [line.cells[nameAt], { Type: line.cells[typeAt] ?? '' }];
     return columns.map(({ at, stat, unit, better, timed }): Row => {
-      return { name, labels, stat, unit, better, value: timed && noneSucceeded ? NaN : (values.get(at) ?? NaN) };
+      return { name, labels, stat, unit, better, value: isGap(timed, better) ? NaN : (values.get(at) ?? NaN) };
     });
   });
   return contentsOf('Locust', rows);

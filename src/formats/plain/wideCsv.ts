@@ -1,4 +1,5 @@
 /** A table with a column for each stat, whose header tells units. */
+import { difference } from 'd3-array';
 import { isSummaryStat, statName } from '../../model/statName';
 import { isTableName } from '../artifactName';
 import type { Format } from '../format';
@@ -39,7 +40,7 @@ export const wideCsv: Format = (file, report) => {
     return undefined;
   }
   checkRowCount(lines.length * measured.length);
-  const labelled = others.filter((at) => !measured.includes(at));
+  const labelled = [...difference(others, measured)];
   const quantities = sheet.header.map(quantityOf);
   const read = amountReader(sheet, measured);
   const rows = lines.flatMap((line) => {
