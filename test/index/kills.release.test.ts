@@ -1,4 +1,4 @@
-/** Real kills, at random moments. Slow, so it runs with the tests that start other programs. */
+/** Real kills, at random moments. `crashes.test.ts` is the quick version, which stops a pass at each write. */
 import fc from 'fast-check';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
