@@ -1,5 +1,6 @@
-import { pairs, quantile } from 'd3-array';
+import { pairs, quantile, sort } from 'd3-array';
 import type { Run, RunResult } from '../model/run';
+import { DAY_MS } from '../model/units';
 import { hasResults } from '../series/selectRuns';
 
 const CADENCE_RUNS = 50;
@@ -9,7 +10,7 @@ const SHORTEST_SILENCE_SECONDS = 3_600;
 /** For a job too young to have a cadence. */
 const DEFAULT_SILENCE_SECONDS = 7 * 86_400;
 
-/** Times are epoch milliseconds. Nothing here depends on the clock: rules compare it with the present. */
+/** Times are epoch milliseconds. Rules compare them with the present. */
 export interface JobStatus {
   job: string;
   /** The newest that has finished. */
@@ -19,8 +20,11 @@ export interface JobStatus {
   allowedSilenceSeconds: number;
 }
 
-/** `runs` are oldest first, and at least one. */
-export function jobStatus(job: string, runs: Run[], silentAfter: number | undefined): JobStatus {
+/** There is at least one run. */
+export function jobStatus(job: string, all: Run[], silentAfter: number | undefined): JobStatus {
+  // A run that is dated ahead by mistake would hide a silence until that day.
+  const past = all.filter(({ start }) => start <= Date.now() + DAY_MS);
+  const runs = sort(past.length > 0 ? past : all, ({ start }) => start);
   const last = runs.findLast(({ result }) => result !== 'running');
   const fruitful = runs.filter(hasResults);
   return {

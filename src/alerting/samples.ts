@@ -2,8 +2,8 @@
 import { sum } from 'd3-array';
 import { rangeText, runsText, suspectsOf } from '../answers/incidents';
 import type { Incident } from '../incidents/incident';
+import type { Change } from '../model/finding';
 import type { Labels } from '../model/labels';
-import type { Change } from '../incidents/change';
 import { describeSeries, type SeriesRef } from '../series/series';
 import { exportedLabels } from './exportedLabels';
 import type { GaugeName } from './gauges';

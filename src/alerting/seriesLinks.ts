@@ -1,16 +1,16 @@
 /** Where a notification's links lead. Labels hold no build id, so each link is worked out when it is followed. */
 import { greatest } from 'd3-array';
+import { findChanges } from '../answers/changes';
+import type { Member } from '../incidents/incident';
+import type { AlertSettings } from '../model/config';
+import type { Change } from '../model/finding';
 import { formatDelta, formatValue } from '../model/formatNumbers';
 import { migrateQuery } from '../model/query';
-import type { RunRef } from '../incidents/finding';
-import type { Change } from '../incidents/change';
-import { findChanges } from '../answers/changes';
-import { analysedRuns } from '../incidents/track';
+import type { RunRef } from '../model/run';
 import { DAY_MS } from '../model/units';
 import type { Engine } from '../series/engine';
 import { describeSeries, type SeriesRef } from '../series/series';
 import { TRENDS_PAGE, trendsPageQuery } from '../series/trendsPage';
-import type { AlertSettings } from '../model/config';
 import { seriesId } from './exportedLabels';
 import type { Link } from './rules';
 import type { SeriesVerdict } from './verdicts';
@@ -22,10 +22,10 @@ const LEAD_IN_MS = 30 * DAY_MS;
 export type Destination = { url: string } | { why: string };
 
 /** The series' newest regression, which may be over: people follow links after the alert has resolved, too. */
-export async function lastRegression(engine: Engine, verdict: SeriesRef): Promise<Change | undefined> {
-  const query = migrateQuery({ jobs: [verdict.job], metrics: [verdict.metric], runs: { last: analysedRuns(engine) } });
+export async function lastRegression(engine: Engine, verdict: SeriesRef): Promise<Member<Change> | undefined> {
+  const query = migrateQuery({ jobs: [verdict.job], metrics: [verdict.metric] });
   const { changes } = await findChanges(engine, query, {});
-  const alerted = changes.filter((change) => change.alerts.length > 0 && seriesId(change) === seriesId(verdict));
+  const alerted = changes.filter((change) => change.alert && seriesId(change) === seriesId(verdict));
   return greatest(alerted, ({ confirmedRun }) => confirmedRun.start);
 }
 

@@ -1,15 +1,15 @@
-import type { Change } from '../incidents/change';
-import { recallSuspects } from '../incidents/candidates';
-import type { Decision } from '../incidents/decisions';
-import { isFiring, type RunRef } from '../incidents/finding';
-import type { Findings } from '../incidents/findings';
-import { isChange } from '../incidents/group';
-import { judgeFindings, type Incident } from '../incidents/incident';
+import { greatest, groups } from 'd3-array';
+import { conclude } from '../incidents/assess';
+import { compileKnown } from '../incidents/decide/decide';
+import type { Incident, Member } from '../incidents/incident';
+import { recallCandidates } from '../incidents/suspects/candidates';
+import type { Decision, IncidentDecision } from '../model/decision';
+import { isChange, isFiring, type Change, type JobFindings } from '../model/finding';
 import type { Warning } from '../model/problems';
+import type { RunRef } from '../model/run';
 import type { Engine } from '../series/engine';
 import type { SeriesRef } from '../series/series';
 import type { SloRow } from '../series/slos';
-import { greatest, groups } from 'd3-array';
 import { seriesId } from './exportedLabels';
 import type { JobStatus } from './jobStatus';
 
@@ -17,8 +17,8 @@ export interface SeriesVerdict extends SeriesRef {
   latest: { run: RunRef; value: number };
   /** The level before the regression, or else the usual one. Absent where there is a single value. */
   baseline?: number;
-  /** While it is firing. `conclude` sets it. */
-  regression?: Change;
+  /** While it is firing. `combineJobs` sets it. */
+  regression?: Member<Change>;
 }
 
 /** An SLO that a series' newest value breaches. */
@@ -32,7 +32,7 @@ export interface JobVerdicts {
   job: string;
   /** Both are absent where its runs could not be read. */
   status?: JobStatus;
-  findings?: Findings;
+  findings?: JobFindings;
   /** The only part that grows with the number of series. No rule needs it. */
   series: SeriesVerdict[];
   breaches: Breach[];
@@ -45,7 +45,7 @@ export interface JobVerdicts {
 export interface Verdicts {
   jobs: JobVerdicts[];
   /** The largest firing change of each series. */
-  regressions: Change[];
+  regressions: Array<Member<Change>>;
   incidents: Incident[];
   /** Positions, counted from 1, of the watches that select nothing: a mistyped name must not pass for health. */
   idleWatches: number[];
@@ -53,29 +53,24 @@ export interface Verdicts {
 }
 
 /** From each job's own verdicts to what is firing, across jobs and under people's decisions. It analyses nothing. */
-export function conclude(
+export function combineJobs(
   { settings }: Pick<Engine, 'settings'>,
   judged: JobVerdicts[],
   decisions: Decision[]
-): Pick<Verdicts, 'jobs' | 'regressions' | 'incidents'> & { unmatched: Decision[] } {
-  const { incidents, members, unmatched } = judgeFindings(
-    judged.flatMap(({ findings }) => findings ?? []),
-    decisions,
-    settings
-  );
-  for (const incident of incidents) {
-    const stored = judged.flatMap(({ job, findings }) => (incident.jobs.includes(job) && findings?.lineups) || []);
-    recallSuspects(incident, stored, settings);
-  }
-  const largest = (same: Change[]) => greatest(same, ({ delta }) => Math.abs(delta ?? Infinity)) ?? same[0];
+): Pick<Verdicts, 'jobs' | 'regressions' | 'incidents'> & { unmatched: IncidentDecision[] } {
+  const findings = judged.flatMap((job) => job.findings ?? []);
+  const { incidents, members, unmatched } = conclude(findings, decisions, settings);
+  incidents.forEach((incident) => recallCandidates(incident, findings, settings));
+  const largest = (same: Array<Member<Change>>) =>
+    greatest(same, ({ delta }) => Math.abs(delta ?? Infinity)) ?? same[0];
   const firing = new Map(
     groups(members.filter(isChange).filter(isFiring), seriesId).map(([id, same]) => [id, largest(same)])
   );
-  const waived = new Set(members.filter(({ status }) => status === 'known').map(seriesId));
+  const knownAs = compileKnown(members);
   const troubled = new Set([...firing.values()].map(({ job }) => job));
   const jobs = judged.map((own) => ({
     ...own,
-    breaches: own.breaches.map((breach) => ({ ...breach, lasting: breach.lasting && !waived.has(seriesId(breach)) })),
+    breaches: own.breaches.map((breach) => ({ ...breach, lasting: breach.lasting && !knownAs(breach) })),
     series: own.series.map((verdict) => {
       const regression = troubled.has(own.job) ? firing.get(seriesId(verdict)) : undefined;
       return regression || verdict.regression
@@ -103,10 +98,6 @@ export function keepUnjudged(now: JobVerdicts, before: JobVerdicts | undefined):
     series: withLost(now.series, before.series),
     breaches: withLost(now.breaches, before.breaches),
     usedWatches: [...new Set([...now.usedWatches, ...before.usedWatches])],
-    findings: findings && {
-      ...findings,
-      changes: withLost(now.findings?.changes, before.findings?.changes),
-      presences: withLost(now.findings?.presences, before.findings?.presences),
-    },
+    findings: findings && { ...findings, found: withLost(now.findings?.found, before.findings?.found) },
   };
 }

@@ -1,12 +1,20 @@
-// Finds lasting shifts: replace outliers (signal), propose edges (candidateEdges), fit each as a step or a drift
-// (fitShape), and drop the weakest until all that are left stand out from their noise (segment, evidence).
-// docs/statistics.md gives the reasons.
+/**
+ * Finds the lasting shifts in one stretch of a series, in hindsight.
+ *
+ * 1. `signal` takes logarithms, since the noise of a latency grows with its level. It measures that noise, and replaces
+ *    outliers by the median of their neighbours.
+ * 2. `candidateEdges` proposes far too many edges, by seeded binary segmentation.
+ * 3. `fitShape` fits each as a step or a drift.
+ * 4. `segment` drops the weakest and refits its neighbours, until all that are left pass the tests in `evidence`. Each is
+ *    thus held against the two levels beside it, and a huge change does not hide a small one.
+ * 5. `locateEdge` places each step on the values as they were measured, and says how sure that place is.
+ */
 import type { Detection } from '../model/settings';
-import { createJudge, medianLevels, type Judge } from './shifts/evidence';
-import { isDrift, LevelFitter, type Fit } from './shifts/levelFitter';
+import { medianLevels, strengthTest } from './shifts/evidence';
+import { isDrift, LevelFitter } from './shifts/levelFitter';
 import { locateEdge } from './shifts/locateEdge';
 import { segment } from './shifts/segment';
-import { MIN_RUNS, toSignal, withoutGaps } from './shifts/signal';
+import { toSignal, withoutGaps } from './shifts/signal';
 
 /** Indexes are positions in the series; levels are in its own unit. */
 export interface Shift {
@@ -14,13 +22,9 @@ export interface Shift {
   /** The last run with a value before `first`. */
   previous: number;
   first: number;
-  /** The run with which the evidence became enough. */
-  confirmed: number;
   /** The first shifted run may be any of `earliest..latest`. A drift reaches its new level at `latest`. */
   earliest: number;
   latest: number;
-  /** The exclusive end of the new level: the next shift's `first`, or the series' length. */
-  end: number;
   before: number;
   after: number;
 }
@@ -38,30 +42,17 @@ export function detectShifts(values: ReadonlyArray<number | null>, detection: De
   const { runs } = measured;
   const signal = toSignal(measured);
   const fitter = new LevelFitter(signal.clean);
-  const judge = createJudge(signal, fitter, sensitivity);
-  return segment(signal, fitter, judge)
+  return segment(signal, fitter, strengthTest(signal, fitter, sensitivity))
     .map((fit) => {
       const { first, earliest, latest } = locateEdge(signal, fit);
       return {
         shape: isDrift(fit) ? ('drift' as const) : ('step' as const),
         previous: runs[first - 1],
         first: runs[first],
-        confirmed: runs[Math.max(first + MIN_RUNS - 1, confirmation(fitter, fit, judge))],
         earliest: runs[earliest],
         latest: runs[latest],
         ...medianLevels(signal, fit),
       };
     })
-    .filter(({ before, after }) => Math.abs(after - before) >= minSize * Math.abs(before))
-    .map((shift, i, shifts) => ({ ...shift, end: shifts[i + 1]?.first ?? values.length }));
-}
-
-/** Shows the fit ever more of its runs until it passes; far from the edge, several at a time. */
-function confirmation(fitter: LevelFitter, { start, from, to, end }: Fit, judge: Judge): number {
-  for (let seen = from + MIN_RUNS; seen < end; seen += 1 + ((seen - from) >> 4)) {
-    if (judge(fitter.fit(start, from, Math.min(to, seen - 1), seen), true) >= 1) {
-      return seen - 1;
-    }
-  }
-  return end - 1;
+    .filter(({ before, after }) => Math.abs(after - before) >= minSize * Math.abs(before));
 }

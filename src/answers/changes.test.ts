@@ -38,7 +38,7 @@ test('it says when the commit did not change', async () => {
   expect(suspects).toMatchObject({ sameCommit: true, link: undefined });
 });
 
-test('changes that began together are grouped, the worst group first and improvements last', async () => {
+test('the worst change comes first, and improvements last', async () => {
   const changes = await changesIn((day) => ({
     artifacts: {
       Latency_load: perfData(
@@ -49,11 +49,11 @@ test('changes that began together are grouped, the worst group first and improve
       SchedulingThroughput_load: { perc50: stepAt(30, 0.8)(day), perc90: 200, perc99: 200, max: 200 },
     },
   }));
-  expect(changes.map(({ group, verdict, labels, stat }) => [group, verdict, labels.Verb ?? stat])).toEqual([
-    [1, 'regression', 'slowest'],
-    [1, 'regression', 'p50'],
-    [2, 'regression', 'slower'],
-    [3, 'improvement', 'faster'],
+  expect(changes.map(({ verdict, labels, stat }) => [verdict, labels.Verb ?? stat])).toEqual([
+    ['regression', 'slowest'],
+    ['regression', 'slower'],
+    ['regression', 'p50'],
+    ['improvement', 'faster'],
   ]);
 });
 
@@ -62,9 +62,9 @@ test.each([
   ['so is one in the newest few runs', { fields: { runs: { last: 15 } } }, 1],
   ['so is one that still alerts', { range: { from: startOf(38) } }, 1],
   [
-    'a change that aged out before the range is left out',
+    'and one that is open, though its alert aged out before the range',
     { range: { from: startOf(38) }, settings: { alerts: { watches: [{ maxAgeRuns: 5 }] } } },
-    0,
+    1,
   ],
   ["a change under the settings' minimum size is left out", { settings: { detection: { minSize: 0.8 } } }, 0],
   [
@@ -82,5 +82,5 @@ test.each([
   [{ run: idOf(30), where: ['Verb=GET'] }, false],
 ])('accepting %j marks the change: %s', async (entry, accepted) => {
   const changes = await changesIn((day) => ({ artifacts: latency(slower(day)) }), { settings: { accepted: [entry] } });
-  expect(changes).toMatchObject([{ accepted }]);
+  expect(changes).toMatchObject([{ status: accepted ? 'accepted' : 'open' }]);
 });

@@ -1,25 +1,22 @@
-import { groups, sort } from 'd3-array';
+import { groups } from 'd3-array';
 import * as z from 'zod';
-import type { Change } from '../incidents/change';
-import { judge, type Judged } from '../incidents/judge';
-import { magnitudeOf } from '../incidents/title';
+import { assess, type Assessment } from '../incidents/assess';
+import type { Member } from '../incidents/incident';
+import type { Change } from '../model/finding';
 import { UsageError } from '../model/problems';
 import type { Query } from '../model/query';
-import { createContext, type Answer, type QueryScope, type Engine } from '../series/engine';
+import { createContext, type Answer, type Engine, type QueryScope } from '../series/engine';
+import { refOf } from '../series/series';
 import { caveatOf, counted, isoTime, onlyIn, quantityColumn, runColumn, seriesColumns, shortCommit } from './columns';
 import { defineKind, type Sheet } from './kind';
 import { detectionOptions, flag, queryOf, seriesOptions, someOf, triageOption } from './options';
 import { replayJson, replaySheet } from './replay';
+import { VERDICT_COLOURS, verdictText } from './wording';
 
-export interface ChangeRow extends Change {
-  /** Changes that began in the same run of a job share this number, counted from 1, and probably a cause. */
-  group: number;
-}
+export type ChangeRow = Member<Change>;
 
-export interface ChangesAnswer extends Answer, Pick<Judged, 'presences' | 'unjudged' | 'counts'> {
-  /** The worst group first, and the worst change first within a group. */
-  changes: ChangeRow[];
-}
+/** The worst first. */
+export interface ChangesAnswer extends Answer, Pick<Assessment, 'changes' | 'presences' | 'unjudged' | 'counts'> {}
 
 export const changesKind = defineKind({
   usage: 'changes <source>',
@@ -30,7 +27,7 @@ export const changesKind = defineKind({
     ...triageOption,
     failOn: flag(
       '<what...>',
-      'exit with 1 on an open regression, on any open change, or where something is unjudged',
+      'exit with 1 on an open regression or on any open change, and with 3 where something is unjudged',
       someOf('regression', 'change', 'unjudged').optional()
     ),
     replay: flag('', 'show when alerts would have fired and resolved', z.boolean().optional()),
@@ -55,52 +52,33 @@ export const changesKind = defineKind({
 
 export async function findChanges(engine: Engine, query: Query, scope: QueryScope): Promise<ChangesAnswer> {
   const context = createContext(scope);
-  const { changes, presences, unjudged, counts } = await judge(engine, query, context);
-  return { changes: inGroups(changes), presences, unjudged, counts, warnings: context.warnings() };
+  const { changes, presences, unjudged, counts } = await assess(engine, query, context);
+  return { changes, presences, unjudged, counts, warnings: context.warnings() };
 }
 
-export function inGroups(changes: Change[]): ChangeRow[] {
-  const worstFirst = sort(
-    changes,
-    ({ status }) => status !== 'open',
-    ({ verdict }) => ['regression', 'change', 'improvement'].indexOf(verdict),
-    (change) => -magnitudeOf(change)
-  );
-  const together = groups(worstFirst, ({ job, firstRun }) => JSON.stringify([job, firstRun.id]));
-  return together.flatMap(([, members], index) => members.map((change) => ({ ...change, group: index + 1 })));
-}
-
-export function changeJson({ previousRun, firstRun, confirmedRun, recoveredRun, suspects, ...change }: ChangeRow) {
-  const { settled, alerts, reach, isReturn, confirmedRunsAgo, ...rest } = change;
+export function changeJson(change: ChangeRow) {
+  const { shape, verdict, status, incident, before, after, delta, sloAtRisk } = change;
+  const { previousRun, firstRun, confirmedRun, recovery, suspects, decision } = change;
   const { good, bad, uncertain, sameCommit, link } = suspects;
   const commits = { afterCommit: good.commit, upToCommit: bad.commit };
-  return {
-    ...rest,
+  return Object.assign(refOf(change), {
+    ...{ shape, verdict, status, incident, before, after, delta, sloAtRisk },
+    reason: decision?.note,
     previousRun: previousRun.id,
     firstRun: firstRun.id,
     confirmedRun: confirmedRun.id,
-    recoveredRun: recoveredRun?.id,
+    recoveredRun: recovery?.firstRun.id,
     time: isoTime(firstRun.start),
     suspects: { afterRun: good.id, upToRun: bad.id, ...commits, uncertain, sameCommit },
     links: { previousRun: previousRun.link, firstRun: firstRun.link, commits: link },
-  };
+  });
 }
 
 export function changesSheet({ changes, unjudged, counts }: ChangesAnswer): Sheet<ChangeRow> {
-  const qualified = ({ verdict, shape, status }: ChangeRow) =>
-    [verdict, shape === 'drift' && '(drift)', status !== 'open' && `(${status})`].filter(Boolean).join(' ');
   return {
     rows: changes,
     columns: [
-      { title: 'Group', only: 'terminal', type: 'count', value: ({ group }) => group },
-      { title: 'Verdict', only: 'terminal', value: qualified },
-      {
-        title: 'Verdict',
-        only: 'panel',
-        value: standingOf,
-        colours: { regression: 'red', improvement: 'green', change: 'orange' },
-        width: 115,
-      },
+      { title: 'Verdict', value: verdictText, colours: VERDICT_COLOURS, width: 115 },
       { title: 'Change', type: 'percent', value: ({ delta }) => delta },
       ...seriesColumns(changes, (change) => ({ ...change, time: change.firstRun.start })),
       quantityColumn('Before', ({ before }) => before),
@@ -121,15 +99,17 @@ export function changesSheet({ changes, unjudged, counts }: ChangesAnswer): Shee
         'panel',
         runColumn('Previous run', 'previousRunLink', ({ previousRun }) => previousRun),
         runColumn('Confirmed by', 'confirmedRunLink', ({ confirmedRun }) => confirmedRun),
-        { title: 'Group', type: 'count', value: ({ group }) => group },
+        { title: 'Incident', value: ({ incident }) => incident, width: 235 },
         { title: 'Note', value: noteOn, minWidth: 240, optional: true }
       ),
     ],
     notes: [
-      ...groups(changes, ({ group }) => group).map(([group, members]) => {
-        const [{ firstRun, suspects }] = members;
-        const notes = new Set([...sentencesOn(members[0]), ...members.map(outcomeOf), suspects.link]);
-        return [`Group ${group} began on ${isoTime(firstRun.start).slice(0, 10)}.`, ...notes].filter(Boolean).join(' ');
+      ...groups(changes, ({ job, firstRun }) => `${job} ${firstRun.id}`).flatMap(([, together]) => {
+        const [{ firstRun, suspects }] = together;
+        const notes = [...new Set([...together.flatMap(sentencesOn), suspects.link])].filter(Boolean);
+        return notes.length > 0
+          ? `Run ${firstRun.id}, ${isoTime(firstRun.start).slice(0, 10)}: ${notes.join(' ')}`
+          : [];
       }),
       `${counted(changes.length, 'lasting change')} in ${counts.judged} series.`,
     ],
@@ -137,20 +117,18 @@ export function changesSheet({ changes, unjudged, counts }: ChangesAnswer): Shee
   };
 }
 
-/** The verdict while a change is open, and after that its status. */
-export const standingOf = ({ verdict, status }: Change) => (status === 'open' ? verdict : status);
-
 function commitsOf({ suspects: { good, bad, sameCommit } }: Change): string | undefined {
   return sameCommit ? 'same commit' : good.commit && bad.commit && `${shortCommit(good)}…${shortCommit(bad)}`;
 }
 
-function outcomeOf({ recoveredRun, accepted, reason }: Change): string | undefined {
-  return recoveredRun
-    ? `It ended with run ${recoveredRun.id}.`
-    : reason && `${accepted ? 'Accepted' : 'Note'}: ${reason.replace(/\.?$/, '.')}`;
+function outcomeOf({ recovery, status, decision }: ChangeRow): string | undefined {
+  const note = decision?.note?.replace(/\.?$/, '.');
+  return recovery
+    ? `It ended with run ${recovery.firstRun.id}.`
+    : note && `${status === 'accepted' ? 'Accepted' : 'Note'}: ${note}`;
 }
 
-function sentencesOn(change: Change): Array<string | false | undefined> {
+function sentencesOn(change: ChangeRow): Array<string | false | undefined> {
   const { good, bad, uncertain, sameCommit } = change.suspects;
   return [
     change.shape === 'drift' && 'A slow drift.',
@@ -160,4 +138,4 @@ function sentencesOn(change: Change): Array<string | false | undefined> {
   ];
 }
 
-export const noteOn = (change: Change) => sentencesOn(change).filter(Boolean).join(' ');
+export const noteOn = (change: ChangeRow) => sentencesOn(change).filter(Boolean).join(' ');

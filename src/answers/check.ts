@@ -43,6 +43,7 @@ export const checkKind = defineKind({
     ...seriesOptions,
     minSize: detectionOptions.minSize,
     ...triageOption,
+    repo: flag('<dir>', "a local clone, whose commits put the base's runs in order", z.string().optional()),
     newJob: flag('<job>', 'the job to take from NEW, where it holds several', z.string().optional()),
     newRuns: flag('<filter...>', 'the runs to take from NEW, as in --run-where', filters.optional()),
     meta: flag('<key=value...>', 'a fact about the new runs, for --split-by', keyValues.optional()),

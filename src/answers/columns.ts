@@ -1,8 +1,8 @@
 /** Columns and sentences that several kinds share. */
 import { rollups } from 'd3-array';
-import type { RunRef } from '../incidents/finding';
-import type { Unjudged } from '../incidents/track';
+import type { Unjudged } from '../model/finding';
 import { formatLabels, labelValue, type Labels } from '../model/labels';
+import type { RunRef } from '../model/run';
 import { listSome } from '../model/suggest';
 import type { SeriesRef } from '../series/series';
 import type { Column } from './kind';

@@ -23,7 +23,6 @@ import {
   time,
   warnOfDefaultLimit,
 } from './options';
-import { sizeOf } from './telling';
 
 export interface ComparisonAnswer extends Answer, Comparison {}
 
@@ -258,4 +257,9 @@ function summaryText(unit: string, summary?: SampleSummary): string {
   const shown = unit === 'bytes' ? formatValue(center, unit) : formatNumber(center);
   // One sample has no spread, which is not a spread of zero.
   return n === 1 ? shown : `${shown} ±${spread === null ? '?' : `${Math.round(spread * 100)}%`}`;
+}
+
+/** How much a level moved, for ordering. Halving counts as doubling, and leaving zero, often by a hair, as little. */
+function sizeOf(before: number, after: number): number {
+  return before * after > 0 ? Math.abs(Math.log(after / before)) : 0;
 }

@@ -1,27 +1,29 @@
 import * as z from 'zod';
-import { groupWithId } from '../incidents/decisions';
-import { STATUSES, type RunRef, type Status } from '../incidents/finding';
-import { isChange } from '../incidents/group';
-import type { Incident } from '../incidents/incident';
-import { addSuspects, judge, type Judged } from '../incidents/judge';
-import type { Presence } from '../incidents/presence';
-import type { Candidate } from '../incidents/rank';
-import { LIMITS } from '../model/limits';
+import { assess, type Assessment } from '../incidents/assess';
+import { groupWithId } from '../incidents/decide/match';
+import { isOpen, isUnresolved, STATUSES, type Incident, type Member, type Status } from '../incidents/incident';
+import { addCandidates } from '../incidents/suspects/candidates';
+import { isChange, type Presence } from '../model/finding';
 import { UserError } from '../model/problems';
 import type { Query } from '../model/query';
+import type { Candidate } from '../model/repository';
+import type { RunRef } from '../model/run';
 import { listSome } from '../model/suggest';
-import { createContext, type Answer, type Engine, type QueryContext, type QueryScope } from '../series/engine';
-import { LEAD_IN_RUNS } from '../series/selectRuns';
+import { createContext, type Answer, type Engine, type QueryScope } from '../series/engine';
 import { refOf } from '../series/series';
-import { changeJson, inGroups } from './changes';
+import { changeJson } from './changes';
 import { caveatOf, counted, isoTime, onlyIn } from './columns';
 import { defineKind, type Sheet } from './kind';
 import { detectionOptions, flag, queryOf, repoOption, seriesOptions, someOf, triageOption } from './options';
+import { statusText } from './wording';
 
 /** More belong in `--format json`, or a report. */
 const SUSPECTS_SHOWN = 3;
 
-export interface IncidentsAnswer extends Answer, Pick<Judged, 'incidents' | 'unjudged' | 'counts' | 'findings'> {}
+export interface IncidentsAnswer extends Answer, Pick<Assessment, 'incidents' | 'unjudged' | 'counts' | 'jobs'> {
+  /** How many are open, and how many are known, whatever statuses were asked for. */
+  unresolved: Record<'open' | 'known', number>;
+}
 
 export const incidentsKind = defineKind({
   usage: 'incidents <source>',
@@ -35,7 +37,7 @@ export const incidentsKind = defineKind({
     incident: flag('<id>', 'only this one, however old', z.string().optional()),
     failOn: flag(
       '<what...>',
-      'exit with 1 on an open incident that is no improvement, or where something is unjudged',
+      'exit with 1 on an open incident that is no improvement, and with 3 where something is unjudged',
       someOf('open', 'unjudged').optional()
     ),
   },
@@ -44,12 +46,11 @@ export const incidentsKind = defineKind({
       statuses: options.status,
       id: options.incident,
     });
-    const { incidents, unjudged, counts, warnings } = answer;
-    const open = incidents.filter(({ status, verdict }) => status === 'open' && verdict !== 'improvement').length;
+    const { incidents, unresolved, unjudged, counts, warnings } = answer;
     return {
       result: { incidents: incidents.map(incidentJson), unjudged },
       sheet: incidentsSheet(answer),
-      gate: { selected: counts.selected, found: { open, unjudged: unjudged.length } },
+      gate: { selected: counts.selected, found: { open: unresolved.open, unjudged: unjudged.length } },
       warnings,
     };
   },
@@ -69,43 +70,30 @@ export async function findIncidents(
   { statuses = [], id }: IncidentChoice = {}
 ): Promise<IncidentsAnswer> {
   const context = createContext(scope);
-  const {
-    incidents: shown,
-    findings,
-    unjudged,
-    counts,
-  } = id ? await withId(id, engine, query, context) : await judge(engine, query, context);
-  const incidents = shown.filter(({ status }) => statuses.length === 0 || statuses.includes(status));
-  await addSuspects(engine, incidents, findings, context);
-  return { incidents, unjudged, counts, findings, warnings: context.warnings() };
+  const { all, unjudged, counts, jobs, ...assessment } = await assess(engine, query, context);
+  const shown = id ? [incidentWithId(id, all.incidents)] : assessment.incidents;
+  const incidents = id ? shown : shown.filter(({ status }) => statuses.length === 0 || statuses.includes(status));
+  await addCandidates(engine, incidents, jobs, context);
+  const open = shown.filter(isOpen).length;
+  const unresolved = { open, known: shown.filter(isUnresolved).length - open };
+  return { incidents, unresolved, unjudged, counts, jobs, warnings: context.warnings() };
 }
 
-/** Where the query's own runs do not hold it, looks as alerts do, and then through all of history. */
-export async function withId(id: string, engine: Engine, query: Query, context: QueryContext): Promise<Judged> {
-  const lookIn = (last: number) =>
-    judge(engine, { ...query, runs: { ...query.runs, last } }, { ...context, from: undefined });
-  const only = (judged: Judged) => {
-    const found = judged.allIncidents.find((each) => each.id === id.trim()) ?? groupWithId(id, judged.allIncidents);
-    return found && { ...judged, incidents: [found] };
-  };
-  const judged = await judge(engine, query, context);
-  const isLong = judged.findings.some(({ span }) => span?.isWhole === false);
-  const found =
-    only(judged) ?? (isLong ? (only(await lookIn(LEAD_IN_RUNS)) ?? only(await lookIn(LIMITS.runs))) : undefined);
-  if (found) {
-    return found;
+export function incidentWithId(given: string, incidents: Incident[]): Incident {
+  const id = given.trim();
+  const found = incidents.find((each) => each.id === id) ?? groupWithId(id, incidents);
+  if (!found) {
+    const others = incidents.length > 0 ? ` There are: ${listSome(incidents.map((each) => each.id))}.` : '';
+    throw new UserError(`There is no incident "${given}" in these results.${others}`);
   }
-  const known = judged.incidents.map((incident) => incident.id);
-  throw new UserError(
-    `There is no incident "${id}" in these results.${known.length > 0 ? ` There are: ${listSome(known)}.` : ''}`
-  );
+  return found;
 }
 
 export function incidentJson({ id, status, title, verdict, jobs, members, range, decision, ...incident }: Incident) {
   return {
     ...{ id, status, title, verdict, jobs },
     time: isoTime(incident.since),
-    changes: inGroups(members.filter(isChange)).map(changeJson),
+    changes: members.filter(isChange).map(changeJson),
     presences: members.flatMap((member) => (isChange(member) ? [] : presenceJson(member))),
     afterCommit: range.afterCommit ?? null,
     upToCommit: range.upToCommit ?? null,
@@ -120,33 +108,32 @@ export function incidentJson({ id, status, title, verdict, jobs, members, range,
   };
 }
 
-function presenceJson(presence: Presence) {
-  const { kind, status, previousRun, firstRun, recoveredRun } = presence;
+function presenceJson(presence: Member<Presence>) {
+  const { kind, status, previousRun, firstRun, recovery } = presence;
   return {
     ...refOf(presence),
     kind,
     status,
     previousRun: previousRun.id,
     firstRun: firstRun.id,
-    recoveredRun: recoveredRun?.id,
+    recoveredRun: recovery?.firstRun.id,
   };
 }
 
-export function incidentsSheet({ incidents, unjudged, counts }: IncidentsAnswer): Sheet<Incident> {
-  const open = incidents.filter(({ status, verdict }) => status === 'open' && verdict !== 'improvement');
+export function incidentsSheet({ incidents, unresolved, unjudged, counts }: IncidentsAnswer): Sheet<Incident> {
   return {
     rows: incidents,
     columns: [
       { title: 'Id', only: 'terminal', value: ({ id }) => id },
       {
         title: 'Status',
-        value: ({ status, verdict }) => (status === 'open' && verdict === 'improvement' ? 'improved' : status),
+        value: statusText,
         colours: { open: 'red', known: 'orange', improved: 'green' },
         width: 95,
       },
       { title: 'Incident', value: ({ title }) => title, minWidth: 320 },
       { title: 'Since', type: 'time', value: ({ since }) => since },
-      { title: 'Series', type: 'count', value: ({ members }) => members.length },
+      { title: 'Series', type: 'count', value: ({ seriesCount }) => seriesCount },
       { title: 'SLO at risk', value: ({ sloAtRisk }) => sloAtRisk, width: 170, optional: true },
       ...onlyIn<Incident>(
         'panel',
@@ -165,14 +152,12 @@ export function incidentsSheet({ incidents, unjudged, counts }: IncidentsAnswer)
           minWidth: 160,
           optional: true,
         },
-        { title: 'Id', value: ({ id }) => id, width: 200 }
+        { title: 'Id', value: ({ id }) => id, width: 235 }
       ),
     ],
     notes: [
-      ...incidents
-        .filter(({ status }) => status === 'open' || status === 'known')
-        .flatMap((incident) => [...detailsOf(incident), '']),
-      `${counted(incidents.length, 'incident')} in ${counts.judged} series, ${open.length} open.`,
+      ...incidents.filter(isUnresolved).flatMap((incident) => [...detailsOf(incident), '']),
+      `${counted(incidents.length, 'incident')} in ${counts.judged} series, ${unresolved.open} open.`,
     ],
     caveat: caveatOf(unjudged),
   };

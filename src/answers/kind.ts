@@ -1,6 +1,5 @@
 /** A kind of query gives its options, its result and its columns. The command line, the library and panels render them. */
 import type * as z from 'zod';
-import type { Decision } from '../incidents/decisions';
 import type { Report } from '../report/report';
 import type { Answer, Engine, QueryScope } from '../series/engine';
 import type { SeriesRef } from '../series/series';
@@ -27,7 +26,7 @@ export interface Workspace {
   scope: QueryScope;
   /** Another source, under the same settings. */
   open(source: string): Promise<Engine>;
-  writeDecision(file: string, decision: Decision): Promise<void>;
+  writeDecision(file: string, decision: object): Promise<void>;
 }
 
 export interface Reply<Result extends object = object> extends Answer {

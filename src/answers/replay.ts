@@ -1,21 +1,19 @@
 /** `changes --replay`: the same changes, as the alerts that they raised. */
-import type { Change } from '../incidents/change';
-import type { Finding, RunRef } from '../incidents/finding';
-import { isChange, type Member } from '../incidents/group';
-import type { Presence } from '../incidents/presence';
-import type { Unjudged } from '../incidents/track';
+import type { Member } from '../incidents/incident';
+import { isChange, type Change, type Finding, type Presence, type Unjudged } from '../model/finding';
+import type { RunRef } from '../model/run';
 import { refOf, type SeriesRef } from '../series/series';
 import { caveatOf, counted, isoTime, seriesColumns } from './columns';
 import type { Sheet } from './kind';
 
-type Alert<Of = Member> = { of: Of } & Finding['alerts'][number];
+type Alert<Of = Member> = { of: Of } & NonNullable<Finding['alert']>;
 
 const ENDINGS = { recovered: 'recovered', 'aged-out': 'aged out', firing: 'still firing' };
 
 /** In the order that they fired. */
 function alertsOf<Of extends Member>(members: Of[]): Array<Alert<Of>> {
   return members
-    .flatMap((of) => of.alerts.map((alert) => ({ of, ...alert })))
+    .flatMap((of) => (of.alert ? { of, ...of.alert } : []))
     .sort((a, b) => a.firedRun.start - b.firedRun.start);
 }
 
@@ -35,7 +33,7 @@ function spanJson({ of, firedRun, resolvedRun, reason }: Alert) {
   };
 }
 
-export function replayJson(changes: Change[], presences: Presence[]) {
+export function replayJson(changes: Array<Member<Change>>, presences: Array<Member<Presence>>) {
   return {
     alerts: alertsOf(changes).map((alert) => {
       const { shape, before, after, delta } = alert.of;

@@ -1,10 +1,10 @@
 import type { Query } from '../model/query';
 import { oldestFirst, type Run } from '../model/run';
-import { createContext, type Answer, type QueryScope, type Engine } from '../series/engine';
+import { createContext, type Answer, type Engine, type QueryScope } from '../series/engine';
 import { linked } from '../series/links';
 import { releaseOf } from '../series/runLabels';
 import { hasResults, selectRuns } from '../series/selectRuns';
-import { isoTime, onlyIn, runColumn, shortCommit } from './columns';
+import { isoTime, onlyIn, runColumn } from './columns';
 import { defineKind, type Sheet } from './kind';
 import { queryOf, requiredJob, runOptions } from './options';
 
@@ -77,11 +77,10 @@ export function runsSheet(rows: RunRow[]): Sheet<RunRow> {
       ...onlyIn<RunRow>(
         'panel',
         { title: 'Duration', type: 'duration', value: ({ run }) => run.end && run.end - run.start, optional: true },
-        { title: 'Metrics', type: 'count', value: ({ run }) => run.metrics.length },
-        { title: 'Commit', value: ({ run }) => shortCommit(run), width: 115, optional: true }
+        { title: 'Metrics', type: 'count', value: ({ run }) => run.metrics.length }
       ),
       { title: 'Version', value: ({ run }) => run.version, optional: true },
-      { title: 'Commit', only: 'terminal', value: ({ run }) => run.commit?.slice(0, 12) },
+      { title: 'Commit', value: ({ run }) => run.commit?.slice(0, 12), width: 130, optional: true },
     ],
   };
 }

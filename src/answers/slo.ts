@@ -1,16 +1,19 @@
-import { groups } from 'd3-array';
-import { decisionsOf, judge } from '../incidents/judge';
-import { unjudgedSeries, type Unjudged } from '../incidents/track';
+import { count, groups } from 'd3-array';
+import { assess, decisionsOf } from '../incidents/assess';
+import { compileKnown } from '../incidents/decide/decide';
+import { unjudgedSeries, whyJobUnjudged } from '../incidents/unjudged';
+import type { Unjudged } from '../model/finding';
 import type { Query } from '../model/query';
 import type { Run } from '../model/run';
 import { pickMetrics } from '../model/selector';
-import { createContext, type Answer, type QueryContext, type QueryScope, type Engine } from '../series/engine';
+import { withoutBrokenValues } from '../series/brokenValues';
+import { createContext, type Answer, type Engine, type QueryContext, type QueryScope } from '../series/engine';
 import { explainSelection } from '../series/explainMistakes';
 import { warnIfIdle } from '../series/idleEntries';
 import { planSeries, readSeries, type MetricPlan } from '../series/loadSeries';
-import { hasResults, quietly, whyJobUnjudged } from '../series/selectRuns';
-import { isSameSeries } from '../series/series';
-import { hasSimpleTwin, judgeSlos, slosInForce, type SloRow } from '../series/slos';
+import { hasResults, quietly } from '../series/selectRuns';
+import type { Series } from '../series/series';
+import { compileSlos, hasSimpleTwin, sloRows, slosInForce, type SloRow } from '../series/slos';
 import { caveatOf, onlyIn, quantityColumn, runColumn, seriesColumns } from './columns';
 import { defineKind, type Sheet } from './kind';
 import { flag, queryOf, requiredJob, seriesOptions, someOf, triageOption } from './options';
@@ -30,15 +33,19 @@ export const sloKind = defineKind({
     ...triageOption,
     failOn: flag(
       '<what...>',
-      'exit with 1 if the newest run breaches one, or something is unjudged',
+      'exit with 1 if the newest run breaches one, and with 3 where something is unjudged',
       someOf('breach', 'unjudged').optional()
     ),
   },
   async reply(options, { engine, scope }) {
     const answer = await checkSlos(engine, queryOf(options), scope);
     const { rows, unjudged, warnings } = answer;
-    const json = rows.map(({ run, lastBreach, ...rest }) => ({ ...rest, run: run.id, lastBreach: lastBreach?.id }));
-    const found = { breach: rows.filter((row) => standingOf(row) === 'breached').length, unjudged: unjudged.length };
+    const json = rows.map(({ run, lastBreach, isUsual, ...rest }) => ({
+      ...rest,
+      run: run.id,
+      lastBreach: lastBreach?.id,
+    }));
+    const found = { breach: rows.filter((row) => sloStatusText(row) === 'breached').length, unjudged: unjudged.length };
     const gate = { selected: rows.length, found };
     return { result: { rows: json, unjudged }, sheet: sloSheet(answer), gate, warnings };
   },
@@ -54,13 +61,16 @@ export async function checkSlos(engine: Engine, query: Query, scope: QueryScope)
       (query.metrics.length > 0 || !hasSimpleTwin(metric, selected.runs))
   );
   const rows: SloRow[] = [];
+  const unmeasured: Series[] = [];
+  const sloOf = compileSlos(engine.settings.slos, context);
   for (const [done, plan] of plans.entries()) {
     scope.onProgress?.({ done, total: plans.length });
     // Each series alone, since a fold could hide a breach; and with every stat, since the allowance needs `SlowCount`.
     const { wants, regroup = (id) => id, across } = plan.shape;
-    const along = { runs: runsThatTell(plan), visibleFrom: 0 };
-    const all = await readSeries(engine, { ...plan, shape: { across, wants: () => true } }, context, along);
-    const judged = judgeSlos(all, engine.settings, context).filter(wants).sort(worstFirst);
+    const whole = { ...plan, shape: { across, wants: () => true } };
+    const all = (await readSeries(engine, whole, context, runsThatTell(plan))).map(withoutBrokenValues);
+    unmeasured.push(...all.filter((series) => count(series.values) === 0 && wants(series) && sloOf(series)));
+    const judged = sloRows(all, engine.settings, context).filter(wants).sort(worstFirst);
     const grouped = judged.map((row) => ({ ...row, labels: regroup(row).labels }));
     rows.push(
       ...groups(grouped, ({ labels, stat, unit }) => JSON.stringify([labels, stat, unit])).map(([, [worst]]) => worst)
@@ -80,7 +90,8 @@ export async function checkSlos(engine: Engine, query: Query, scope: QueryScope)
   }
   const unjudged = [
     ...planned.jobs.flatMap(whyJobUnjudged),
-    ...rows.flatMap((row) => (row.runsSince > 0 ? unjudgedSeries(row, 'missing from the newest run') : [])),
+    ...rows.filter(isMissed).map((row) => unjudgedSeries(row, 'missing from the newest run')),
+    ...unmeasured.map((series) => unjudgedSeries(series, 'reported only as 0')),
   ];
   return { rows: rows.sort(worstFirst), unjudged, warnings: context.warnings() };
 }
@@ -90,15 +101,14 @@ async function markKnown(engine: Engine, query: Query, rows: SloRow[], context: 
   const breaches = rows.filter(({ status }) => status === 'breached');
   if (breaches.length > 0 && (await decisionsOf(engine, context)).length > 0) {
     const metrics = [...new Set(breaches.map(({ metric }) => metric))];
-    const { allIncidents } = await judge(
-      engine,
-      { ...query, metrics, groupBy: [] },
-      { ...context, ...quietly(context) }
-    );
-    const known = allIncidents.flatMap(({ members }) => members).filter(({ status }) => status === 'known');
-    breaches.forEach((row) => (row.knownAs = known.find((member) => isSameSeries(member, row))?.incident));
+    const { all } = await assess(engine, { ...query, metrics, groupBy: [] }, { ...context, ...quietly(context) });
+    const knownAs = compileKnown(all.members);
+    breaches.forEach((row) => (row.knownAs = knownAs(row)));
   }
 }
+
+/** A call that only some runs make is not missed, unless it was in breach when last seen. */
+const isMissed = ({ runsSince, isUsual, status }: SloRow) => runsSince > 0 && (isUsual || status === 'breached');
 
 /** A test may leave a metric out of a run or two. After this many, it has gone. */
 const MISSING_RUNS = 3;
@@ -110,10 +120,11 @@ function runsThatTell({ metric, selected: { runs } }: MetricPlan): Run[] {
 }
 
 /** A series that has gone neither meets nor breaches anything now. */
-const standingOf = ({ status, runsSince, knownAs }: SloRow) => (runsSince > 0 ? 'gone' : knownAs ? 'known' : status);
+export const sloStatusText = ({ status, runsSince, knownAs }: SloRow) =>
+  runsSince > 0 ? 'gone' : knownAs ? 'known' : status;
 
 function worstFirst(a: SloRow, b: SloRow): number {
-  const rank = (row: SloRow) => ({ breached: 0, known: 1, forgiven: 1, met: 1, gone: 2 })[standingOf(row)];
+  const rank = (row: SloRow) => ({ breached: 0, known: 1, forgiven: 1, met: 1, gone: 2 })[sloStatusText(row)];
   return rank(a) - rank(b) || a.headroom - b.headroom;
 }
 
@@ -123,13 +134,13 @@ export function sloSheet({ rows, unjudged }: SloAnswer): Sheet<SloRow> {
     columns: [
       {
         title: 'Status',
-        value: standingOf,
+        value: sloStatusText,
         colours: { breached: 'red', known: 'orange', forgiven: 'orange', met: 'green' },
         width: 115,
       },
       { title: 'Headroom', type: 'percent', value: ({ headroom }) => headroom },
       ...seriesColumns(rows, (row) => ({ ...row, time: row.run.start })),
-      { ...quantityColumn<SloRow>('Latest', ({ value }) => value), header: 'value' },
+      quantityColumn('Latest', ({ value }) => value),
       quantityColumn('Limit', ({ slo }) => slo.limit),
       { title: 'Breaches', type: 'count', value: ({ breaches }) => breaches },
       { title: 'Runs', type: 'count', value: ({ runs }) => runs },

@@ -1,18 +1,19 @@
-import { least } from 'd3-array';
+import { group, least } from 'd3-array';
 import * as z from 'zod';
-import { fittedLevels } from '../analysis/lives/life';
-import { analysedRuns, trackMetric } from '../incidents/track';
+import { fittedLevels } from '../incidents/fittedLevels';
+import { findingsFor } from '../incidents/storedFindings';
+import { isChange } from '../model/finding';
 import { CENTERS, type Query } from '../model/query';
 import type { Run } from '../model/run';
-import { seriesKey } from '../model/series';
+import { fullKey } from '../model/series';
 import { churnIn } from '../series/churnIn';
 import {
   createContext,
   type Answer,
-  type QueryContext,
-  type QueryScope,
   type Engine,
   type Progress,
+  type QueryContext,
+  type QueryScope,
 } from '../series/engine';
 import { linked } from '../series/links';
 import { loadSeries, planSeries, unfold } from '../series/loadSeries';
@@ -92,7 +93,7 @@ export async function trend(engine: Engine, query: Query, scope: TrendScope): Pr
       ...refOf(series),
       get points() {
         const points = linkedRuns(series.runs).map((run, position) =>
-          runPoint(run, series.values[position], series.samples[position], levels?.get(run.id))
+          runPoint(run, series.values[position], series.samples[position], levels?.[position])
         );
         return query.runGrouping.by === '' ? points : groupPoints(points, query.runGrouping);
       },
@@ -132,24 +133,18 @@ export async function trend(engine: Engine, query: Query, scope: TrendScope): Pr
 }
 
 interface Overlay {
-  /** By run id. */
-  levels?: Map<string, number | null>;
+  /** For each of the series' runs. */
+  levels?: Array<number | null>;
   slo?: SloLimit;
 }
 
 /** The levels are those of the changes that tables list. A group of series gets the tightest SLO among its members. */
 async function findOverlays(engine: Engine, query: Query, loaded: Series[], context: QueryContext) {
-  const withLevels = query.overlays.includes('levels');
+  const found = query.overlays.includes('levels') ? await findingsFor(engine, query, context) : undefined;
+  const changesOf = group(found?.flatMap((job) => job.found.filter(isChange)) ?? [], fullKey);
   const sloOf = query.overlays.includes('slo') ? compileSlos(engine.settings.slos, context) : () => undefined;
   const overlays = new Map<Series, Overlay>();
-  for (const plan of (await planSeries(engine, query, context, withLevels ? analysedRuns(engine) : undefined)).plans) {
-    const tracked = withLevels ? await trackMetric(engine, query, plan, context) : [];
-    const levelsOf = new Map(
-      tracked.map(({ series, lives }) => [
-        seriesKey(series),
-        new Map(fittedLevels(series.values, lives).map((level, position) => [series.runs[position].id, level])),
-      ])
-    );
+  for (const plan of (await planSeries(engine, query, context)).plans) {
     const membersOf = await unfold(engine, plan, context);
     const ids = new Set(plan.runs.map(({ id }) => id));
     const isOfPlan = ({ job, metric, runs }: Series) =>
@@ -157,7 +152,7 @@ async function findOverlays(engine: Engine, query: Query, loaded: Series[], cont
     for (const series of loaded.filter(isOfPlan)) {
       const limits = membersOf(series).flatMap((member) => sloOf(member) ?? []);
       const slo = least(limits, ({ bound, limit }) => (bound === 'max' ? limit : -limit));
-      overlays.set(series, { levels: levelsOf.get(seriesKey(series)), slo });
+      overlays.set(series, { levels: found && fittedLevels(series, changesOf.get(fullKey(series)) ?? []), slo });
     }
   }
   return overlays;

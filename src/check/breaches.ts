@@ -8,16 +8,21 @@ import type { ReadContext } from '../results/results';
 import { withoutBrokenValues } from '../series/brokenValues';
 import { quietly } from '../series/selectRuns';
 import type { Series, SeriesRef } from '../series/series';
-import { judgeSlos, type SloRow } from '../series/slos';
+import { sloRows, type SloRow } from '../series/slos';
 import type { Sides } from './loadPairs';
 import type { CheckRow } from './rows';
+
+function newestOf(series: Series, count: number): Series {
+  const { runs, values, samples } = series;
+  return { ...series, runs: runs.slice(-count), values: values.slice(-count), samples: samples.slice(-count) };
+}
 
 const keyOf = (series: SeriesRef) => `${series.metric} ${seriesKey(series)}`;
 
 export function withBreaches(rows: CheckRow[], sides: Sides, settings: Settings, context: ReadContext): CheckRow[] {
   function breachesIn(side: Series[], within: ReadContext): Map<string, SloRow> {
     const byMetric = groups(side.map(withoutBrokenValues), ({ metric }) => metric);
-    const judged = byMetric.flatMap(([, all]) => judgeSlos(all, settings, within));
+    const judged = byMetric.flatMap(([, all]) => sloRows(all, settings, within));
     return new Map(judged.filter(({ breaches }) => breaches > 0).map((row) => [keyOf(row), row]));
   }
   const now = breachesIn(
@@ -30,7 +35,7 @@ export function withBreaches(rows: CheckRow[], sides: Sides, settings: Settings,
   const metrics = new Set([...now.values()].map(({ metric }) => metric));
   const recent = sides.pairs
     .filter(({ base }) => metrics.has(base.metric))
-    .map(({ base }) => ({ ...base, visibleFrom: Math.max(0, base.runs.length - CHECK_TUNING.baselineRuns) }));
+    .map(({ base }) => newestOf(base, CHECK_TUNING.baselineRuns));
   // A run of the job itself is no pull request, and the runs before it excuse nothing.
   const before = breachesIn(sides.selection.holdsNewRuns ? [] : recent, quietly(context));
   return rows.map((row) => {

@@ -6,14 +6,15 @@
  * only if nothing is left to settle: no result is missing, no run failed, and a doubling would have been seen.
  */
 import { sort } from 'd3-array';
-import { runRef, type Difference, type RunRef } from '../incidents/finding';
-import { unjudgedSeries, type Unjudged } from '../incidents/track';
+import { unjudgedSeries } from '../incidents/unjudged';
+import type { Difference, Unjudged } from '../model/finding';
 import { labelValue } from '../model/labels';
 import { parseTime } from '../model/parseTime';
 import type { Query, Side } from '../model/query';
-import type { Run } from '../model/run';
+import type { Run, RunRef } from '../model/run';
 import { createContext, type Answer, type Engine, type QueryScope } from '../series/engine';
 import type { Job } from '../series/jobs';
+import { runRef } from '../series/links';
 import { withBreaches } from './breaches';
 import { chooseBaseJob } from './chooseBase';
 import { chooseNewRuns } from './chooseRuns';

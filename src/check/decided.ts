@@ -1,38 +1,32 @@
-/** What people have decided, as it bears on a check: the `accepted` setting, and known or accepted incidents. */
-import { positionOf } from '../incidents/accepted';
-import type { Change } from '../incidents/change';
-import { decisionsOf, judge } from '../incidents/judge';
+/** What people have decided, as it bears on a check. Which changes of the base are known or accepted is Decide's word. */
+import { assess, decisionsOf } from '../incidents/assess';
+import { compileAcceptedRuns } from '../incidents/decide/match';
+import { findRun } from '../incidents/findings';
+import type { Member } from '../incidents/incident';
+import type { PastDecision } from '../model/decision';
+import type { Change } from '../model/finding';
 import type { Run } from '../model/run';
-import { compileSelector } from '../model/selector';
-import type { Settings } from '../model/settings';
 import type { Engine } from '../series/engine';
 import { isSameSeries } from '../series/series';
-import type { Pair, Sides } from './loadPairs';
+import type { Sides } from './loadPairs';
 import type { CheckRow } from './rows';
 
-export function compileAcceptances({ accepted }: Settings) {
-  const compiled = accepted.map((entry) => ({ entry, covers: compileSelector(entry) }));
-  const entriesFor = ({ members }: Pair) =>
-    compiled.flatMap(({ entry, covers }) => (members.every(covers) ? entry : []));
-  return {
-    /** The position of the earliest of `runs` that the baseline may rest on. */
-    baselineSince: (pair: Pair, runs: Run[]) =>
-      Math.max(0, ...entriesFor(pair).map(({ run }) => positionOf(run, runs))),
-    /** The entry that accepts what a new run measured. */
-    acceptanceOf: (pair: Pair) => entriesFor(pair).find(({ run }) => pair.next.runs.some(({ id }) => id === run)),
-  };
+/** The position of the earliest of `runs` that the baseline may rest on. */
+export function baselineSince(accepted: PastDecision[], runs: Run[]): number {
+  return Math.max(0, ...accepted.map(({ run = '' }) => runs.indexOf(findRun(run, runs) as Run)));
 }
 
 const isAtStake = ({ verdict }: CheckRow) => verdict === 'worse' || verdict === 'undecided';
 
 export async function withDecisions(engine: Engine, rows: CheckRow[], sides: Sides): Promise<CheckRow[]> {
-  const { acceptanceOf } = compileAcceptances(engine.settings);
+  const acceptedRunsOf = compileAcceptedRuns(engine.settings);
   // Incidents are worked out only where a decision could change something.
   const decided = rows.some(isAtStake) ? await decidedChanges(engine, sides) : [];
   return rows.map((row): CheckRow => {
-    const acceptance = acceptanceOf(row.series);
+    const { members, next } = row.series;
+    const acceptance = acceptedRunsOf(members).find(({ run }) => next.runs.some(({ id }) => id === run));
     if (acceptance && row.verdict !== 'better') {
-      return { ...row, verdict: 'same', reason: ['accepted', acceptance.reason].filter(Boolean).join(': ') };
+      return { ...row, verdict: 'same', reason: ['accepted', acceptance.note].filter(Boolean).join(': ') };
     }
     const known = isAtStake(row) && decided.find((change) => explains(change, row));
     return known
@@ -46,11 +40,14 @@ export async function withDecisions(engine: Engine, rows: CheckRow[], sides: Sid
   });
 }
 
-async function decidedChanges(engine: Engine, { selection: { query, context }, baseRuns }: Sides): Promise<Change[]> {
+async function decidedChanges(
+  engine: Engine,
+  { selection: { query, context }, baseRuns }: Sides
+): Promise<Array<Member<Change>>> {
   if (baseRuns.length === 0 || (await decisionsOf(engine, context)).length === 0) {
     return [];
   }
-  const { changes } = await judge(engine, { ...query, detection: {} }, context);
+  const { changes } = await assess(engine, { ...query, detection: {} }, context);
   return changes.filter(({ status, verdict }) => ['known', 'accepted'].includes(status) && verdict !== 'improvement');
 }
 

@@ -1,6 +1,6 @@
 /** Each series of a check, with its history and its new results side by side. */
 import { group } from 'd3-array';
-import { acrossUnits } from '../series/acrossUnits';
+import { byAncestry, loadMetric } from '../incidents/load';
 import { formatLabels } from '../model/labels';
 import type { Query } from '../model/query';
 import type { Run } from '../model/run';
@@ -8,8 +8,8 @@ import { pickMetrics, type Selectable } from '../model/selector';
 import { convert, dimensionOf } from '../model/units';
 import type { QueryContext } from '../series/engine';
 import { explainSelection } from '../series/explainMistakes';
-import { planSeries, readSeries, unfold, type MetricPlan } from '../series/loadSeries';
-import { hasResults, metricsOf } from '../series/selectRuns';
+import { planMetrics, planSeries, readSeries, type MetricPlan } from '../series/loadSeries';
+import { hasResults, metricsOf, selectRuns } from '../series/selectRuns';
 import type { Series } from '../series/series';
 import { selectBase, type Base, type BaseSelection } from './chooseBase';
 import type { NewRuns } from './chooseRuns';
@@ -39,8 +39,11 @@ export async function loadPairs(
   ofNew: QueryContext
 ): Promise<Sides> {
   const selection = await selectBase({ engine, job }, query, news, context);
-  const { jobs, plans } = await planSeries(engine, selection.query, selection.context);
-  const baseRuns = jobs[0].runs.filter(hasResults);
+  const [selected] = await selectRuns(engine, selection.query, selection.context);
+  const stored = (await engine.results.findings?.([job.name], context))?.at(0);
+  const ordered = await byAncestry(engine, selected, stored?.lateRuns);
+  const plans = await planMetrics(engine, selection.query, [ordered], selection.context);
+  const baseRuns = ordered.runs.filter(hasResults);
   const baseMetrics = metricsOf(baseRuns);
   const fresh = await Promise.all(news.map((each) => readNew(each, query, baseMetrics, ofNew)));
   const alike = plansLike(
@@ -51,10 +54,8 @@ export async function loadPairs(
   const pairs = new Map<string, Pair>();
   const lacking = (series: Series): Series => ({ ...series, runs: [], samples: [], values: [] });
   for (const plan of alike) {
-    const along = { runs: plan.selected.runs.filter(hasResults), visibleFrom: 0 };
-    const membersOf = await unfold(engine, plan, context);
-    for (const base of acrossUnits(await readSeries(engine, plan, context, along))) {
-      pairs.set(keyOf(base), { base, next: lacking(base), members: membersOf(base) });
+    for (const base of await loadMetric(engine, plan, context)) {
+      pairs.set(keyOf(base), { base, next: lacking(base), members: base.parts ?? [base] });
     }
   }
   const known = [...pairs.values()].map(({ base }) => base);

@@ -2,15 +2,15 @@
 import { count, group } from 'd3-array';
 import { CHECK_TUNING } from '../analysis/checkTuning';
 import { isExpected, type Direction, type SeriesHistory } from '../analysis/thresholds';
-import { alertingDirection } from '../incidents/change';
-import { floorsOf } from '../incidents/prepare';
+import { compileAcceptedRuns } from '../incidents/decide/match';
+import { alertingDirection, defaultMinSize, resolutionOf } from '../incidents/track/context';
 import type { Run } from '../model/run';
 import type { Detection } from '../model/settings';
 import type { Watch } from '../model/watches';
 import { withoutBrokenValues, type MeasuredSeries } from '../series/brokenValues';
 import type { Engine } from '../series/engine';
 import { hasFailed } from './chooseRuns';
-import { compileAcceptances } from './decided';
+import { baselineSince } from './decided';
 import type { Pair } from './loadPairs';
 
 /** Unless a `minSize` is set. Less would stop pull requests for what nobody would mend. */
@@ -30,7 +30,7 @@ export interface CheckedSeries extends Pair {
 
 /** Leaves out what the watches ignore, and what the job has stopped reporting. */
 export function seriesToTest(pairs: Pair[], { watches, settings }: Engine, detection: Detection): CheckedSeries[] {
-  const { baselineSince } = compileAcceptances(settings);
+  const acceptedRunsOf = compileAcceptedRuns(settings);
   const watched = pairs.flatMap((pair) => {
     const watch = pair.members.map(watches.of).find(Boolean);
     return watch ? { watch, series: measured(pair, watch) } : [];
@@ -54,12 +54,11 @@ export function seriesToTest(pairs: Pair[], { watches, settings }: Engine, detec
     if (direction === undefined) {
       return as({ unjudged: 'no better direction' });
     }
-    const floors = floorsOf(base);
     const minSize =
-      detection.minSize ?? watch.minSize ?? settings.detection.minSize ?? (floors.minSize && DEFAULT_MIN_SIZE);
+      detection.minSize ?? watch.minSize ?? settings.detection.minSize ?? defaultMinSize(base, DEFAULT_MIN_SIZE);
     const worse = (direction === 0 ? [1, -1] : [direction]) as Direction[];
-    const since = baselineSince(series, runs);
-    return as({ toTest: { history, worse, minSize, resolution: floors.resolution, since } });
+    const since = baselineSince(acceptedRunsOf(series.members), runs);
+    return as({ toTest: { history, worse, minSize, resolution: resolutionOf(base), since } });
   });
 }
 

@@ -2,7 +2,7 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import * as z from 'zod';
 import type { Kind } from '../answers/kind';
-import { UserError } from '../model/problems';
+import { printable } from '../model/printable';
 import { ask, openerFor } from '../node/ask';
 import { readConfig } from '../node/readConfig';
 import { toMarkdown } from '../report/markdown';
@@ -80,7 +80,7 @@ export async function answer(kind: Kind, given: Given): Promise<void> {
     print(toPrintout(outcome, given.format), given.format);
   }
   if (outcome.failure) {
-    throw new UserError(outcome.failure);
+    console.error(`perftrends: ${printable(outcome.failure)}`);
   }
   process.exitCode = outcome.exitStatus;
 }

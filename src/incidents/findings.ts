@@ -1,147 +1,94 @@
-/** What is found in each job. An index stores it, since a window, incidents and decisions are only views of it. */
-import { fingerprint } from '../model/fingerprint';
-import type { Warning } from '../model/problems';
-import type { Query } from '../model/query';
-import { compileWildcards } from '../model/selector';
+/** The one place where a job's findings are put together, for a query, an index and `serve` alike. */
+import { count, extent, group } from 'd3-array';
+import { MIN_VALUES } from '../analysis/detectShifts';
+import { TUNING } from '../analysis/tuning';
+import { FINDINGS_VERSION, type Finding, type JobFindings } from '../model/finding';
+import { giveWay } from '../model/giveWay';
+import { compareRunIds, orderOf, type Run } from '../model/run';
+import { fullKey } from '../model/series';
+import type { Detection } from '../model/settings';
 import type { Engine, QueryContext } from '../series/engine';
-import { explainSelection } from '../series/explainMistakes';
-import { warnIfIdle } from '../series/idleEntries';
-import { resolveJobs } from '../series/jobs';
-import { planSeries, type MetricPlan } from '../series/loadSeries';
-import { whyJobUnjudged, type JobRuns } from '../series/selectRuns';
-import { isVisible, refOf, type SeriesRef } from '../series/series';
-import { labelFilters } from '../series/seriesShape';
-import { isSet } from '../model/filter';
-import { positionOf } from './accepted';
-import type { Lineup } from './candidates';
-import { alertingDirection, type Change } from './change';
-import type { Finding } from './finding';
-import type { Presence } from './presence';
-import { analysedRuns, trackMetric, whyUnjudged, type Tracked, type Unjudged } from './track';
+import type { MetricPlan } from '../series/loadSeries';
+import { quietly } from '../series/selectRuns';
+import { compileSlos } from '../series/slos';
+import { differingSettings, judgedBy } from './judgedBy';
+import { loadMetric, type JobHistory, type LoadedSeries } from './load';
+import { alertingDirection } from './track/context';
+import { trackSeries } from './track/track';
+import { unjudgedSeries, whyJobUnjudged, whySeriesUnjudged } from './unjudged';
 
-/** Raise it with any change to what is found or how it is stored, so that stored findings are worked out anew. */
-const DETECTOR_VERSION = 3;
-
-/** A series with too few values that has been missing for so long is gone. Fewer would overlook one that is only rare. */
-const GONE_AFTER_RUNS = 20;
-
-export interface Findings {
-  job: string;
-  /** In all the runs that were analysed, and not only the selected ones. */
-  changes: Change[];
-  presences: Presence[];
-  unjudged: Unjudged[];
-  /** How many series were selected, how many of those were judged, and how many can alert. */
-  counts: { selected: number; judged: number; watched: number };
-  /** The analysed runs' starts, and whether the job has none before them. Absent where it has no run. */
-  span?: { oldest: number; newest: number; isWhole: boolean };
-  /** About the settings, for a reader of stored findings. */
-  warnings?: Warning[];
-  /** What `index --repo` found for the job's incidents. */
-  lineups?: Lineup[];
+export interface FindOptions {
+  detection?: Detection;
+  /** The job's findings so far, as an index stored them. */
+  earlier?: JobFindings;
+  /** In place of `loadMetric`, for a caller that wants to see the series too, or to outlive a metric that fails. */
+  load?(plan: MetricPlan): Promise<LoadedSeries[]>;
 }
 
-/** Stored findings hold for engines with the same key. */
-export function findingsKey({ settings, watches, namer }: Engine): string {
-  const { aliases, slos, detection, excludedRuns, accepted, splitBy, runUrl, repoUrl } = settings;
-  const terms = { aliases, slos, detection, excludedRuns, accepted, splitBy, runUrl, repoUrl };
-  return fingerprint([DETECTOR_VERSION, namer.fingerprint, terms, watches.all]);
-}
-
-export function noFindings(engine: Engine, selected: JobRuns): Findings {
-  const all = [...selected.history, ...selected.runs];
-  const span = all.at(0) && {
-    oldest: all[0].start,
-    newest: all[all.length - 1].start,
-    isWhole: all.length < analysedRuns(engine),
+/** Loads and tracks one metric at a time, so that memory holds one. */
+export async function findingsOf(
+  engine: Engine,
+  history: JobHistory,
+  context: QueryContext,
+  { detection = {}, earlier, load = (plan) => loadMetric(engine, plan, context) }: FindOptions = {}
+): Promise<JobFindings> {
+  const { settings } = engine;
+  const { job, runs, plans, lateRuns } = history;
+  const [oldest, newest] = extent(runs, ({ start }) => start);
+  const findings: JobFindings = {
+    version: FINDINGS_VERSION,
+    job: job.name,
+    sourceJobs: job.sources,
+    judgedBy: judgedBy(engine),
+    found: [],
+    unjudged: whyJobUnjudged(history),
+    counts: { selected: 0, judged: 0, watched: 0 },
+    span: oldest === undefined ? undefined : { oldest, newest },
+    lateRuns,
+    acceptedRuns: { ...earlier?.acceptedRuns, ...placesOf(settings.accepted, runs) },
   };
-  const counts = { selected: 0, judged: 0, watched: 0 };
-  return { job: selected.job.name, changes: [], presences: [], unjudged: whyJobUnjudged(selected), counts, span };
+  const told = group(stillTold(engine, earlier, runs), fullKey);
+  const tracking = { settings, detection, jobRuns: runs, sloOf: compileSlos(settings.slos, quietly(context)) };
+  for (const plan of plans) {
+    const all = await load(plan);
+    const reasons = whySeriesUnjudged(all);
+    for (const [index, series] of all.entries()) {
+      await giveWay();
+      context.signal?.throwIfAborted();
+      findings.found.push(...trackSeries(series, tracking, told.get(fullKey(series)) ?? []));
+      tally(findings, series, reasons[index]);
+    }
+  }
+  return findings;
 }
 
-export function addTracked({ changes, presences, unjudged, counts }: Findings, tracked: Tracked): void {
-  changes.push(...tracked.changes);
-  presences.push(...tracked.presences);
-  const { values } = tracked.series;
-  const lacks = whyUnjudged(tracked);
-  if (
-    isVisible(tracked.series) &&
-    (lacks.length === 0 || values.slice(-GONE_AFTER_RUNS).some((value) => value !== null))
-  ) {
-    unjudged.push(...lacks);
+/** Other settings judge history anew, but cannot judge the part of it that has been pruned. */
+function stillTold(engine: Engine, earlier: JobFindings | undefined, [oldest]: Run[]): Finding[] {
+  const isReplay = earlier && differingSettings(engine, earlier.judgedBy).length > 0;
+  const isPruned = ({ previousRun }: Finding) => orderOf(previousRun) < orderOf(oldest);
+  return (oldest && earlier?.found.filter((finding) => !isReplay || isPruned(finding))) ?? [];
+}
+
+function tally({ counts, unjudged }: JobFindings, series: LoadedSeries, whyUnjudged?: string): void {
+  const isCurrent = count(series.values) >= MIN_VALUES && count(series.values.slice(-TUNING.evidenceRuns)) > 0;
+  if (whyUnjudged) {
+    unjudged.push(unjudgedSeries(series, whyUnjudged));
+  }
+  if (whyUnjudged || isCurrent) {
     counts.selected++;
-    counts.judged += 1 - lacks.length;
-    counts.watched += Number(alertingDirection(tracked.series, tracked.watch) !== undefined);
+    counts.judged += Number(!whyUnjudged);
+    counts.watched += Number(alertingDirection(series, series.watch) !== undefined);
   }
 }
 
-/** For each job of the query: as stored where that answers it, and otherwise worked out. */
-export async function findingsFor(engine: Engine, query: Query, context: QueryContext): Promise<Findings[]> {
-  const jobs = (await resolveJobs(engine, query.jobs, context)).map(({ name }) => name);
-  const isPlain = !isNarrowed(query) && !context.splitBy?.length;
-  const stored = isPlain ? await engine.results.findings?.(jobs, findingsKey(engine), context) : [];
-  const usable = (stored ?? [])
-    .filter((findings) => covers(engine, findings, query, context))
-    .map((findings) => ({ ...findings, lineups: findings.lineups ?? [] }));
-  usable.forEach(({ warnings }) => warnings?.forEach(context.warn));
-  const rest = jobs.filter((job) => !usable.some((findings) => findings.job === job));
-  const fresh = rest.length > 0 || jobs.length === 0 ? await workOut(engine, { ...query, jobs: rest }, context) : [];
-  return [...usable, ...fresh].sort((a, b) => jobs.indexOf(a.job) - jobs.indexOf(b.job));
+/** A named run may have left no results, or be excluded. The level then starts at the next one. */
+export function findRun(id: string, runs: Run[]): Run | undefined {
+  const isNumbered = (text: string) => /^\d+$/.test(text);
+  const isLater = (run: Run) => isNumbered(id) && isNumbered(run.id) && compareRunIds(run.id, id) > 0;
+  return runs.find((run) => run.id === id) ?? runs.find(isLater);
 }
 
-/** Whether the query leaves out, or judges otherwise, something of the jobs that it selects. */
-export function isNarrowed(query: Query): boolean {
-  const { metrics, stats, groupBy, across, runs, detection } = query;
-  const choices = [metrics, stats, groupBy, runs.exclude, [...labelFilters(query), ...runs.filters].filter(isSet)];
-  return across !== 'max' || choices.flat().length > 0 || (detection.sensitivity ?? detection.minSize) !== undefined;
-}
-
-/** The window must end at the newest run, and begin well within the analysed ones. */
-function covers(
-  engine: Engine,
-  { span }: Findings,
-  { runs }: Query,
-  { from = -Infinity, to = Infinity }: QueryContext
-): boolean {
-  if (!span || to < span.newest || from > span.newest) {
-    return false;
-  }
-  return span.isWhole || (runs.last ?? Infinity) <= analysedRuns(engine) / 2 || from >= (span.oldest + span.newest) / 2;
-}
-
-async function workOut(engine: Engine, query: Query, context: QueryContext): Promise<Findings[]> {
-  const planned = await planSeries(engine, query, context, analysedRuns(engine));
-  const byJob = new Map(planned.jobs.map((selected) => [selected, noFindings(engine, selected)]));
-  const seen: SeriesRef[] = [];
-  for (const [done, plan] of planned.plans.entries()) {
-    context.onProgress?.({ done, total: planned.plans.length });
-    for (const tracked of await trackMetric(engine, query, plan, context)) {
-      addTracked(byJob.get(plan.whole) as Findings, tracked);
-      seen.push(...(isVisible(tracked.series) ? [refOf(tracked.series)] : []));
-    }
-  }
-  await explainSelection(engine, query, seen, planned.plans, context);
-  await warnOfIdleAcceptances(engine, planned, context);
-  return [...byJob.values()];
-}
-
-export async function warnOfIdleAcceptances(
-  engine: Engine,
-  planned: { jobs: JobRuns[]; plans: MetricPlan[] },
-  context: QueryContext
-): Promise<void> {
-  for (const entry of engine.settings.accepted) {
-    const name = `The acceptance of run ${entry.run}`;
-    await warnIfIdle(engine, name, entry, planned, context);
-    const meant = planned.jobs.filter(({ job }) => [job.name, ...job.sources].some(compileWildcards(entry.jobs)));
-    const runs = meant.flatMap(({ history, runs: selected }) => [...history, ...selected]);
-    if (runs.length > 0 && positionOf(entry.run, runs) < 0) {
-      context.warn({ code: 'matches-nothing', message: `${name} matches no run.` });
-    }
-  }
-}
-
-/** A window shows what was confirmed, grew or recovered in it, and what still alerts or climbs at its end. */
-export function compileWindow({ runs: { last = Infinity } }: Query, { from = -Infinity }: Pick<QueryContext, 'from'>) {
-  return ({ settled }: Finding) => !settled || (settled.runsAgo < last && settled.time >= from);
+function placesOf(named: Array<{ run: string }>, runs: Run[]): JobFindings['acceptedRuns'] {
+  const found = named.map(({ run: id }) => [id, findRun(id, runs)] as const);
+  return Object.fromEntries(found.flatMap(([id, run]) => (run ? [[id, orderOf(run)]] : [])));
 }

@@ -1,150 +1,113 @@
-/** Which findings one cause explains. Their ranges must overlap, and their evidence agree: a wrong merge is worse than a missed one. */
-import { greatest, groups, min, sort } from 'd3-array';
-import { fingerprint } from '../model/fingerprint';
+/**
+ * Group: which findings one cause explains. It knows nothing of decisions or views.
+ *
+ * Findings are taken in the order in which they were confirmed, and each is placed by what was known then. It joins an
+ * incident where its onset overlaps what the onsets of all the members share, and where it is in one of their jobs or
+ * is the same thing moving the same way. Otherwise it opens one. Later runs thus add members, and never move one, and
+ * an incident's first member, which gives it its id, stays its first.
+ */
+import { sort } from 'd3-array';
+import { isChange, type Finding } from '../model/finding';
 import { NODE_GROUP } from '../model/labels';
-import type { Change } from './change';
-import type { Presence } from './presence';
+import { fullKey } from '../model/series';
+import { moveOf } from './ids';
 
-export type Member = Change | Presence;
-
-export const isChange = (member: Member): member is Change => 'shape' in member;
-export const isDrift = (member: Member) => isChange(member) && member.shape === 'drift';
-
-const moveOf = (member: Member) => (isChange(member) ? Math.sign(member.after - member.before) : member.kind);
-
-/** What moved and which way, in whatever job. Ids and decisions hold it, so it never changes. */
-export const symptomOf = (member: Member) =>
-  fingerprint([member.metric, member.labels, member.stat, moveOf(member)]).slice(0, 8);
-
-/** Looser than a symptom: any stat or node group, and any test's file of that measurement. */
-function subjectOf(member: Member): string {
-  const { [NODE_GROUP]: _, ...labels } = member.labels;
-  return JSON.stringify([member.metric.split('_')[0], labels, moveOf(member), member.firstRun.repo]);
+export interface Group<F extends Finding = Finding> {
+  id: string;
+  /** In the order of their confirmation. */
+  members: F[];
+  /** Those of its first appearance, which say when it began. The rest came with a relapse. */
+  original: F[];
 }
 
-/** Drifts are one where they share this much of the shorter. Less joins trends that merely touch. */
-const SHARED_DRIFT = 0.5;
+interface Cluster<F extends Finding> extends Group<F> {
+  onset: Finding['onset'];
+  jobs: Set<string>;
+  subjects: Set<string>;
+  series: Set<string>;
+}
 
-interface Cluster {
-  members: Member[];
-  /** What the reaches of all its members share. */
-  reach: Member['reach'];
-  /** Its members' jobs and subjects. Another cluster that has one of them is evidence of the same cause. */
-  marks: Set<string>;
+/** Any stat or node group, and any test's file, of one measurement in one repository. */
+function subjectOf(finding: Finding): string {
+  const { [NODE_GROUP]: _, ...labels } = finding.labels;
+  return JSON.stringify([finding.metric.split('_')[0], labels, moveOf(finding), finding.firstRun.repo]);
+}
+
+export function groupFindings<F extends Finding>(findings: F[]): Array<Group<F>> {
+  const clusters = new Set<Cluster<F>>();
+  const clusterWith = (id: string) => [...clusters].findLast(({ members }) => members.some((each) => each.id === id));
+  const inOrder = sort(
+    findings,
+    // A run's results are known once it has ended, so a slow run that began earlier renames nothing.
+    ({ confirmedRun }) => confirmedRun.end ?? confirmedRun.start,
+    ({ relapse }) => relapse !== undefined,
+    // The narrowest say most about when.
+    ({ onset }) => onset.upTo - onset.after,
+    ({ verdict }) => verdict === 'improvement',
+    ({ id }) => id
+  );
+  for (const finding of inOrder) {
+    const own = clusterOf(finding);
+    const hosts = [...clusters].filter((cluster) => mayShareCause(cluster, own));
+    const host = hosts.find(({ subjects }) => intersect(subjects, own.subjects)) ?? hosts.at(0);
+    const { relapse } = finding;
+    if (host) {
+      absorb(host, own);
+      // A finding may bridge incidents that had nothing in common. The older keeps its id, and either id finds it.
+      const older = hosts.slice(0, hosts.indexOf(host)).find((each) => mayShareCause(each, host));
+      const newer = older ? host : hosts.find((each) => each !== host && mayShareCause(host, each));
+      if (newer) {
+        absorb(older ?? host, newer);
+        clusters.delete(newer);
+      }
+    } else if (relapse?.isSameIncident && clusterWith(relapse.of)) {
+      clusterWith(relapse.of)?.members.push(finding);
+    } else {
+      clusters.add(own);
+    }
+  }
+  return [...clusters].map(({ id, members, original }) => ({ id, members, original }));
+}
+
+function clusterOf<F extends Finding>(finding: F): Cluster<F> {
+  const { id, job, onset } = finding;
+  return {
+    id,
+    members: [finding],
+    original: [finding],
+    onset,
+    jobs: new Set([job]),
+    subjects: new Set([subjectOf(finding)]),
+    series: new Set([fullKey(finding) + isChange(finding)]),
+  };
 }
 
 /**
- * What comes back within so many runs of its recovery is the same incident, whose notification stays open that long.
- * Longer tells of a flapping cause less often, and of every recovery later.
+ * A wrong merge is worse than a missed one. A clear step that the incident's first job did not show therefore stays
+ * apart: it may have come with a later commit, or with one job's new image.
  */
-export const RELAPSE_RUNS = 10;
-
-export interface Group {
-  /** The members of its first appearance, which say when it began. */
-  onset: Member[];
-  members: Member[];
+function mayShareCause<F extends Finding>(a: Cluster<F>, b: Cluster<F>): boolean {
+  const isAlongside = b.onset.of !== 'clear step' || a.members[0].job === b.members[0].job;
+  return mayBeOne(a, b) && (intersect(a.subjects, b.subjects) || (isAlongside && intersect(a.jobs, b.jobs)));
 }
 
-export function groupMembers(members: Member[]): Group[] {
-  const all: Group[] = [];
-  const recovered = new Map<string, { member: Member; group: Group }>();
-  const keyOf = (member: Member) => member.job + symptomOf(member);
-  for (const onset of sort(byRange(members), (each) => min(each, ({ firstRun }) => firstRun.start))) {
-    const worse = onset.filter(({ verdict }) => verdict !== 'improvement');
-    const origins = worse.flatMap((member) => {
-      const earlier = recovered.get(keyOf(member));
-      const pause = (earlier?.member.settled?.runsAgo ?? Infinity) - member.confirmedRunsAgo;
-      return earlier && pause <= RELAPSE_RUNS ? earlier.group : [];
-    });
-    const isRelapse = origins.length > 0 && origins.length >= worse.length / 2;
-    const group = isRelapse ? origins[0] : all[all.push({ onset, members: [] }) - 1];
-    group.members.push(...onset);
-    onset.forEach((member) =>
-      member.recoveredRun ? recovered.set(keyOf(member), { member, group }) : recovered.delete(keyOf(member))
-    );
-  }
-  return all;
+/** A series that moves again has a new cause, however soon. */
+function mayBeOne<F extends Finding>(a: Cluster<F>, b: Cluster<F>): boolean {
+  const { after, upTo } = sharedOnset(a, b);
+  return after < upTo && (a.onset.of === 'drift') === (b.onset.of === 'drift') && !intersect(a.series, b.series);
 }
 
-function byRange(members: Member[]): Member[][] {
-  const alone = members.map((member) => ({
-    members: [member],
-    reach: member.reach,
-    marks: new Set([member.job, subjectOf(member)]),
-  }));
-  // One symptom is followed across jobs first. That narrows its range, and parts two causes that one job met in one run.
-  const threads = groups(alone, ({ members: [member] }) => symptomOf(member) + member.firstRun.repo).flatMap(
-    ([, same]) => gather(same, (a, b) => !a.members.some(({ job }) => b.marks.has(job)))
-  );
-  return gather(threads.map(pinned), mayShareCause).map((cluster) => cluster.members);
+function sharedOnset({ onset: a }: Pick<Finding, 'onset'>, { onset: b }: Pick<Finding, 'onset'>): Finding['onset'] {
+  return { ...a, after: Math.max(a.after, b.after), upTo: Math.min(a.upTo, b.upTo) };
 }
 
-function mayShareCause(a: Cluster, b: Cluster): boolean {
-  const common = [...b.marks].filter((mark) => a.marks.has(mark));
-  const isJob = (mark: string) => b.members.some(({ job }) => job === mark);
-  return common.length > 0 && !((hasOwnCause(a, b) || hasOwnCause(b, a)) && common.every(isJob));
+function intersect(a: Set<string>, b: Set<string>): boolean {
+  return a.size < b.size ? intersect(b, a) : [...b].some((each) => a.has(each));
 }
 
-/** These follow the code, so a job's range may hold their change by chance. */
-const CODE_KEYS = ['version', 'release'];
-
-/** All of `own` came with a difference, such as a node image, that `other` did without in some further job. */
-function hasOwnCause(own: Cluster, other: Cluster): boolean {
-  const has = ({ suspects }: Member, key: string) => suspects.differences.some((each) => each.key === key);
-  return own.members[0].suspects.differences.some(
-    ({ key }) =>
-      !CODE_KEYS.includes(key) &&
-      own.members.every((member) => has(member, key)) &&
-      other.members.some((member) => !own.marks.has(member.job) && !has(member, key))
-  );
-}
-
-/** Where several jobs agree on a range as it was measured, it needs no slack. */
-function pinned(thread: Cluster): Cluster {
-  const suspects = thread.members.map((member) => member.suspects);
-  const reach: Cluster['reach'] = [
-    Math.max(...suspects.map(({ good }) => good.start)),
-    Math.min(...suspects.map(({ bad }) => bad.start)),
-  ];
-  return suspects.length > 1 && reach[0] < reach[1] ? { ...thread, reach } : thread;
-}
-
-/** The narrowest go first, since they say most about when; a vague one then joins one that began with it, or the largest. */
-function gather(parts: Cluster[], agree: (a: Cluster, b: Cluster) => boolean): Cluster[] {
-  let clusters: Cluster[] = [];
-  for (const part of sort(parts, widthOf)) {
-    const fitting = (joined: Cluster) =>
-      clusters.filter((cluster) => overlap(cluster, joined) && agree(cluster, joined));
-    let joined = part;
-    // A part may bridge clusters that had nothing in common.
-    for (
-      let host;
-      (host = greatest(fitting(joined), (cluster) => cluster.members.length * (beganWith(cluster, part) ? 1e6 : 1)));
-    ) {
-      const taken = host;
-      clusters = clusters.filter((cluster) => cluster !== taken);
-      joined.marks.forEach((mark) => taken.marks.add(mark));
-      taken.members.push(...joined.members);
-      joined = { ...taken, reach: shared(taken, joined) };
-    }
-    clusters.push(joined);
-  }
-  return clusters;
-}
-
-function beganWith(cluster: Cluster, { members: [{ job, firstRun }] }: Cluster): boolean {
-  return cluster.members.some((member) => member.job === job && member.firstRun.id === firstRun.id);
-}
-
-const widthOf = ({ reach: [after, upTo] }: Pick<Cluster, 'reach'>) => upTo - after;
-
-const shared = ({ reach: a }: Cluster, { reach: b }: Cluster): Cluster['reach'] => [
-  Math.max(a[0], b[0]),
-  Math.min(a[1], b[1]),
-];
-
-function overlap(a: Cluster, b: Cluster): boolean {
-  const drifts = isDrift(a.members[0]);
-  const needed = drifts ? SHARED_DRIFT * Math.min(widthOf(a), widthOf(b)) : 0;
-  return drifts === isDrift(b.members[0]) && widthOf({ reach: shared(a, b) }) > needed;
+function absorb<F extends Finding>(older: Cluster<F>, newer: Cluster<F>): void {
+  older.onset = sharedOnset(older, newer);
+  newer.members.forEach((member) => older.members.push(member));
+  newer.original.forEach((member) => older.original.push(member));
+  (['jobs', 'subjects', 'series'] as const).forEach((key) => newer[key].forEach((each) => older[key].add(each)));
 }

@@ -1,6 +1,6 @@
 /** What a thread does in a pass of the indexer. All that it takes and gives is plain data. */
+import { findingsKey } from '../incidents/judgedBy';
 import type { Config } from '../model/config';
-import { findingsKey } from '../incidents/findings';
 import { messageOf, type Warning } from '../model/problems';
 import type { Settings } from '../model/settings';
 import { DAY_MS } from '../model/units';

@@ -1,8 +1,9 @@
 /** A job's verdicts, worked out when its runs, the settings or the detector change, and stored for every reader. */
 import { sum } from 'd3-array';
 import { gunzipSync, gzipSync } from 'node:zlib';
-import { evaluateJob } from '../alerting/evaluate';
+import { evaluateJob } from '../alerting/evaluateJob';
 import type { JobVerdicts, SeriesVerdict } from '../alerting/verdicts';
+import { FINDINGS_VERSION } from '../model/finding';
 import type { Labels } from '../model/labels';
 import type { Warning, WarningCode } from '../model/problems';
 import type { Quantity } from '../model/table';
@@ -68,15 +69,21 @@ export function openSummary(bytes: Uint8Array | undefined): Summary | undefined 
   }
 }
 
-/** Analyses a job. `engine` must not have seen its manifests before `header.basis` was taken. */
+/**
+ * Analyses a job, keeping what its `earlier` summary told. `engine` must not have seen the job's manifests before
+ * `header.basis` was taken.
+ */
 export async function summarise(
   engine: Engine,
   job: Job,
   header: Pick<SummaryHeader, 'key' | 'basis'>,
+  earlier: Summary | undefined,
   signal?: AbortSignal
 ): Promise<{ bytes: Uint8Array; verdicts: StoredVerdicts }> {
   const context = createContext({ signal });
-  const { series, ...rest } = await evaluateJob(engine, job, context);
+  const { findings } = (earlier && verdictsIn(earlier)) ?? {};
+  const told = findings?.version === FINDINGS_VERSION ? findings : undefined;
+  const { series, ...rest } = await evaluateJob(engine, job, context, told);
   const all = context.warnings();
   // A reader of stored findings does not open the runs, and must still hear what was wrong with them.
   rest.findings?.warnings?.push(...all.filter(isOfResults));

@@ -1,18 +1,18 @@
 /** Writes and refreshes an index. A pass that dies at any point leaves the last published state, and some unused files. */
-import { groups, greatest } from 'd3-array';
-import type { Decision } from '../incidents/decisions';
+import { greatest, groups } from 'd3-array';
+import type { Decision } from '../model/decision';
 import { compareText } from '../model/labels';
 import type { Warning } from '../model/problems';
-import type { StorageOptions } from '../node/openStorage';
 import { cutoffsOf } from '../model/retention';
+import type { StorageOptions } from '../node/openStorage';
 import { chooseJobs, underAliases, type Failure, type JobChoice } from './chooseJobs';
 import { claimFolder } from './claimFolder';
 import { IndexWriteError } from './indexFolder';
 import type { JobCounts, JobIndexing, JobOutcome } from './indexJob';
-import { shareOut } from './threads/shareOut';
 import { openPass, type JobReport, type Pass } from './pass';
 import { publishDecisions, publishFleet } from './publish/fleet';
 import { indexedJobs, publishRoot } from './publish/root';
+import { shareOut } from './threads/shareOut';
 
 /** How often a long pass shows readers its new jobs. More often rewrites the fleet's files more. */
 const PUBLISH_EVERY_MS = 15_000;

@@ -18,6 +18,7 @@ export type WarningCode =
   | 'unstable-names'
   | 'mixed-runs'
   | 'slow-index'
+  | 'other-settings'
   | 'pairing';
 
 /** Something that the reader of an answer should know about it. */

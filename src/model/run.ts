@@ -11,6 +11,8 @@ export interface Run {
   id: string;
   start: number;
   end?: number;
+  /** Only for a late run of an old commit: a time just before the first run of a later commit. */
+  orderedAt?: number;
   result: RunResult;
   commit?: string;
   /** The repository that `commit` belongs to, as `owner/name`. */
@@ -39,6 +41,12 @@ export interface Run {
 export function idInSource({ id, edition }: Pick<Run, 'id' | 'edition'>): string {
   return edition && id.endsWith(`@${edition}`) ? id.slice(0, -edition.length - 1) : id;
 }
+
+/** What answers say of a run. */
+export type RunRef = Pick<Run, 'id' | 'start' | 'end' | 'commit' | 'repo' | 'version' | 'link' | 'orderedAt'>;
+
+/** A run's place in its job's history, as a time. */
+export const orderOf = ({ start, orderedAt }: Pick<Run, 'start' | 'orderedAt'>) => orderedAt ?? start;
 
 /** Starts the revision of a run that an index took from another tool. The run's own files know better. */
 export const IMPORTED = 'imported ';

@@ -7,6 +7,12 @@ export interface SeriesId extends Quantity {
   labels: Labels;
 }
 
+/** What an answer says of the series that it is about. `job` is the name that was asked for, an alias perhaps. */
+export interface SeriesRef extends SeriesId {
+  job: string;
+  metric: string;
+}
+
 // The stats of one item come in a row and share its labels, and serialising those is most of a key's cost.
 let last = { labels: {}, text: '{}' };
 
@@ -20,3 +26,6 @@ export function seriesKey({ labels, stat, unit }: SeriesId): string {
 /** Ways to fold the members of one series in one run into a number. */
 export const FOLDS = ['max', 'mean', 'median', 'p90', 'min', 'sum', 'count'] as const;
 export type Fold = (typeof FOLDS)[number];
+
+/** Tells a series from those of other jobs and metrics too. */
+export const fullKey = (series: SeriesRef) => `${series.job}\0${series.metric}\0${seriesKey(series)}`;

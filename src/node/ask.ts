@@ -1,9 +1,9 @@
 /** From a kind's options, as typed or passed, to its reply. The command line and the library both go this way. */
 import { realpath } from 'node:fs/promises';
 import * as z from 'zod';
-import type { Config } from '../model/config';
 import type { Kind, Reply } from '../answers/kind';
 import { warnOfDefaultLimit, type SharedOptions } from '../answers/options';
+import type { Config } from '../model/config';
 import { UserError } from '../model/problems';
 import { validate } from '../model/validate';
 import { createEngine, type Engine, type QueryScope } from '../series/engine';
@@ -23,7 +23,7 @@ export const openerFor =
   };
 
 export interface Outcome extends Reply {
-  /** Why `failOn` fails it. */
+  /** Why `failOn` fails it, or leaves it undecided. */
   failure?: string;
 }
 
@@ -55,12 +55,23 @@ export async function ask(
   for (const file of options.out ?? []) {
     await (reply.report && writeReport(file, reply.report));
   }
-  if (options.failOn && gate?.selected === 0) {
-    const causes = [reply.sheet.caveat, ...warnings.slice(0, 3).map(({ message }) => message)];
-    throw new UserError(['--fail-on has nothing to judge.', ...causes].filter(Boolean).join(' '));
+  return Object.assign(reply, options.failOn && gate && throughGate(options.failOn, gate, reply));
+}
+
+/** A gate that did not trip is green only where everything was judged. */
+function throughGate(
+  failOn: string[],
+  { selected, found }: NonNullable<Reply['gate']>,
+  reply: Reply
+): Partial<Outcome> {
+  const failures = failOn.flatMap((what) => (found[what] ? `--fail-on ${what}: found ${found[what]}.` : []));
+  if (failures.length > 0) {
+    return { failure: failures.join(' '), exitStatus: 1 };
   }
-  const failures = options.failOn?.flatMap((what) =>
-    gate?.found[what] ? `--fail-on ${what}: found ${gate.found[what]}.` : []
-  );
-  return Object.assign(reply, { failure: failures?.join(' ') || undefined });
+  const hints = selected === 0 ? reply.warnings.slice(0, 3).map(({ message }) => message) : [];
+  const causes = [reply.sheet.caveat, ...hints].filter(Boolean).join(' ');
+  if (selected === 0 && !found.unjudged) {
+    throw new UserError(`--fail-on has nothing to judge. ${causes}`);
+  }
+  return found.unjudged ? { failure: `--fail-on is undecided. ${causes}`, exitStatus: 3 } : {};
 }

@@ -1,9 +1,8 @@
 /** A local clone, bare or not. What runs and commits say is data: nothing of it reaches git but hexadecimal ids. */
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
-import type { Repository } from '../incidents/candidates';
-import type { Commit } from '../incidents/rank';
 import { messageOf, UserError } from '../model/problems';
+import type { Commit, Repository } from '../model/repository';
 import { DAY_MS, MIB } from '../model/units';
 
 /** Commits of one range that are ranked, and that have their diffs read. More make an answer slow, and say less. */
@@ -31,12 +30,18 @@ const ENVIRONMENT = {
   GIT_WORK_TREE: undefined,
 };
 
+const COMMIT_ID = /^[\da-f]{7,64}$/i;
+
 export async function openRepository(directory: string): Promise<Repository> {
-  async function git(...args: string[]): Promise<string> {
+  const git = (...args: string[]) => gitReading('', ...args);
+
+  async function gitReading(input: string, ...args: string[]): Promise<string> {
     try {
       const options = { maxBuffer: 128 * MIB, env: { ...process.env, ...ENVIRONMENT } };
-      return (await promisify(execFile)('git', ['-C', directory, '-c', 'core.quotePath=false', ...args], options))
-        .stdout;
+      const running = promisify(execFile)('git', ['-C', directory, '-c', 'core.quotePath=false', ...args], options);
+      // Where git fails it does not read its input, and its own message says why.
+      running.child.stdin?.on('error', () => undefined).end(input);
+      return (await running).stdout;
     } catch (error) {
       const cause = (error as { stderr?: string }).stderr?.split('\n')[0] || messageOf(error);
       throw new UserError(`git cannot read ${directory}: ${cause}`);
@@ -44,8 +49,7 @@ export async function openRepository(directory: string): Promise<Repository> {
   }
 
   async function resolve(commit: string): Promise<string> {
-    const found =
-      /^[\da-f]{7,64}$/i.test(commit) && (await git('rev-parse', '--verify', `${commit}^{commit}`).catch(() => ''));
+    const found = COMMIT_ID.test(commit) && (await git('rev-parse', '--verify', `${commit}^{commit}`).catch(() => ''));
     if (!found) {
       throw new UserError(`${directory} has no commit "${commit}". Fetch it, or give the repository that was tested.`);
     }
@@ -64,6 +68,15 @@ export async function openRepository(directory: string): Promise<Repository> {
         throw new UserError(`The history in ${directory} does not reach ${moment.slice(0, 10)}. Pull more of it.`);
       }
       return commit;
+    },
+    async ancestry(commits) {
+      const asked = [...new Set(commits)].filter((commit) => COMMIT_ID.test(commit));
+      const lines = (await gitReading(asked.join('\n'), 'cat-file', '--batch-check')).split('\n');
+      const found = asked.map((commit, index) => [commit, ...lines[index].split(' ')]);
+      const ids = new Map(found.flatMap(([commit, id, type]) => (type === 'commit' ? [[commit, id]] : [])));
+      const walk = await gitReading([...ids.values()].join('\n'), 'rev-list', '--topo-order', '--parents', '--stdin');
+      const graph = walk.split('\n').map((line) => line.split(' '));
+      return { ids, graph: graph.flatMap(([commit, ...parents]) => (commit ? { commit, parents } : [])) };
     },
     async commitsBetween(after, upTo) {
       const range = `${await resolve(after)}..${await resolve(upTo)}`;

@@ -69,7 +69,7 @@ test.each(['a: "b" # c\n- d', 'null', '007', '*star', ' padded '])('the note %j 
 test('the file and its folder are made, and decisions written at once are all kept', async () => {
   const file = join(tempDir(), 'perf', 'triage.yml');
   expect(await readDecisions(file)).toBeUndefined();
-  const ids = ['a', 'b', 'c', 'd'];
+  const ids = ['a', 'b', 'c', 'd'].map((digit) => `20260624-1700-5d0c9b1${digit}`);
   await Promise.all(ids.map((id) => writeDecision(file, { ...known, id })));
   expect((await readDecisions(file))?.map(({ id }) => id).sort()).toEqual(ids);
 });

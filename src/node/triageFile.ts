@@ -2,7 +2,7 @@
 import { mkdir, readFile, realpath, rename, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { decodeText } from '../formats/readArtifact';
-import { triageSchema, type Decision } from '../incidents/decisions';
+import { triageSchema, type Decision } from '../model/decision';
 import { messageOf, UserError } from '../model/problems';
 import { validate } from '../model/validate';
 
@@ -35,8 +35,8 @@ async function parseDecisions(text: string, file: string): Promise<Decision[]> {
   }
 }
 
-/** Adds the decision, or updates the one with its id. A file that is not valid is left as it is. */
-export async function writeDecision(given: string, decision: Decision): Promise<void> {
+/** Adds the decision as the file spells it, or updates the one with its id. A file that is not valid is left as it is. */
+export async function writeDecision(given: string, decision: object): Promise<void> {
   const [{ isMap, isSeq, parseDocument }, { lock }] = await Promise.all([import('yaml'), import('proper-lockfile')]);
   const file = await realpath(given).catch(() => given);
   const retries = { retries: 20, minTimeout: 20, maxTimeout: 250, randomize: true };
@@ -46,7 +46,9 @@ export async function writeDecision(given: string, decision: Decision): Promise<
   });
   try {
     const text = (await readText(file)) ?? `#${HEADER}\n`;
-    const position = (await parseDecisions(text, given)).findLastIndex(({ id }) => id === decision.id);
+    const position = (await parseDecisions(text, given)).findLastIndex(
+      (each) => 'id' in each && 'id' in decision && each.id === decision.id
+    );
     // Without contents, a file's comments would be written below what is added.
     const document = parseDocument(
       /^\s*[^\s#]/m.test(text.replace(/^---\s*$/m, '')) ? text : `${text}\ndecisions:`.trimStart(),

@@ -4,7 +4,7 @@ import { h, type ComponentChildren } from 'preact';
 import { render } from 'preact-render-to-string';
 import { printable } from '../model/printable';
 import { chartSvg } from './chart';
-import { fitted, safeUrl, type Block, type Chart, type Report, type Span, type Story } from './report';
+import { fitted, safeUrl, type Block, type Chart, type Report, type Section, type Span } from './report';
 import { STYLE } from './style';
 
 const PAGE_BYTES = 950_000;
@@ -63,8 +63,8 @@ function blockOf(block: Block): ComponentChildren {
           {block.blocks.map(blockOf)}
         </details>
       );
-    case 'stories':
-      return block.stories.map(storyOf);
+    case 'sections':
+      return block.sections.map(sectionOf);
   }
 }
 
@@ -105,7 +105,7 @@ function figureOf(chart: Chart) {
   );
 }
 
-function storyOf({ id, title, badge, blocks }: Story) {
+function sectionOf({ id, title, badge, blocks }: Section) {
   return (
     <section id={id} className={badge.tone}>
       <h2>

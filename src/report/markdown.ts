@@ -50,8 +50,8 @@ function blockText(block: Block): string {
       return `    ${printable(block.text)}`;
     case 'fold':
       return `<details><summary>${block.title}</summary>\n\n${body(block.blocks)}\n\n</details>`;
-    case 'stories':
-      return block.stories
+    case 'sections':
+      return block.sections
         .map(
           ({ title, badge, blocks }) => `### ${SIGNS[badge.tone]}${inline([title])} (${badge.text})\n\n${body(blocks)}`
         )

@@ -1,23 +1,22 @@
-import { least } from 'd3-array';
+import { max } from 'd3-array';
 import { caveatOf, counted } from '../answers/columns';
 import { candidateText, differenceText, rangeText, triageCommand, type IncidentsAnswer } from '../answers/incidents';
-import { firstOfEach, measurementsOf, mostTellingFirst, titleOf } from '../answers/telling';
-import { isChange, type Member } from '../incidents/group';
-import type { Incident } from '../incidents/incident';
+import { firstOfEach, measurementsOf, seriesTitle, statusText, verdictText } from '../answers/wording';
+import { isUnresolved, type Incident, type Member } from '../incidents/incident';
+import { isChange, type JobFindings } from '../model/finding';
 import { formatDelta } from '../model/formatNumbers';
 import { formatLabels } from '../model/labels';
 import type { Query } from '../model/query';
 import type { Settings } from '../model/settings';
 import { listSome } from '../model/suggest';
 import { createContext, type Engine, type QueryScope } from '../series/engine';
-import { describeSeries, isSameSeries } from '../series/series';
-import { chartsOf, memberTone } from './memberCharts';
-import { dayOf, runSpans, smallPrint, valueText } from './parts';
-import { aside, fold, text, type Block, type Chart, type Report, type Span, type Story, type Tone } from './report';
+import { chartsOf } from './memberCharts';
+import { dayOf, minuteOf, runSpans, smallPrint, toneOf, valueText } from './parts';
+import { aside, fold, text, type Block, type Chart, type Report, type Section, type Span, type Tone } from './report';
 
 /** A chart takes 7 kB. Incidents share these, each with at least one and at most `each`, or `alone` on its own page. */
 const CHARTS = { all: 100, each: 2, alone: 12 };
-const IN_VIEW = { incidents: 10, stories: 5, candidates: 5 };
+const IN_VIEW = { incidents: 10, sections: 5, candidates: 5 };
 
 export interface View {
   /** It is about one incident that was asked for. */
@@ -26,10 +25,9 @@ export interface View {
   pageOf?(id: string): string;
   /** The page that lists the others. */
   home?: string;
+  /** Why newer runs may be missing. */
+  staleness?: string;
 }
-
-const needsSomeone = ({ status, verdict }: Incident) =>
-  (status === 'open' || status === 'known') && verdict !== 'improvement';
 
 export async function incidentsReport(
   engine: Engine,
@@ -38,93 +36,96 @@ export async function incidentsReport(
   answer: IncidentsAnswer,
   view: View
 ): Promise<Report> {
-  const { unjudged, counts, findings, warnings } = answer;
+  const { unjudged, counts, jobs, warnings } = answer;
   // A report of one job says its name once.
-  const ending = findings.length === 1 && !view.isAlone ? ` in ${findings[0].job}` : '';
+  const ending = jobs.length === 1 && !view.isAlone ? ` in ${jobs[0].job}` : '';
   const incidents = answer.incidents.map((incident) => ({
     ...incident,
     title: ending && incident.title.endsWith(ending) ? incident.title.slice(0, -ending.length) : incident.title,
   }));
-  const [urgent, others] = [incidents.filter(needsSomeone), incidents.filter((each) => !needsSomeone(each))];
+  const [urgent, others] = [incidents.filter(isUnresolved), incidents.filter((each) => !isUnresolved(each))];
   const each = view.isAlone ? CHARTS.alone : incidents.length * CHARTS.each > CHARTS.all ? 1 : CHARTS.each;
   const told = [...urgent, ...others].slice(0, CHARTS.all);
   const drawn = told.flatMap((incident) => chartedOf(incident).slice(0, each));
-  const charts = await chartsOf(engine, query, drawn, findings, createContext(scope));
-  const storyOf = (incident: Incident) => toStory(incident, charts, engine.settings, view);
+  const charts = await chartsOf(engine, query, drawn, jobs, createContext(scope));
+  const sectionOf = (incident: Incident) => toSection(incident, charts, engine.settings, view);
   const footnotes = smallPrint(unjudged, warnings);
   if (view.isAlone) {
-    const { title, badge, blocks } = storyOf(incidents[0]);
+    const { title, badge, blocks } = sectionOf(incidents[0]);
     const back = view.home ? [text({ text: 'All incidents', url: view.home })] : [];
-    return { title, tone: badge.tone, blocks: [text(badge), ...blocks, ...footnotes, ...back] };
+    return {
+      title,
+      tone: badge.tone,
+      blocks: [text(badge, ` ${dateLine(jobs)}`), ...aside(view.staleness), ...blocks, ...footnotes, ...back],
+    };
   }
-  const stories = (some: Incident[]): Block => ({
-    type: 'stories',
-    stories: some.filter((one) => told.includes(one)).map(storyOf),
+  const sections = (some: Incident[]): Block => ({
+    type: 'sections',
+    sections: some.filter((one) => told.includes(one)).map(sectionOf),
   });
-  const later = urgent.slice(IN_VIEW.stories);
+  const later = urgent.slice(IN_VIEW.sections);
   const listed = (some: Incident[]) => (some.length > 0 ? [tableOf(some, view)] : []);
   return {
-    ...verdictOf(urgent, answer),
+    ...verdictOf(answer, view),
     blocks: [
-      text(`${counted(incidents.length, 'incident')} in ${counts.judged} series.`),
-      ...aside(caveatOf(unjudged)),
+      text(`${counted(incidents.length, 'incident')} in ${counts.judged} series. ${dateLine(jobs)}`),
+      ...aside(view.staleness, caveatOf(unjudged)),
       ...listed(urgent.length > 1 ? urgent.slice(0, IN_VIEW.incidents) : []),
-      stories(urgent.slice(0, IN_VIEW.stories)),
+      sections(urgent.slice(0, IN_VIEW.sections)),
       ...fold(
         `${later.length} more that are open or known`,
         later.length,
         ...listed(urgent.slice(IN_VIEW.incidents)),
-        stories(later)
+        sections(later)
       ),
       ...fold(
         `${others.length} that improved, recovered or were decided on`,
         others.length,
         ...listed(others),
-        stories(others)
+        sections(others)
       ),
       ...footnotes,
     ],
   };
 }
 
-function verdictOf(urgent: Incident[], { counts, unjudged, findings }: IncidentsAnswer): Omit<Report, 'blocks'> {
-  const subject = findings.length === 1 ? findings[0].job : counted(findings.length, 'job');
-  const open = urgent.filter(({ status }) => status === 'open').length;
-  const known = urgent.length > open ? `, and ${urgent.length - open} known` : '';
-  if (counts.judged === 0 && urgent.length === 0) {
+function dateLine(jobs: JobFindings[]): string {
+  const newest = max(jobs, ({ span }) => span?.newest);
+  const written = `Written on ${minuteOf(Date.now())}`;
+  return newest === undefined ? `${written}.` : `${written}, when the newest run was from ${minuteOf(newest)}.`;
+}
+
+/** It is about all that is unresolved, whatever statuses the report lists. */
+function verdictOf({ unresolved, counts, unjudged, jobs }: IncidentsAnswer, view: View): Omit<Report, 'blocks'> {
+  const { open, known } = unresolved;
+  const subject = jobs.length === 1 ? jobs[0].job : counted(jobs.length, 'job');
+  if (counts.judged === 0 && open + known === 0) {
     return { title: `Nothing could be judged in ${subject}`, tone: 'unsure' };
   }
-  const isBlind = unjudged.some(({ metric }) => metric === '');
+  const doubts = [
+    known > 0 && `${known} known`,
+    unjudged.length > 0 && 'not all was judged',
+    view.staleness && 'newer runs may be missing',
+  ].filter(Boolean);
   return {
-    title: `${open > 0 ? counted(open, 'open incident') : 'No open incident'} in ${subject}${known}`,
-    tone: open > 0 ? 'bad' : known || isBlind ? 'unsure' : 'good',
+    title: [`${open > 0 ? counted(open, 'open incident') : 'No open incident'} in ${subject}`, ...doubts].join(
+      ', and '
+    ),
+    tone: open > 0 ? 'bad' : doubts.length > 0 ? 'unsure' : 'good',
   };
 }
 
-/** Twin metrics give one chart. Where a series came and went, its first appearance is drawn. */
+/** Twin metrics give one chart. */
 function chartedOf(incident: Incident): Member[] {
-  const distinct = firstOfEach(measurementsOf(incident), ({ job, metric, labels, unit }) => [
+  return firstOfEach(measurementsOf(incident), ({ job, metric, labels, unit }) => [
     job,
     formatLabels(labels) || metric,
     unit,
   ]);
-  return distinct.map((worst) => {
-    const again = incident.members.filter((other) => isSameSeries(other, worst) && other.verdict === worst.verdict);
-    return least(again, ({ firstRun }) => firstRun.start) ?? worst;
-  });
 }
 
-/** A series that came back is a member twice. */
-const seriesCount = ({ members }: Incident) =>
-  new Set(members.map((each) => `${each.job} ${describeSeries(each)}`)).size;
-
-function badgeOf({ status, verdict }: Incident): { text: string; tone: Tone } {
-  if (status === 'open') {
-    return verdict === 'improvement'
-      ? { text: 'improved', tone: 'good' }
-      : { text: status, tone: verdict === 'regression' ? 'bad' : 'unsure' };
-  }
-  return { text: status, tone: status === 'known' ? 'unsure' : 'quiet' };
+function badgeOf(incident: Incident): { text: string; tone: Tone } {
+  return { text: statusText(incident), tone: toneOf(incident) };
 }
 
 function tableOf(incidents: Incident[], { pageOf }: View): Block {
@@ -140,12 +141,12 @@ function tableOf(incidents: Incident[], { pageOf }: View): Block {
       badgeOf(incident),
       { text: incident.title, url: pageOf?.(incident.id) ?? `#${incident.id}` },
       dayOf(incident.since),
-      String(seriesCount(incident)),
+      String(incident.seriesCount),
     ]),
   };
 }
 
-function toStory(incident: Incident, charts: Map<Member, Chart>, settings: Settings, { pageOf }: View): Story {
+function toSection(incident: Incident, charts: Map<Member, Chart>, settings: Settings, { pageOf }: View): Section {
   const { id, title, members, jobs, since, sloAtRisk, decision, reopened } = incident;
   const decided =
     decision && `${reopened ? `It was ${decision.status}, and has got worse` : `Marked ${decision.status}`}. `;
@@ -156,24 +157,19 @@ function toStory(incident: Incident, charts: Map<Member, Chart>, settings: Setti
     ...{ id, title, badge },
     blocks: [
       text(
-        `Since ${dayOf(since)}, in ${seriesCount(incident)} series${jobs.length > 1 ? ` of ${listSome(jobs)}` : ''}. `,
+        `Since ${dayOf(since)}, in ${incident.seriesCount} series${jobs.length > 1 ? ` of ${listSome(jobs)}` : ''}. `,
         sloAtRisk ? `The SLO ${sloAtRisk} is at risk. ` : '',
         'Incident ',
         { text: id, url: pageOf?.(id) },
         '.'
       ),
       ...(decided ? [text(decided, decision.note ?? '', ...link)] : []),
-      {
-        type: 'charts',
-        charts: drawn.map((chart) =>
-          needsSomeone(incident) && chart.tone === 'quiet' ? { ...chart, tone: badge.tone } : chart
-        ),
-      },
+      { type: 'charts', charts: drawn },
       { type: 'list', title: 'Suspects', items: suspectsOf(incident, settings) },
       ...fold('What moved', members.length, membersTable(incident)),
       ...fold(
         'Decide on it',
-        Number(needsSomeone(incident)),
+        Number(isUnresolved(incident)),
         text('In place of known, it can be accepted or ignored.'),
         { type: 'command', text: command }
       ),
@@ -201,12 +197,9 @@ function membersTable(incident: Incident): Block {
   return {
     type: 'table',
     columns: [{ title: 'Verdict' }, { title: 'Series', role: 'name' }, ...numbers],
-    rows: mostTellingFirst(incident).map((member) => [
-      {
-        text: member.status === 'recovered' ? member.status : isChange(member) ? member.verdict : member.kind,
-        tone: memberTone(member),
-      },
-      titleOf(member) + (jobs.length > 1 ? ` in ${member.job}` : ''),
+    rows: incident.members.map((member) => [
+      { text: verdictText(member), tone: toneOf(member) },
+      seriesTitle(member) + (jobs.length > 1 ? ` in ${member.job}` : ''),
       ...(isChange(member)
         ? [formatDelta(member.delta), valueText(member.before, member.unit), valueText(member.after, member.unit)]
         : ['', '', '']),

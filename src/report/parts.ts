@@ -1,14 +1,24 @@
 /** What the reports of checks and of incidents say alike. */
 import { counted } from '../answers/columns';
-import type { RunRef } from '../incidents/finding';
-import type { Unjudged } from '../incidents/track';
+import type { Incident } from '../incidents/incident';
+import type { Unjudged } from '../model/finding';
 import { formatValue } from '../model/formatNumbers';
 import type { Warning } from '../model/problems';
+import type { RunRef } from '../model/run';
 import type { Settings } from '../model/settings';
 import { commitLink } from '../series/links';
-import { fold, type Block, type Span } from './report';
+import { fold, type Block, type Span, type Tone } from './report';
 
 export const dayOf = (time: number) => new Date(time).toISOString().slice(0, 10);
+
+export const minuteOf = (time: number) => `${new Date(time).toISOString().slice(0, 16).replace('T', ' ')} UTC`;
+
+export function toneOf({ status, verdict }: Pick<Incident, 'status' | 'verdict'>): Tone {
+  if (status !== 'open') {
+    return status === 'known' ? 'unsure' : 'quiet';
+  }
+  return verdict === 'improvement' ? 'good' : verdict === 'regression' ? 'bad' : 'unsure';
+}
 
 export const valueText = (value: number | null, unit: string) => (value === null ? '' : formatValue(value, unit));
 

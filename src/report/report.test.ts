@@ -40,11 +40,15 @@ test.each([
 
 test('any size fits a comment, keeps its first rows and closes its folds', () => {
   const names = range(20_000).map((row) => `${row} ${'é'.repeat(row % 2 ? 20 : 90_000)}`);
-  const stories = range(500).map((story) => ({
-    ...{ id: String(story), title: names[story], badge: { text: 'open', tone: 'bad' as const } },
+  const sections = range(500).map((section) => ({
+    ...{ id: String(section), title: names[section], badge: { text: 'open', tone: 'bad' as const } },
     blocks: [tableOf(names.slice(0, 50))],
   }));
-  const markdown = markdownOf(tableOf(names), { type: 'fold', title: 'More', blocks: [{ type: 'stories', stories }] });
+  const markdown = markdownOf(tableOf(names), {
+    type: 'fold',
+    title: 'More',
+    blocks: [{ type: 'sections', sections }],
+  });
   expect(Buffer.byteLength(markdown)).toBeLessThan(65_536);
   expect(markdown).toMatch(/^## 🔴 Fail\n[^]*\n\| 1 é{20} \|[^]*\d+ more did not fit[^]*<\/details>\n$/);
 });

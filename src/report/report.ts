@@ -17,7 +17,7 @@ export type Block =
   | { type: 'charts'; charts: Chart[] }
   | { type: 'command'; text: string }
   | { type: 'fold'; title: string; blocks: Block[] }
-  | { type: 'stories'; stories: Story[] };
+  | { type: 'sections'; sections: Section[] };
 
 export interface TableColumn {
   title: string;
@@ -25,7 +25,7 @@ export interface TableColumn {
   role?: 'name' | 'number';
 }
 
-export interface Story {
+export interface Section {
   id: string;
   title: string;
   badge: { text: string; tone: Tone };
@@ -65,7 +65,7 @@ export const safeUrl = (url?: string) => (url !== undefined && /^(https?:\/\/|#|
 const LONGEST_TEXT = 400;
 
 /**
- * The fullest rendering that is within `bytes`. Tables, lists and runs of stories are cut from their ends, where the
+ * The fullest rendering that is within `bytes`. Tables, lists and runs of sections are cut from their ends, where the
  * least urgent are, and say how much they lost.
  */
 export function fitted(report: Report, bytes: number, render: (report: Report) => string): string {
@@ -86,8 +86,8 @@ function clippedSpan(span: Span): Span {
   return { ...span, text: clipped(span.text), url: span.url && span.url.length <= LONGEST_TEXT ? span.url : undefined };
 }
 
-/** A story's long tables give way before whole stories do, but its first few suspects stay. */
-const withinStory = (most: number) => Math.max(most >> 3, Math.min(most, 8));
+/** A section's long tables give way before whole sections do, but its first few suspects stay. */
+const withinSection = (most: number) => Math.max(most >> 3, Math.min(most, 8));
 
 function cut(blocks: Block[], most: number): Block[] {
   const lines = (all: Span[][]) => all.slice(0, most).map((spans) => spans.map(clippedSpan));
@@ -99,14 +99,14 @@ function cut(blocks: Block[], most: number): Block[] {
         return [{ ...block, items: lines(block.items) }, ...rest(block.items)];
       case 'table':
         return [{ ...block, rows: lines(block.rows) }, ...rest(block.rows)];
-      case 'stories': {
-        const kept = block.stories.slice(0, most);
-        const stories = kept.map((story) => ({
-          ...story,
-          title: clipped(story.title),
-          blocks: cut(story.blocks, withinStory(most)),
+      case 'sections': {
+        const kept = block.sections.slice(0, most);
+        const sections = kept.map((section) => ({
+          ...section,
+          title: clipped(section.title),
+          blocks: cut(section.blocks, withinSection(most)),
         }));
-        return [{ ...block, stories }, ...rest(block.stories)];
+        return [{ ...block, sections }, ...rest(block.sections)];
       }
       case 'fold':
         return { ...block, blocks: cut(block.blocks, most) };

@@ -14,9 +14,10 @@ export interface MeasuredSeries extends Series {
 }
 
 /** Whatever gives a verdict reads series through this. Charts do not, so that they show what was reported. */
-export function withoutBrokenValues(series: Series): MeasuredSeries {
+export function withoutBrokenValues(series: Series & { broken?: number[] }): MeasuredSeries {
+  const broken = [...(series.broken ?? [])];
   const isMeasured = (value: number) => !isBroken(value, series.unit);
-  const measured: MeasuredSeries = { ...series, values: [...series.values], samples: [...series.samples], broken: [] };
+  const measured: MeasuredSeries = { ...series, values: [...series.values], samples: [...series.samples], broken };
   series.samples.forEach((ofRun, position) => {
     if (!ofRun.every(isMeasured)) {
       const rest = ofRun.filter(isMeasured);

@@ -1,4 +1,4 @@
-import { group } from 'd3-array';
+import { count, group } from 'd3-array';
 import {
   adjustPValues,
   compareSamples,
@@ -10,7 +10,7 @@ import {
 import type { ReadContext } from '../results/results';
 import { withoutBrokenValues } from './brokenValues';
 import { pairSeries } from './pairSeries';
-import { isVisible, refOf, type Series, type SeriesRef } from './series';
+import { refOf, type Series, type SeriesRef } from './series';
 
 export type ComparisonVerdict = 'better' | 'worse' | 'different' | 'same' | 'too-noisy' | 'too-few-runs';
 
@@ -52,7 +52,7 @@ export function compareSeries(
   context: ReadContext
 ): Comparison {
   const pooled = (side: Series[]) => side.flatMap(({ samples }) => samples.flat());
-  const measured = (side: Series[]) => side.map(withoutBrokenValues).filter(isVisible);
+  const measured = (side: Series[]) => side.map(withoutBrokenValues).filter(({ values }) => count(values) > 0);
   const compared = pairSeries(measured(base), measured(next), byJob, context).map((pair) => ({
     ...refOf(pair.next[0]),
     ...compareSamples(pooled(pair.base), pooled(pair.next)),

@@ -3,25 +3,18 @@
  * `(engine, query, scope)`; all of them get their numbers from `loadSeries.ts`.
  */
 import { LRUCache } from 'lru-cache';
-import type { Repository } from '../incidents/candidates';
-import type { Decision } from '../incidents/decisions';
-import type { Findings } from '../incidents/findings';
+import type { Decision } from '../model/decision';
 import type { Warning } from '../model/problems';
+import type { Repository } from '../model/repository';
 import type { Settings } from '../model/settings';
 import { compileWatches, type Watch, type Watches } from '../model/watches';
 import { createNamer, type Namer } from '../names/namer';
+import type { Published } from '../results/index/published';
 import type { ReadContext, Results } from '../results/results';
 import type { FoldedValue } from './rollUp';
 
 /** About 30 MB. More spares a redraw of a larger chart its folding. */
 const REMEMBERED_VALUES = 300_000;
-
-/** What an index may hold beside its results. */
-export interface Published {
-  /** For those of the jobs whose findings were stored under this `findingsKey`, or without one under any. */
-  findings?(jobs: string[], key: string | undefined, context: ReadContext): Promise<Findings[]>;
-  decisions?(context: ReadContext): Promise<Decision[]>;
-}
 
 export interface Engine {
   results: Results & Published;

@@ -119,8 +119,6 @@ async function warnOfUnknownGroups(
 }
 
 async function everySeries(engine: Engine, origins: SeriesOrigin[], context: ReadContext): Promise<SeriesId[]> {
-  const perMetric = origins.map(({ metric, split, runs, visibleFrom }) =>
-    seriesIn(engine, { metric, split, runs: runs.slice(visibleFrom) }, context)
-  );
+  const perMetric = origins.map((origin) => seriesIn(engine, origin, context));
   return (await Promise.all(perMetric)).flat();
 }

@@ -1,4 +1,4 @@
-import { idInSource, type Run } from '../model/run';
+import { idInSource, type Run, type RunRef } from '../model/run';
 import type { Settings } from '../model/settings';
 
 /** A run as answers give it: with the link that the settings ask for. */
@@ -8,6 +8,11 @@ export function linked(run: Run, { runUrl }: Settings): Run {
   }
   const link = runUrl.replace(/\{(job|run)\}/g, (_, part) => encodePath(part === 'job' ? run.job : idInSource(run)));
   return { ...run, link };
+}
+
+export function runRef(run: Run, settings: Settings): RunRef {
+  const { id, start, end, commit, repo, version, link, orderedAt } = linked(run, settings);
+  return { id, start, end, commit, repo, version, link, orderedAt };
 }
 
 /** The commits after `good`, up to `bad`. Absent where a commit or the repository is unknown. */

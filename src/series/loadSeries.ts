@@ -3,12 +3,12 @@ import type { Query } from '../model/query';
 import type { Run } from '../model/run';
 import { pickMetrics, type Selectable } from '../model/selector';
 import { seriesKey } from '../model/series';
-import type { QueryContext, Engine, Progress } from './engine';
+import type { Engine, Progress, QueryContext } from './engine';
 import { checkMetrics, explainSelection } from './explainMistakes';
 import { describeSplit, proposeSplit } from './proposeSplit';
 import { readMetric, seriesIn, type MetricRead } from './readMetric';
 import { metricsOf, selectRuns, type JobRuns, type RunRequest } from './selectRuns';
-import { isVisible, toSeries, type Series, type SeriesOrigin } from './series';
+import { toSeries, type Series, type SeriesOrigin } from './series';
 import { seriesShape, type SeriesRequest, type SeriesShape } from './seriesShape';
 import { splitJobs, splitLabelNames, type JobPart } from './splitRuns';
 
@@ -19,33 +19,32 @@ export interface MetricPlan extends SeriesOrigin, Pick<JobPart, 'whole' | 'selec
   shape: SeriesShape;
 }
 
-/** `depth` also selects runs from before those asked for, as `selectRuns` does. */
 export async function planSeries(
   engine: Engine,
   selection: Selection,
-  context: QueryContext,
-  depth?: number
+  context: QueryContext
 ): Promise<{ jobs: JobRuns[]; plans: MetricPlan[] }> {
-  const jobs = await selectRuns(engine, selection, context, depth);
+  const jobs = await selectRuns(engine, selection, context);
+  return { jobs, plans: await planMetrics(engine, selection, jobs, context) };
+}
+
+export async function planMetrics(
+  engine: Engine,
+  selection: Selection,
+  jobs: JobRuns[],
+  context: QueryContext
+): Promise<MetricPlan[]> {
   await checkMetrics(engine, selection.metrics, jobs, context);
-  const plans = (await splitJobs(engine, jobs, context)).flatMap(({ split, whole, own, selected }) =>
-    groups(
-      pickMetrics(selection.metrics, metricsOf([...whole.history, ...whole.runs])),
-      ({ metric }) => metric
-    ).flatMap(([metric, picks]) => {
-      const hasMetric = (run: Run) => run.metrics.includes(metric);
-      const history = own.history.filter(hasMetric);
-      const runs = [...history, ...own.runs.filter(hasMetric)];
+  return (await splitJobs(engine, jobs, context)).flatMap(({ split, whole, own, selected }) =>
+    groups(pickMetrics(selection.metrics, metricsOf(whole.runs)), ({ metric }) => metric).flatMap(([metric, picks]) => {
+      const runs = own.runs.filter((run) => run.metrics.includes(metric));
       const [{ job }, { across, groupBy }] = [whole, selection];
       // "Group by" folds within a run, so it cannot join what a split keeps apart.
       const kept = groupBy.length > 0 ? [...groupBy, ...splitLabelNames(split)] : [];
       const shape = seriesShape({ ...selection, groupBy: kept }, picks);
-      return runs.length > 0
-        ? { job, metric, split, runs, visibleFrom: history.length, across, shape, whole, selected }
-        : [];
+      return runs.length > 0 ? { job, metric, split, runs, across, shape, whole, selected } : [];
     })
   );
-  return { jobs, plans };
 }
 
 /** A plan's series. `along` lines them up with other runs than those that have the metric. */
@@ -53,15 +52,14 @@ export async function readSeries(
   engine: Engine,
   plan: MetricPlan & Pick<MetricRead, 'onRuns'>,
   context: QueryContext,
-  along: Pick<SeriesOrigin, 'runs' | 'visibleFrom'> = plan
+  along: Run[] = plan.runs
 ): Promise<Series[]> {
   const positions = new Map(plan.runs.map((run, position) => [run, position]));
   const sampled = (await readMetric(engine, plan, context)).map(({ id, samples }) => ({
     id,
-    samples:
-      along.runs.length === plan.runs.length ? samples : along.runs.map((run) => samples[positions.get(run) ?? -1]),
+    samples: along.length === plan.runs.length ? samples : along.map((run) => samples[positions.get(run) ?? -1]),
   }));
-  const series = toSeries(sampled, { ...plan, runs: along.runs, visibleFrom: along.visibleFrom });
+  const series = toSeries(sampled, { ...plan, runs: along });
   const proposal = proposeSplit(series);
   if (proposal) {
     context.warn({ code: 'mixed-runs', message: describeSplit(proposal) });
@@ -111,7 +109,7 @@ export async function loadSeries(
       return readSeries(engine, { ...plan, onRuns }, context);
     })
   );
-  const series = perMetric.flat().filter(isVisible);
+  const series = perMetric.flat();
   await explainSelection(engine, selection, series, plans, context);
   return series;
 }

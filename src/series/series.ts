@@ -1,17 +1,13 @@
 import { compareText, formatLabels, type Labels } from '../model/labels';
 import type { Run } from '../model/run';
 import type { Selectable } from '../model/selector';
-import { seriesKey, type Fold, type SeriesId } from '../model/series';
+import { seriesKey, type Fold, type SeriesRef } from '../model/series';
 import type { SampledSeries } from '../results/results';
 import { acrossUnits } from './acrossUnits';
 import { fold } from './fold';
 import type { Job } from './jobs';
 
-/** What an answer says of the series that it is about. `job` is the name that was asked for, an alias perhaps. */
-export interface SeriesRef extends SeriesId {
-  job: string;
-  metric: string;
-}
+export type { SeriesRef };
 
 export interface Series extends SeriesRef, Selectable {
   /** The runs that have the metric, oldest first. `samples` and `values` line up with them. */
@@ -20,8 +16,6 @@ export interface Series extends SeriesRef, Selectable {
   samples: number[][];
   /** The median of each run's repetitions. */
   values: Array<number | null>;
-  /** Runs before this position are history from before the range that was asked for. */
-  visibleFrom: number;
 }
 
 export interface SeriesOrigin {
@@ -30,12 +24,11 @@ export interface SeriesOrigin {
   /** What its runs have in common, under `splitBy`. */
   split?: Labels;
   runs: Run[];
-  visibleFrom: number;
   across: Fold;
 }
 
 /** In a fixed order, whatever order the runs arrived in. One quantity at two scales is one series. */
-export function toSeries(sampled: SampledSeries[], { job, metric, runs, visibleFrom, across }: SeriesOrigin): Series[] {
+export function toSeries(sampled: SampledSeries[], { job, metric, runs, across }: SeriesOrigin): Series[] {
   const ordered = sampled
     .map(({ id, samples }) => ({ id, samples, key: seriesKey(id) }))
     .sort((a, b) => compareText(a.key, b.key));
@@ -55,7 +48,6 @@ export function toSeries(sampled: SampledSeries[], { job, metric, runs, visibleF
       runs,
       samples,
       values,
-      visibleFrom,
     };
   });
   return acrossUnits(all);
@@ -64,11 +56,6 @@ export function toSeries(sampled: SampledSeries[], { job, metric, runs, visibleF
 /** Most runs have one sample, which needs no copy. */
 function withoutHoles(samples: number[] = []): number[] {
   return samples.length === 1 ? samples : samples.filter(() => true);
-}
-
-/** Whether it has a value within the range that was asked for. */
-export function isVisible({ values, visibleFrom }: Series): boolean {
-  return values.findLastIndex((value) => value !== null) >= visibleFrom;
 }
 
 export function refOf({ job, metric, labels, stat, unit, better }: SeriesRef): SeriesRef {

@@ -1,3 +1,5 @@
+import { count } from 'd3-array';
+import { TUNING } from '../analysis/tuning';
 import { labelValue, type Labels } from '../model/labels';
 import type { Run } from '../model/run';
 import { compileSelector, type Selectable } from '../model/selector';
@@ -6,7 +8,7 @@ import { convert } from '../model/units';
 import type { ReadContext } from '../results/results';
 import { linked } from './links';
 import { metricsOf } from './selectRuns';
-import { isVisible, refOf, type Series, type SeriesRef } from './series';
+import { refOf, type Series, type SeriesRef } from './series';
 
 const API_LATENCY = ['APIResponsiveness*', 'APIServer/*Responsiveness*'];
 // Only the dedicated latency pods: the create-phase and high-throughput measurements allow an hour.
@@ -105,6 +107,8 @@ export interface SloRow extends SeriesRef {
   run: Run;
   /** How many newer runs have the metric but not this series. */
   runsSince: number;
+  /** Nearly all runs up to that one have it. */
+  isUsual: boolean;
   value: number;
   /** `forgiven` is over the limit, but within the allowance of slow calls. */
   status: 'breached' | 'forgiven' | 'met';
@@ -121,20 +125,20 @@ export interface SloRow extends SeriesRef {
 }
 
 /** A row for each of one metric's series that an SLO covers. `SlowCount` must be among them for its allowance. */
-export function judgeSlos(all: Series[], settings: Settings, context: ReadContext): SloRow[] {
+export function sloRows(all: Series[], settings: Settings, context: ReadContext): SloRow[] {
   const sloOf = compileSlos(settings.slos, context);
   const slowCalls = new Map(
     all.flatMap(({ stat, labels, values }) => (stat === 'SlowCount' ? [[JSON.stringify(labels), values]] : []))
   );
-  return all.filter(isVisible).flatMap((series) => {
-    const slo = sloOf(series);
-    return slo ? judge(series, slo, slowCalls.get(JSON.stringify(series.labels)) ?? [], settings) : [];
+  return all.flatMap((series) => {
+    const slo = count(series.values) > 0 && sloOf(series);
+    return slo ? sloRow(series, slo, slowCalls.get(JSON.stringify(series.labels)) ?? [], settings) : [];
   });
 }
 
-function judge(series: Series, slo: SloLimit, slowCalls: Array<number | null>, settings: Settings): SloRow {
+function sloRow(series: Series, slo: SloLimit, slowCalls: Array<number | null>, settings: Settings): SloRow {
   const judged = series.values.flatMap((value, position) => {
-    if (value === null || position < series.visibleFrom) {
+    if (value === null) {
       return [];
     }
     const margin = slo.bound === 'max' ? slo.limit - value : value - slo.limit;
@@ -151,6 +155,7 @@ function judge(series: Series, slo: SloLimit, slowCalls: Array<number | null>, s
     ...newest,
     run: linked(series.runs[position], settings),
     runsSince: series.runs.length - 1 - position,
+    isUsual: judged.length >= (1 - TUNING.steadyShare) * (position + 1),
     runs: judged.length,
     breaches: breaches.length,
     streak: judged.length - 1 - judged.findLastIndex(({ status }) => status !== 'breached'),

@@ -43,17 +43,13 @@ function splitRuns(whole: JobRuns, splitBy: string[]): JobPart[] {
   if (splitBy.length === 0) {
     return [{ split: {}, whole, own: whole, selected: whole }];
   }
-  const all = [...whole.history, ...whole.runs];
+  const all = whole.runs;
   const members = all.map((run, position) => ({ position, split: splitOf(run, splitBy) }));
   return groups(members, ({ split }) => JSON.stringify(split))
     .sort(([a], [b]) => compareText(a, b))
     .map(([, same]) => {
       const positions = same.map(({ position }) => position);
-      const within = (wanted: (position: number) => boolean) => ({
-        ...whole,
-        history: whole.history.filter((_, at) => wanted(at)),
-        runs: whole.runs.filter((_, at) => wanted(whole.history.length + at)),
-      });
+      const within = (wanted: (position: number) => boolean) => ({ ...whole, runs: all.filter((_, at) => wanted(at)) });
       const [taken, last] = [new Set(positions), positions[positions.length - 1]];
       const longestPause = max(pairs(positions, (a, b) => b - a)) ?? 0;
       const hasEnded = all.length - 1 - last >= Math.max(ENDED_AFTER.runs, ENDED_AFTER.pauses * longestPause);

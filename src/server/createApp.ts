@@ -78,7 +78,11 @@ export function createApp(state: ServerState, workers: Workers, log: Log): Expre
       whenReady((request, signal) =>
         request.path.endsWith('/')
           ? { url: `../${request.path.split('/').at(-2)}` }
-          : workers.reader('showReport', { ...asked(request), id: request.params.id }, signal)
+          : workers.reader(
+              'showReport',
+              { ...asked(request), id: request.params.id, isSourceUp: state.isSourceUp },
+              signal
+            )
       )
     )
     .get(['/', '/index.html'], frontPage)

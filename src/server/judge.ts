@@ -1,12 +1,13 @@
 /** The verdicts of `serve`. They stay on the judge's thread, which hands out only their text. */
 import { sort, sum } from 'd3-array';
-import { evaluate, evaluateJob } from '../alerting/evaluate';
+import { evaluate } from '../alerting/evaluate';
+import { evaluateJob } from '../alerting/evaluateJob';
 import { seriesId } from '../alerting/exportedLabels';
 import { LINKS } from '../alerting/rules';
 import { toSamples, type Sample } from '../alerting/samples';
 import { describeVerdict, destinationOf, lastRegression } from '../alerting/seriesLinks';
 import type { SeriesVerdict, Verdicts } from '../alerting/verdicts';
-import { decisionsOf } from '../incidents/judge';
+import { decisionsOf } from '../incidents/assess';
 import { chooseJobs, underAliases } from '../indexer/chooseJobs';
 import { IndexFolder } from '../indexer/indexFolder';
 import { publishDecisions } from '../indexer/publish/fleet';
@@ -44,7 +45,7 @@ export async function judge({ setup, serveUrl }: { setup: Setup; serveUrl: strin
   const stamps = Array.from(summaries.values(), ({ stamp }) => stamp);
   const inputs = JSON.stringify([stamps, setup, serveUrl, await decisionsOf(engine, createContext({}))]);
   if (inputs !== last?.inputs || stamps.includes(undefined)) {
-    last = { inputs, ...(await conclude(engine, setup, serveUrl)) };
+    last = { inputs, ...(await toJudgement(engine, setup, serveUrl)) };
   }
   const { settled, problems, ...rest } = last.judgement;
   return {
@@ -54,7 +55,7 @@ export async function judge({ setup, serveUrl }: { setup: Setup; serveUrl: strin
   };
 }
 
-async function conclude(engine: Engine, setup: Setup, serveUrl: string) {
+async function toJudgement(engine: Engine, setup: Setup, serveUrl: string) {
   const { maxSeries } = setup.config.alerts;
   const { jobs, valuesLeftOut } = unpack([...summaries.values()], maxSeries);
   const byJob = new Map(jobs.map((each) => [each.job, each]));
@@ -143,7 +144,7 @@ function findSeries(id: string): SeriesVerdict | undefined {
   const among = (series: SeriesVerdict[]) => series.find((each) => seriesId(each) === id);
   const unpacked = last?.verdicts.jobs.flatMap(({ series }) => series) ?? [];
   let found = among(unpacked.filter(({ regression }) => regression));
-  const troubles = ({ verdicts }: JobSummary) => verdicts.breaches.length + (verdicts.findings?.changes.length ?? 0);
+  const troubles = ({ verdicts }: JobSummary) => verdicts.breaches.length + (verdicts.findings?.found.length ?? 0);
   for (const summary of sort(summaries.values(), (each) => -troubles(each))) {
     found ??= among(summary.series());
   }

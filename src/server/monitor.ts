@@ -1,7 +1,7 @@
 import { EventEmitter, once } from 'node:events';
 import { unwatchFile, watchFile } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { messageOf } from '../model/problems';
+import { messageOf, UserError } from '../model/problems';
 import { directoryStorage } from '../node/directoryStorage';
 import { isIndex } from '../results/openResults';
 import type { Refresh } from './refresh';
@@ -100,8 +100,14 @@ export class Monitor {
     const differ = (a: unknown, b: unknown) => JSON.stringify(a) !== JSON.stringify(b);
     try {
       const [before, setup] = [this.state.setup, await this.workers.judge('readSetup', this.options)];
+      if (before.decisions && !setup.decisions) {
+        throw new UserError(`The triage file ${setup.triage} is gone.`);
+      }
       this.state.postSetup(setup);
-      this.logs.setup([]);
+      const lacksTriage = setup.triage !== undefined && !setup.decisions;
+      this.logs.setup(
+        lacksTriage ? [`There is no triage file ${setup.triage}, so the index's own decisions apply.`] : []
+      );
       if (differ(before, setup)) {
         this.log('The config or the decisions have changed, and are in use.');
       }

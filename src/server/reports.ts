@@ -12,16 +12,18 @@ interface ReportRequest {
   search: string;
   /** An incident's, for its own page. */
   id?: string;
+  isSourceUp: boolean;
 }
 
 /** Links are relative, so that they hold behind a proxy that adds a prefix. */
-export async function showReport({ setup, search, id }: ReportRequest): Promise<Page> {
+export async function showReport({ setup, search, id, isSourceUp }: ReportRequest): Promise<Page> {
   const engine = indexEngine(setup);
   const query = queryOf({ job: new URLSearchParams(search).getAll('job') });
   const root = id === undefined ? './report' : '../report';
   const view = {
     isAlone: id !== undefined,
     home: root,
+    staleness: isSourceUp ? undefined : 'The last refresh could not read all of the source. The log of serve says why.',
     pageOf: (each: string) => `${root}/${encodeURIComponent(each)}`,
   };
   try {

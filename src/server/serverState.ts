@@ -31,6 +31,13 @@ export class ServerState {
     return this.judgement !== undefined;
   }
 
+  /** The last refresh read everything new. Where others write the index, it could be judged. */
+  get isSourceUp(): boolean {
+    return this.setup.source === undefined
+      ? this.complete === true
+      : this.refresh?.complete === true && !this.isOverdue;
+  }
+
   /** Nothing where the files could not be read: the earlier setup stays. */
   postSetup(setup: Setup | undefined): void {
     this.setup = setup ?? this.setup;
@@ -60,11 +67,10 @@ export class ServerState {
       return undefined;
     }
     const secondsSince = (time: number) => Math.max(0, (Date.now() - time) / 1000);
-    const isUp = setup.source === undefined ? complete : refresh?.complete === true && !this.isOverdue;
     const samples: Sample[] = [
       { gauge: 'perftrends_build_info', labels: { version }, value: 1 },
       { gauge: 'perftrends_config_reload_success', value: Number(this.isSetupCurrent) },
-      { gauge: 'perftrends_source_up', value: Number(isUp) },
+      { gauge: 'perftrends_source_up', value: Number(this.isSourceUp) },
       { gauge: 'perftrends_evaluation_success', value: Number(complete) },
       { gauge: 'perftrends_refresh_interval_seconds', value: setup.intervalSeconds },
       { gauge: 'process_resident_memory_bytes', value: process.memoryUsage.rss() },

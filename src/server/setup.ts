@@ -1,6 +1,6 @@
-import type { Config } from '../model/config';
-import type { Decision } from '../incidents/decisions';
 import type { IndexOptions } from '../indexer/writeIndex';
+import type { Config } from '../model/config';
+import type { Decision } from '../model/decision';
 import { directoryStorage } from '../node/directoryStorage';
 import { readConfig, taggedJobs, type ConfigFiles } from '../node/readConfig';
 import { readDecisions } from '../node/triageFile';
@@ -22,13 +22,13 @@ export interface ServeOptions
 export interface Setup extends Omit<ServeOptions, 'config'> {
   config: Config;
   tagged?: string[];
-  /** Of the triage file; none while there is no such file. */
+  /** Of the triage file. While there is no such file, the index keeps those that it has. */
   decisions?: Decision[];
 }
 
 export async function readSetup(options: ServeOptions): Promise<Setup> {
   const tagged = options.onlyTagged ? await taggedJobs(options) : undefined;
-  const decisions = options.triage === undefined ? undefined : ((await readDecisions(options.triage)) ?? []);
+  const decisions = options.triage === undefined ? undefined : await readDecisions(options.triage);
   return { ...options, tagged, decisions, config: await readConfig(options) };
 }
 

@@ -1,6 +1,5 @@
 import type { JobVerdicts, SeriesVerdict } from '../alerting/verdicts';
-import { isFiring } from '../incidents/finding';
-import { findingsKey } from '../incidents/findings';
+import { findingsKey } from '../incidents/judgedBy';
 import { IndexFolder } from '../indexer/indexFolder';
 import {
   basisOf,
@@ -13,11 +12,11 @@ import {
   verdictsIn,
   type StoredVerdicts,
 } from '../indexer/summary';
-import { seriesKey } from '../model/series';
+import { isFiring } from '../model/finding';
+import { fullKey } from '../model/series';
 import { summaryPath, type SummaryHeader } from '../results/index/summaryFile';
 import type { Engine } from '../series/engine';
 import type { Job } from '../series/jobs';
-import type { SeriesRef } from '../series/series';
 
 /** A job's verdicts. Its series stay packed until they are asked for, as a fleet has hundreds of thousands. */
 export interface JobSummary {
@@ -48,7 +47,9 @@ export async function renewSummaries(
       const file = folder.read(summaryPath(job.name));
       const stored = openSummary(file);
       const kept = stored && isCurrent(stored.header) && verdictsIn(stored);
-      const { bytes, verdicts } = kept ? { bytes: file, verdicts: kept } : await summarise(engine, job, { key, basis });
+      const { bytes, verdicts } = kept
+        ? { bytes: file, verdicts: kept }
+        : await summarise(engine, job, { key, basis }, stored);
       summaries.set(job.name, packed(verdicts.failures.length === 0 ? stamp : undefined, verdicts, bytes));
     }
   }
@@ -70,13 +71,11 @@ function packed(stamp: string | undefined, verdicts: StoredVerdicts, bytes: Uint
 export function unpack(summaries: JobSummary[], mostValues: number): { jobs: JobVerdicts[]; valuesLeftOut: number } {
   let [room, valuesLeftOut] = [mostValues, 0];
   const jobs = summaries.map(({ verdicts, series }): JobVerdicts => {
-    const firing = new Set(verdicts.findings?.changes.filter(isFiring).map(nameOf));
-    const wanted = room > 0 ? series() : firing.size > 0 ? series().filter((each) => firing.has(nameOf(each))) : [];
+    const firing = new Set(verdicts.findings?.found.filter(isFiring).map(fullKey));
+    const wanted = room > 0 ? series() : firing.size > 0 ? series().filter((each) => firing.has(fullKey(each))) : [];
     room -= verdicts.valueCount;
     valuesLeftOut += verdicts.valueCount - valueCountOf(wanted);
     return { ...verdicts, series: wanted };
   });
   return { jobs, valuesLeftOut };
 }
-
-const nameOf = (series: SeriesRef) => `${series.metric}\0${seriesKey(series)}`;

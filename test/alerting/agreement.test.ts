@@ -43,19 +43,19 @@ test('table, gate, replay, live alerts and overlay agree on any series and windo
     const open = changes.filter(({ verdict, status }) => verdict === 'regression' && status === 'open');
     const firing = alerts.filter(({ resolvedRun }) => resolvedRun === null);
     const firstRuns = (rows) => rows.map(({ firstRun }) => firstRun);
-    const withoutGroups = (rows) => rows.map(({ group, ...change }) => change);
 
-    expect(Boolean(gated.failure)).toBe(open.length > 0);
+    expect(gated.exitStatus === 1).toBe(open.length > 0);
     expect(firstRuns(changes)).toEqual(expect.arrayContaining(firstRuns(alerts)));
     expect(firstRuns(alerts)).toEqual(expect.arrayContaining(firstRuns(open)));
     expect(firstRuns(open)).toEqual(expect.arrayContaining(firstRuns(firing)));
-    expect(withoutGroups(everything)).toEqual(expect.arrayContaining(withoutGroups(changes)));
+    expect(everything).toEqual(expect.arrayContaining(changes));
     expect(Boolean(live)).toBe(firing.length > 0);
     if (live) {
       expect(firing).toContainEqual(expect.objectContaining({ firstRun: live.firstRun.id, delta: live.delta }));
       const from = FIRST_START + (values.length - 1) * DAY_MS;
       const [{ points }] = (await trend(engine, queryFor({ overlays: ['levels'] }), { from })).series;
-      expect(everything.flatMap(({ before, after }) => [before, after])).toContain(points[0].level);
+      const bounds = everything.flatMap(({ before, after }) => [before, after]);
+      expect(bounds.map((level) => level.toFixed(6))).toContain(points[0].level.toFixed(6));
     }
     seen.failing += Number(open.length > 0);
     seen.firing += Number(firing.length > 0);

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { configSchema } from '../../src/model/config';
 import { seriesId } from '../../src/alerting/exportedLabels';
 import { toSamples } from '../../src/alerting/samples';
-import { conclude, keepUnjudged, type Verdicts } from '../../src/alerting/verdicts';
+import { combineJobs, keepUnjudged, type Verdicts } from '../../src/alerting/verdicts';
 import { writeIndex } from '../../src/indexer/writeIndex';
 import { findChanges } from '../../src/answers/changes';
 import { DEMO_ALIASES } from '../../dev/demo/demoJobs';
@@ -149,7 +149,7 @@ test('an alert outlives an evaluation that failed on its job, and no other', asy
   const before = await verdictsOn(story(regressed()));
   const after = (failures: string[]) => {
     const now = keepUnjudged({ job: 'load', series: [], breaches: [], usedWatches: [], failures }, before.jobs[0]);
-    return conclude({ settings: configSchema.parse({}) }, [now], []);
+    return combineJobs({ settings: configSchema.parse({}) }, [now], []);
   };
   expect(after(['damaged']).regressions.map(seriesId)).toEqual(firing(before).map(seriesId));
   expect(after(['damaged']).incidents).toMatchObject([{ firing: true }]);

@@ -36,8 +36,8 @@ const FLEET = {
 async function answers(source: string, settings = {}, fields = {}) {
   const { engine, read } = await engineOver(source, settings);
   const query = queryFor({ jobs: [], runs: { last: 100 }, ...fields });
-  // `findings` is what the answer is made from, and stored ones carry more.
-  const { findings, ...incidents } = await findIncidents(engine, query, {});
+  // `jobs` is what the answer is made from, and stored ones carry more.
+  const { jobs, ...incidents } = await findIncidents(engine, query, {});
   const both = [incidents, await findChanges(engine, query, {})];
   return { both: JSON.parse(JSON.stringify(both)), wasStored: !read.some((path) => path.startsWith('jobs/')) };
 }
@@ -59,9 +59,14 @@ test.each([
   ['an alias', { aliases: [{ name: 'ab', jobs: ['a', 'b'] }] }, {}],
   ['a filter', {}, { stats: ['p99'] }],
 ])('with %s a reader works the answer out', async (_, settings, fields) => {
-  expect(await answers(out, settings, fields)).toEqual(
-    await answers(tree, settings, fields).then((raw) => ({ ...raw, wasStored: false }))
-  );
+  const { both, wasStored } = await answers(out, settings, fields);
+  const told = both.map(({ warnings }) => warnings.filter(({ code }) => code === 'other-settings').length);
+  const rest = both.map((each) => ({
+    ...each,
+    warnings: each.warnings.filter(({ code }) => code !== 'other-settings'),
+  }));
+  expect([rest, wasStored]).toEqual([(await answers(tree, settings, fields)).both, false]);
+  expect(told).toEqual(Array(2).fill(Object.keys(settings).length));
 });
 
 test('a summary is written again when its runs or the settings change, and only then', async () => {
@@ -96,10 +101,10 @@ test('summing a job up finds a damaged rollup, and has it repaired', async () =>
   expect(await answers(out)).toEqual(await answers(whole));
 });
 
-test('findings in runs that were pruned go with them', async () => {
+test('findings in runs that were pruned stay', async () => {
   await pruneIndex(out, { jobs: ['d'], before: startOf(15) });
   expect(await answers(out)).toMatchObject({
-    both: [{ incidents: [{ jobs: ['a', 'b', 'c c'] }] }, {}],
+    both: [{ incidents: [{}, {}] }, {}],
     wasStored: true,
   });
 });

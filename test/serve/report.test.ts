@@ -1,5 +1,7 @@
+import { rmSync } from 'node:fs';
 import { tempDir } from '../../dev/support/tempDir';
-import { regressed, story } from '../alerting/stories';
+import { levels, regressed, story } from '../alerting/stories';
+import { eventually } from '../support/eventually';
 import { startServe } from './startServe';
 
 const AS_BROWSER = { headers: { accept: 'text/html,*/*;q=0.8' } };
@@ -26,5 +28,16 @@ test("a browser gets the report, each incident's page, and that page from an ale
     const { status, headers } = await server.get(path);
     expect([status, headers.get('content-type')]).toEqual([404, 'text/plain; charset=utf-8']);
   }
+  await server.stop();
+});
+
+test('the report has a date, and is not green while the source is gone', async () => {
+  const source = tempDir(story(levels([30, 100]), 'calm'));
+  const server = await startServe(source, tempDir(), '--interval', '1s');
+  await server.ready();
+  const page = async () => (await server.get('/report')).text();
+  expect(await page()).toMatch(/<h1 class="good">[^]*Written on 20\d\d-\d\d-\d\d .* newest run was from 2025-02-04/);
+  rmSync(source, { recursive: true });
+  await eventually(async () => expect(await page()).toMatch(/<h1 class="unsure">[^<]*newer runs may be missing/));
   await server.stop();
 });

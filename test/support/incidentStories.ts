@@ -1,9 +1,9 @@
 /** Synthetic daily jobs that start eight hours apart, each run on a commit of its own. */
 import { plateaus, withNoise } from '../../dev/bench/noise';
 import { commitOf, startOf } from '../../dev/support/builds';
-import { configSchema } from '../../src/model/config';
 import { findIncidents, type IncidentChoice } from '../../src/answers/incidents';
-import type { Decision } from '../../src/incidents/decisions';
+import { configSchema } from '../../src/model/config';
+import type { Decision } from '../../src/model/decision';
 import { migrateQuery } from '../../src/model/query';
 import type { Run } from '../../src/model/run';
 import type { Engine, QueryScope } from '../../src/series/engine';

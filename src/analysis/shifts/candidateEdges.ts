@@ -1,9 +1,8 @@
 import { pairs } from 'd3-array';
+import { TUNING } from '../tuning';
 import type { Fit, LevelFitter } from './levelFitter';
 import { MIN_RUNS, type Signal } from './signal';
 
-/** A squared z-score well below any bar of evidence: candidates should miss nothing. */
-const WORTH_A_LOOK = 14;
 const SMALLEST_WINDOW = 12;
 
 /** Places in [start, end) where the level may have changed: ascending, and at least `MIN_RUNS` apart. */
@@ -31,7 +30,7 @@ function windowSteps({ noise }: Signal, fitter: LevelFitter, start: number, end:
   for (let width = end - start; width >= Math.max(2 * MIN_RUNS, Math.min(end - start, SMALLEST_WINDOW)); width >>= 1) {
     for (let right = end; right - start > (width + 1) >> 1; right -= (width + 1) >> 1) {
       const step = fitter.bestStep(Math.max(start, right - width), right);
-      if (step.gain > WORTH_A_LOOK * noise[step.from] ** 2) {
+      if (step.gain > TUNING.candidateBar * noise[step.from] ** 2) {
         steps.push(step);
       }
     }

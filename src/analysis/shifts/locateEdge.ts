@@ -1,10 +1,9 @@
 import { minIndex, range } from 'd3-array';
+import { TUNING } from '../tuning';
 import { varianceAround } from './fitShape';
 import { isDrift, type Fit } from './levelFitter';
 import { MIN_RUNS, type Signal } from './signal';
 
-/** An edge stays possible while its squared error is within this many variances of the best: about 95% coverage. */
-const PLAUSIBLE = 6;
 /** No single run counts for more than this many variances, so an outlier cannot move the edge. */
 const LARGEST_MISFIT = 16;
 const SEARCH_RUNS = 20;
@@ -33,6 +32,6 @@ function locateStep(signal: Signal, step: Fit): Edge {
   const allowed = (edge: number) => edge >= MIN_RUNS && edge <= scaled.length - MIN_RUNS;
   // Among equally good edges, the nearest to the fitted one wins.
   const best = minIndex(edges, (edge, i) => (allowed(edge) ? costs[i] + 1e-6 * Math.abs(edge - step.from) : Infinity));
-  const plausible = edges.filter((_, i) => costs[i] <= costs[best] + PLAUSIBLE);
+  const plausible = edges.filter((_, i) => costs[i] <= costs[best] + TUNING.plausibleEdge);
   return { first: edges[best], earliest: plausible[0], latest: plausible[plausible.length - 1] };
 }

@@ -1,6 +1,6 @@
 import { minIndex } from 'd3-array';
 import { candidateEdges } from './candidateEdges';
-import type { Judge } from './evidence';
+import type { Strength } from './evidence';
 import { areOneDrift, fitShape } from './fitShape';
 import type { Fit, LevelFitter } from './levelFitter';
 import type { Signal } from './signal';
@@ -9,7 +9,7 @@ import type { Signal } from './signal';
  * Starts from too many changes and drops the weakest, one at a time, so that each is judged against the two levels
  * beside it: a huge change elsewhere does not count as noise. Oldest first.
  */
-export function segment(signal: Signal, fitter: LevelFitter, judge: Judge): Fit[] {
+export function segment(signal: Signal, fitter: LevelFitter, strengthOf: Strength): Fit[] {
   const n = signal.clean.length;
   const fits = candidateEdges(signal, fitter, 0, n).map((edge) => fitter.fit(0, edge, edge, n));
   const strengths = fits.map(() => 0);
@@ -23,7 +23,7 @@ export function segment(signal: Signal, fitter: LevelFitter, judge: Judge): Fit[
     }
     for (let i = Math.max(0, first - 1); i <= Math.min(last + 1, fits.length - 1); i++) {
       fits[i] = fitter.fit(startOf(i), fits[i].from, fits[i].to, endOf(i));
-      strengths[i] = judge(fits[i], i === fits.length - 1);
+      strengths[i] = strengthOf(fits[i], i === fits.length - 1);
     }
   };
   const nextToDrop = () => {

@@ -1,7 +1,8 @@
 import { FieldType, textUtil, type DataFrame } from '@grafana/data';
 import { groups } from 'd3-array';
-import { noteOn, standingOf, type ChangeRow } from '../../answers/changes';
+import { noteOn, type ChangeRow } from '../../answers/changes';
 import type { RunRow } from '../../answers/runs';
+import { verdictText } from '../../answers/wording';
 import { formatDelta } from '../../model/formatNumbers';
 import type { Query } from '../../model/query';
 import { describeSeries } from '../../series/series';
@@ -40,7 +41,7 @@ function htmlOf({ lines, links }: Annotation): string {
 /** One mark for the changes that began together, named after the worst of them. */
 export function changeAnnotations(rows: ChangeRow[]): DataFrame {
   return annotationFrame(
-    groups(rows, ({ group }) => group).map(([, together]) => {
+    groups(rows, ({ job, firstRun }) => `${job} ${firstRun.id}`).map(([, together]) => {
       const [worst] = together;
       const more = together.length - LINES_PER_ANNOTATION;
       return {
@@ -51,7 +52,7 @@ export function changeAnnotations(rows: ChangeRow[]): DataFrame {
           more > 0 ? `And ${more} more.` : '',
           noteOn(worst),
         ],
-        tags: [standingOf(worst), worst.job],
+        tags: [verdictText(worst), worst.job],
         links: [
           ['First run', worst.firstRun.link],
           ['Previous run', worst.previousRun.link],

@@ -1,6 +1,6 @@
 /** The brief layout: a few columns that fit a laptop's screen. */
 import type { Column, Sheet } from '../../answers/kind';
-import { titleOf, type Titled } from '../../answers/telling';
+import { seriesTitle, type Titled } from '../../answers/wording';
 import type { Query } from '../../model/query';
 import { widthOf } from './tableFrame';
 
@@ -36,7 +36,7 @@ export function seriesInBrief<Row extends Titled & { job: string }>(
   const jobs = new Set(rows.map(({ job }) => job).filter(Boolean));
   const isAmbiguous = jobs.size > 1 || (selected !== undefined && selected.jobs.join() !== [...jobs].join());
   return [
-    { title: 'Series', like: 'Metric', value: titleOf, minWidth: 280 },
+    { title: 'Series', like: 'Metric', value: seriesTitle, minWidth: 280 },
     ...(isAmbiguous ? [jobColumn(rows)] : []),
   ];
 }

@@ -1,6 +1,6 @@
 /** The summary layout: a number for a tile, or one line of words. */
 import { FieldType, type DataFrame } from '@grafana/data';
-import type { Unjudged } from '../../incidents/track';
+import type { Unjudged } from '../../model/finding';
 import type { Warning } from '../../model/problems';
 import { withNotices } from './notices';
 import { tableFrame, type FieldSpec } from './tableFrame';
@@ -15,10 +15,10 @@ interface Tally {
   warnings: Warning[];
 }
 
-/** Green means that all the selected jobs were judged, and are fine. The field's name says among what, or why not. */
+/** Green means that all that was selected was judged, and is fine. The field's name says among what, or why not. */
 export function tallyFrames({ count, among: [amount, noun], alarm, unjudged, warnings }: Tally): DataFrame[] {
   const jobs = unjudged.filter(({ metric }) => metric === '');
-  const isBlind = count === 0 && (amount === 0 || jobs.length > 0);
+  const isUndecided = count === 0 && (amount === 0 || unjudged.length > 0);
   const lacks = [
     ...(jobs.length > 1 ? [`${jobs.length} jobs not judged`] : jobs.map(({ job, reason }) => `${job}: ${reason}`)),
     ...(unjudged.length > jobs.length ? [`${unjudged.length - jobs.length} not judged`] : []),
@@ -29,12 +29,12 @@ export function tallyFrames({ count, among: [amount, noun], alarm, unjudged, war
     decimals: 0,
     noValue: amount > 0 ? 'Partly judged' : 'Not judged',
     displayNameFromDS: caption || `no ${noun}`,
-    color: { mode: 'fixed', fixedColor: count > 0 ? alarm : isBlind ? 'text' : 'green' },
+    color: { mode: 'fixed', fixedColor: count > 0 ? alarm : isUndecided ? 'text' : 'green' },
   };
   const frame = tableFrame(
     'Summary',
     [count],
-    [{ name: 'Count', type: FieldType.number, value: () => (isBlind ? null : count), config }]
+    [{ name: 'Count', type: FieldType.number, value: () => (isUndecided ? null : count), config }]
   );
   return withNotices(
     [frame],

@@ -2,8 +2,8 @@
 import { bisectLeft, bisectRight, extent, min, rollups } from 'd3-array';
 import type { Incident } from '../../incidents/incident';
 import { isSet, type Filter } from '../../model/filter';
+import type { Finding } from '../../model/finding';
 import type { Query } from '../../model/query';
-import type { Run } from '../../model/run';
 import { DAY_MS } from '../../model/units';
 import { EVERY_RUN } from '../../results/results';
 import { resolveJobs } from '../../series/jobs';
@@ -25,7 +25,7 @@ const JOBS_READ = 12;
 export interface ChartTarget extends SeriesRef {
   /** When it began; by default, at the newest run. */
   time?: number;
-  recoveredRun?: Pick<Run, 'start'>;
+  recovery?: Finding['recovery'];
   /** In place of a range around `time`. */
   span?: TimeSpan;
   /** Drawn beside its own. */
@@ -114,9 +114,9 @@ async function runStarts({ engine, scope }: PanelContext, name: string, since?: 
   return [...new Set([...earlier, ...later].map(({ start }) => start))];
 }
 
-function spanAround({ time = Infinity, recoveredRun }: ChartTarget, starts: number[]): TimeSpan | undefined {
+function spanAround({ time = Infinity, recovery }: ChartTarget, starts: number[]): TimeSpan | undefined {
   const first = Math.min(bisectLeft(starts, time), starts.length - 1);
-  const end = recoveredRun ? bisectRight(starts, recoveredRun.start) + RUNS_AROUND : Infinity;
+  const end = recovery ? bisectRight(starts, recovery.firstRun.start) + RUNS_AROUND : Infinity;
   const shown = starts.slice(Math.max(0, first - RUNS_AROUND), end);
   // The run before a change is always shown, but not what lies years before that.
   const stretch = stretchesOf(shown).find(([, to]) => to >= starts[Math.max(0, first - 1)]);

@@ -1,10 +1,8 @@
 import type { DataFrame } from '@grafana/data';
-import { sort } from 'd3-array';
 import React from 'react';
-import { changesSheet, findChanges, standingOf, type ChangeRow, type ChangesAnswer } from '../../answers/changes';
+import { changesSheet, findChanges, type ChangeRow, type ChangesAnswer } from '../../answers/changes';
 import type { Sheet } from '../../answers/kind';
-import { firstOfEach, sizeOf } from '../../answers/telling';
-import type { Change } from '../../incidents/change';
+import { firstOfEach, verdictText } from '../../answers/wording';
 import type { Query } from '../../model/query';
 import { Row } from '../editor/fields';
 import { DetectionFields, FoldFields } from '../editor/queryFields';
@@ -36,31 +34,26 @@ export const changes: QueryKind = {
 
 export async function changeFrames(panel: PanelContext, query: Query, answer: ChangesAnswer): Promise<DataFrame[]> {
   const { judged } = answer.counts;
-  const folded = oneForEach(answer.changes);
   if (query.layout === 'summary') {
-    const count = folded.filter((row) => standingOf(row) === 'regression').length;
+    const count = answer.changes.filter((row) => verdictText(row) === 'regression').length;
     return tallyFrames({ ...answer, count, among: [judged, 'series'], alarm: 'red' });
   }
   const sheet =
-    query.layout === 'brief' ? inBrief({ ...changesSheet(answer), rows: folded }, query) : changesSheet(answer);
+    query.layout === 'brief'
+      ? inBrief({ ...changesSheet(answer), rows: oneForEach(answer.changes) }, query)
+      : changesSheet(answer);
   const whyEmpty = judged > 0 ? `No lasting change was found in ${judged} series.` : undefined;
   return sheetFrames('Changes', sheet, { panel, query }, answer.warnings, whyEmpty);
 }
 
-const STANDINGS = ['regression', 'change', 'improvement'];
-
 /** A row for each measurement, at the stat that moved most, the worst first. Two metrics may hold the same numbers. */
-export function oneForEach<Row extends Change>(changes: Row[]): Row[] {
+export function oneForEach<Row extends ChangeRow>(changes: Row[]): Row[] {
   const isAverage = ({ labels }: Row) => labels.component === 'all-nodes';
   const runOf = ({ job, metric, firstRun }: Row) => JSON.stringify([job, metric, firstRun.id]);
   const explained = new Set(changes.filter((row) => !isAverage(row)).map(runOf));
-  const worstFirst = sort(
-    // An average over all nodes repeats what its parts show.
-    changes.filter((row) => !isAverage(row) || !explained.has(runOf(row))),
-    (row) => (row.status === 'open' ? STANDINGS.indexOf(row.verdict) : STANDINGS.length),
-    ({ before, after }) => -sizeOf(before, after)
-  );
-  const measurementOf = (row: Row) => JSON.stringify([row.job, row.metric, row.labels, standingOf(row)]);
+  // An average over all nodes repeats what its parts show.
+  const worstFirst = changes.filter((row) => !isAverage(row) || !explained.has(runOf(row)));
+  const measurementOf = (row: Row) => JSON.stringify([row.job, row.metric, row.labels, verdictText(row)]);
   const statOf = new Map(
     firstOfEach(worstFirst, (row) => [measurementOf(row)]).map((row) => [measurementOf(row), row.stat])
   );
@@ -89,6 +82,6 @@ function inBrief(sheet: Sheet<ChangeRow>, query: Query): Sheet<ChangeRow> {
     'After',
     { title: 'Since', link: firstRun },
     { title: 'Commits', value: ({ suspects: { good, bad } }) => shortRange(good.commit, bad.commit), width: 150 },
-    { title: 'Reason', value: ({ reason }) => reason, minWidth: 120, optional: true },
+    { title: 'Reason', value: ({ decision }) => decision?.note, minWidth: 120, optional: true },
   ]);
 }

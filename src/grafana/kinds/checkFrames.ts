@@ -3,7 +3,7 @@ import { extent, sort } from 'd3-array';
 import { checkSheet } from '../../answers/check';
 import { counted } from '../../answers/columns';
 import type { Sheet } from '../../answers/kind';
-import { firstOfEach } from '../../answers/telling';
+import { firstOfEach } from '../../answers/wording';
 import { checkRuns, type Check } from '../../check/check';
 import type { CheckRow } from '../../check/rows';
 import { assumptionOf, headlineOf, reachOf } from '../../check/wording';

@@ -1,7 +1,7 @@
 import type { DataFrame } from '@grafana/data';
 import { extent } from 'd3-array';
 import { compareRuns, comparisonSheet, selectSide, worstFirst } from '../../answers/compare';
-import { firstOfEach } from '../../answers/telling';
+import { firstOfEach } from '../../answers/wording';
 import { NODE_GROUP } from '../../model/labels';
 import type { Query } from '../../model/query';
 import { createContext } from '../../series/engine';

@@ -2,15 +2,14 @@
 import type { DataFrame } from '@grafana/data';
 import { groups } from 'd3-array';
 import { counted, isoTime } from '../../answers/columns';
-import { standingOf } from '../../answers/changes';
 import { candidateText, differenceText, rangeText, runsText, triageCommand } from '../../answers/incidents';
 import type { Sheet } from '../../answers/kind';
-import { measurementsOf, mostTellingFirst, titleOf } from '../../answers/telling';
 import { trend } from '../../answers/trend';
-import type { RunRef } from '../../incidents/finding';
-import { isChange, type Member } from '../../incidents/group';
-import type { Incident } from '../../incidents/incident';
+import { measurementsOf, seriesTitle, VERDICT_COLOURS, verdictText } from '../../answers/wording';
+import type { Incident, Member } from '../../incidents/incident';
+import { isChange } from '../../model/finding';
 import type { Query } from '../../model/query';
+import type { RunRef } from '../../model/run';
 import { isSameSeries } from '../../series/series';
 import { jobColumn } from '../frames/brief';
 import { withNotice } from '../frames/notices';
@@ -74,7 +73,7 @@ async function chartOf(
   });
   const series = (await Promise.all(perMember)).flat();
   const frames = trendFrames(series, {
-    legend: (each) => titleOf(each) + (incident.jobs.length > 1 ? ` · ${each.job}` : ''),
+    legend: (each) => seriesTitle(each) + (incident.jobs.length > 1 ? ` · ${each.job}` : ''),
     alwaysNamed: [],
     range: [request.range.from.valueOf(), request.range.to.valueOf()],
   });
@@ -90,18 +89,18 @@ function membersSheet(incident: Incident): Sheet<Member> {
     unit: ({ unit }: Member) => unit,
   });
   return {
-    rows: mostTellingFirst(incident),
+    rows: incident.members,
     columns: [
       {
         title: 'Verdict',
-        value: (member) => (isChange(member) ? standingOf(member) : member.kind),
-        colours: { regression: 'red', improvement: 'green', change: 'orange', vanished: 'orange' },
+        value: verdictText,
+        colours: VERDICT_COLOURS,
         width: 115,
       },
       { title: 'Change', type: 'percent', value: (member) => (isChange(member) ? member.delta : undefined) },
       {
         title: 'Series',
-        value: titleOf,
+        value: seriesTitle,
         chart: (member) => ({ ...member, time: member.firstRun.start }),
         minWidth: 280,
       },

@@ -1,16 +1,15 @@
 import React from 'react';
 import { findIncidents, incidentsSheet, rangeText, suspectsOf, type IncidentsAnswer } from '../../answers/incidents';
-import { STATUSES } from '../../incidents/finding';
-import type { Incident } from '../../incidents/incident';
+import { STATUSES, type Incident } from '../../incidents/incident';
 import { INCIDENT_PARTS, type Query } from '../../model/query';
 import { MultiSelectField, Row, SelectField, TextField } from '../editor/fields';
 import { DetectionFields } from '../editor/queryFields';
 import { SeriesEditor } from '../editor/selectionRows';
 import { annotationFrame, type Annotation } from '../frames/annotations';
 import { briefSheet, shortRange } from '../frames/brief';
-import { incidentLink } from '../frames/trendLink';
 import { emptyFrames, sheetFrames } from '../frames/sheetFrame';
 import { tallyFrames } from '../frames/summaries';
+import { incidentLink } from '../frames/trendLink';
 import { incidentPart } from './incidentParts';
 import { missingJob, type EditorProps, type PanelContext, type QueryKind } from './queryKind';
 
@@ -34,21 +33,16 @@ export const incidents: QueryKind = {
 
 function find({ engine, scope }: PanelContext, query: Query): Promise<IncidentsAnswer> {
   const { id, statuses } = query.incidents;
-  return findIncidents(
-    engine,
-    query,
-    scope,
-    id.trim() ? { id } : { statuses: STATUSES.filter((each) => statuses.includes(each)) }
-  );
+  return findIncidents(engine, query, scope, {
+    id: id.trim(),
+    statuses: STATUSES.filter((each) => statuses.includes(each)),
+  });
 }
 
 async function listFrames(panel: PanelContext, query: Query, answer: IncidentsAnswer) {
   const { judged } = answer.counts;
   if (query.layout === 'summary') {
-    const count = answer.incidents.filter(
-      ({ status, verdict }) => status === 'open' && verdict !== 'improvement'
-    ).length;
-    return tallyFrames({ ...answer, count, among: [judged, 'series'], alarm: 'red' });
+    return tallyFrames({ ...answer, count: answer.unresolved.open, among: [judged, 'series'], alarm: 'red' });
   }
   const link = await incidentLink(panel, query, answer.incidents);
   const plain = incidentsSheet(answer);

@@ -3,8 +3,8 @@ import React from 'react';
 import { counted } from '../../answers/columns';
 import { explainNames, namesSheet } from '../../answers/names';
 import { listRuns, runsSheet } from '../../answers/runs';
-import { checkSlos, sloSheet } from '../../answers/slo';
-import { firstOfEach, titleOf } from '../../answers/telling';
+import { checkSlos, sloSheet, sloStatusText } from '../../answers/slo';
+import { firstOfEach, seriesTitle } from '../../answers/wording';
 import type { SloRow } from '../../series/slos';
 import { Row } from '../editor/fields';
 import { JobField } from '../editor/queryFields';
@@ -36,7 +36,7 @@ export const slo: QueryKind = {
     ]);
     if (query.layout === 'summary') {
       const current = distinct.filter(({ runsSince }) => runsSince === 0);
-      const count = current.filter(({ status }) => status === 'breached').length;
+      const count = current.filter((row) => sloStatusText(row) === 'breached').length;
       return tallyFrames({ ...answer, count, among: [current.length, 'series with an SLO'], alarm: 'red' });
     }
     const full = sloSheet(answer);
@@ -100,7 +100,7 @@ export const names: QueryKind = {
     const full = namesSheet(answer);
     const brief = () =>
       briefSheet(full, [
-        { title: 'Series', value: ({ labels }) => titleOf({ labels }) },
+        { title: 'Series', value: ({ labels }) => seriesTitle({ labels }) },
         ...seriesInBrief(full.rows).slice(1),
         ...['Metric', 'Rules', 'Proposed rule', 'Members', 'Raw names'],
       ]);

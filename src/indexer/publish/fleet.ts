@@ -1,5 +1,5 @@
 import { gzipSync } from 'node:zlib';
-import type { Decision } from '../../incidents/decisions';
+import type { Decision } from '../../model/decision';
 import { jobPaths } from '../../results/index/format';
 import {
   DECISIONS_FILE,
@@ -11,8 +11,8 @@ import {
 } from '../../results/index/summaryFile';
 import { shardOf, type Shard } from '../chooseJobs';
 import type { IndexFolder } from '../indexFolder';
-import { indexedJobs } from './root';
 import { openSummary } from '../summary';
+import { indexedJobs } from './root';
 import { currentSummaries } from './summaries';
 
 /** A job whose verdicts compress to more costs its readers a request of its own, and the others nothing. */

@@ -10,9 +10,9 @@ import {
 } from '../../results/index/format';
 import { NewerFormat, readManifest } from '../../results/index/indexFiles';
 import type { IndexFolder } from '../indexFolder';
+import { guessName } from '../list/looseFiles';
 import { readRunsFile } from '../runsFile';
 import { kindOfFile } from '../segments';
-import { guessName } from '../list/looseFiles';
 
 /** The root manifest only lists the job folders, so any indexer can make it again, whatever state it is in. */
 export async function publishRoot(folder: IndexFolder, shards?: number): Promise<void> {

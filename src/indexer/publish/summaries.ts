@@ -25,7 +25,7 @@ export async function updateSummary(job: Job, { folder, engine, key, signal }: J
     return undefined;
   }
   const fresh = { ...engine, results: indexResults(folder.storage) };
-  const { bytes, verdicts } = await summarise(fresh, job, { key, basis }, signal);
+  const { bytes, verdicts } = await summarise(fresh, job, { key, basis }, openSummary(folder.read(path)), signal);
   if (verdicts.failures.length === 0) {
     await folder.replace(path, bytes);
   }

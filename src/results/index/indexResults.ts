@@ -5,7 +5,6 @@ import type { Run } from '../../model/run';
 import { withoutSecrets } from '../../model/secrets';
 import type { Table } from '../../model/table';
 import { MIB } from '../../model/units';
-import type { Published } from '../../series/engine';
 import { StorageError, type Storage } from '../../storage/storage';
 import { Cache, FRESH_FOR_MS } from '../cache';
 import { runsWithin, type ReadContext, type Results, type RunWindow } from '../results';
@@ -23,7 +22,7 @@ import {
 } from './format';
 import { isMissing, parseIndexFile, readManifest, readSegment } from './indexFiles';
 import { indexRollups, type Place } from './indexRollups';
-import { published } from './published';
+import { published, type Published } from './published';
 import { readRawFile, type RawFile } from './readParquet';
 
 /** A larger cache saves a dashboard downloads on a redraw, and costs its page memory. */

@@ -1,12 +1,12 @@
 /** What an index holds beside its results: each job's findings, and people's decisions. */
 import { range } from 'd3-array';
 import type * as z from 'zod';
-import { triageSchema } from '../../incidents/decisions';
-import type { Findings } from '../../incidents/findings';
+import { triageSchema, type Decision } from '../../model/decision';
+import { FINDINGS_VERSION, type JobFindings } from '../../model/finding';
 import { MIB } from '../../model/units';
-import type { Published } from '../../series/engine';
 import { StorageError, type Storage } from '../../storage/storage';
 import { Cache, FRESH_FOR_MS } from '../cache';
+import type { ReadContext } from '../results';
 import type { RootManifest } from './format';
 import { parseIndexFile } from './indexFiles';
 import {
@@ -21,6 +21,19 @@ import {
 } from './summaryFile';
 
 type FleetFile = LinesFile<z.output<typeof fleetHeaderSchema>>;
+
+interface Listed {
+  job: string;
+  line(): string | undefined;
+}
+
+export interface Published {
+  /** For those of the jobs that have some, under whatever settings. */
+  findings?(jobs: string[], context: ReadContext): Promise<JobFindings[]>;
+  /** The settings that one of these jobs was judged by, or else any job. */
+  judgedBy?(jobs: string[], context: ReadContext): Promise<JobFindings['judgedBy'] | undefined>;
+  decisions?(context: ReadContext): Promise<Decision[]>;
+}
 
 export interface PublishedIndex extends Required<Published> {
   /** Those of every shard, of which a root manifest may name only one's. */
@@ -50,23 +63,30 @@ export function published(storage: Storage, rootOf: (signal?: AbortSignal) => Pr
     return bytes ? parseIndexFile(bytes, DECISIONS_FILE, triageSchema) : { decisions: [] };
   }
 
-  async function ownLine(job: string, key: string, signal?: AbortSignal): Promise<string | undefined> {
-    const file = decodeLines(await readIfThere(summaryPath(job), signal), summaryHeaderSchema);
-    return file?.header.key === key ? file.lines()?.[0] : undefined;
+  /** A line that was too long for the fleet's file is in the job's own. */
+  async function findingsIn({ job, line }: Listed, signal?: AbortSignal): Promise<JobFindings[]> {
+    const own = async () => decodeLines(await readIfThere(summaryPath(job), signal), summaryHeaderSchema)?.lines()?.[0];
+    const text = line() === '' ? await own() : line();
+    const { findings } = fromLine<{ findings?: JobFindings }>(text ?? '{}');
+    return findings?.version === FINDINGS_VERSION ? [findings] : [];
+  }
+
+  async function listed(signal?: AbortSignal): Promise<Listed[]> {
+    return (await fleets.get('', readFleet, signal)).flatMap(({ header, lines }) =>
+      header.summaries.map(({ job }, position) => ({ job, line: () => lines()?.[position] }))
+    );
   }
 
   return {
-    async findings(jobs, key, { signal }) {
-      const wanted = new Set(jobs);
-      const lines = (await fleets.get('', readFleet, signal)).flatMap(({ header, lines: all }) =>
-        header.summaries.map((summary, position) => {
-          const line = (key ?? summary.key) === summary.key && wanted.has(summary.job) ? all()?.[position] : undefined;
-          return line === '' ? ownLine(summary.job, summary.key, signal) : line;
-        })
-      );
-      return (await Promise.all(lines)).flatMap((line) =>
-        line ? fromLine<{ findings: Findings }>(line).findings : []
-      );
+    async findings(jobs, { signal }) {
+      const wanted = (await listed(signal)).filter(({ job }) => jobs.includes(job));
+      return (await Promise.all(wanted.map((each) => findingsIn(each, signal)))).flat();
+    },
+
+    async judgedBy(jobs, { signal }) {
+      const all = await listed(signal);
+      const chosen = all.find(({ job }) => jobs.includes(job)) ?? all.at(0);
+      return chosen && (await findingsIn(chosen, signal)).at(0)?.judgedBy;
     },
 
     decisions: async ({ signal }) => (await triages.get('', readDecisions, signal)).decisions,

@@ -1,0 +1,57 @@
+import { MIN_RUNS } from '../shifts/signal';
+import { TUNING } from '../tuning';
+
+/** The newest so many values are compared with up to `REFERENCE` times as many before them. */
+const WINDOWS = [MIN_RUNS, 5, 8, 14, 24, 48, 96];
+const REFERENCE = 8;
+/** Values that the noise remembers: fewer forget an earlier level sooner, and more are steadier. */
+const NOISE_MEMORY = 24;
+/** The mean of |a - b| for two standard normal values. */
+const MEAN_DIFFERENCE = 1.128;
+
+/** How hard the values from `since` up to `now` seem to move at their end: 1 or more is worth the detector's time. */
+export type Screen = (since: number, now: number) => number;
+
+/** Takes constant time a value, and never looks past `now`. It spares the detector 49 in 50 runs of a quiet series. */
+export function createScreen(values: number[]): Screen {
+  const end = values.findIndex((value) => value <= 0);
+  const logarithmic = screenOf((end < 0 ? values : values.slice(0, end)).map(Math.log));
+  const linear = end < 0 ? logarithmic : screenOf(values);
+  return (since, now) => (now < end ? logarithmic : linear)(since, now);
+}
+
+function screenOf(values: number[]): Screen {
+  // Of medians of three, which drop a lone outlier, less the first value, so that equal values give exactly 0.
+  const sums = [0];
+  const noises = [0];
+  const smoothed = (i: number) => medianOfThree(values, Math.max(1, i)) - values[0];
+  for (let i = 1, typical = 0; i < values.length; i++) {
+    sums.push(sums[i - 1] + smoothed(i - 1));
+    const difference = Math.abs(values[i] - values[i - 1]);
+    const counted = i > MIN_RUNS && typical > 0 ? Math.min(difference, 3 * typical) : difference;
+    typical += (counted - typical) / Math.min(i, NOISE_MEMORY);
+    noises.push(typical / MEAN_DIFFERENCE);
+  }
+  return (since, now) => {
+    let strongest = 0;
+    for (const window of WINDOWS) {
+      const edge = now + 1 - window;
+      const before = Math.min(edge - since, REFERENCE * window);
+      if (before < MIN_RUNS) {
+        break;
+      }
+      // The newest value has no successor yet, and takes the median before its own.
+      const recent = (sums[now] - sums[edge] + smoothed(now - 1)) / window;
+      const move = Math.abs(recent - (sums[edge] - sums[edge - before]) / before);
+      const needed = Math.max(TUNING.screenDeviations, TUNING.screenZ * Math.sqrt(1 / window + 1 / before));
+      const noise = Math.min(noises[edge - 1], noises[now]) + 1e-9 * Math.abs(values[now]);
+      strongest = Math.max(strongest, move / (needed * noise) || 0);
+    }
+    return strongest;
+  };
+}
+
+function medianOfThree(values: number[], at: number): number {
+  const [a, b] = [values[at - 1], values[at]];
+  return Math.max(Math.min(a, b), Math.min(Math.max(a, b), values[at + 1]));
+}

@@ -1,0 +1,105 @@
+/**
+ * Every number that was chosen, and not derived, on the way from a series to a verdict. `npm run bench:history` switches
+ * each rule off in turn, and docs/benchmarks.md shows what is then lost. A rule that buys nothing is deleted.
+ *
+ * Unless a comment says otherwise, a count is of the runs that measured the series, and σ is the series' noise.
+ */
+export const TUNING = {
+  // The detector, which finds the shifts in one stretch of a series.
+
+  /** An excursion of up to this many runs that is over was a bad spell, and not a level. */
+  longestExcursion: 5,
+  /** A run is an outlier this many σ from its neighbours. Normal noise almost never gets there. */
+  outlierDeviations: 4,
+  /** Noise is measured in blocks of at least this many runs, since it changes over the years. */
+  noiseBlock: 60,
+  /** Up to this share of zeros are outliers on a logarithmic scale, and no reason to leave it. */
+  rareZeros: 0.05,
+  /** The squared z-score that makes an edge a candidate. It is well under any bar, so that candidates miss nothing. */
+  candidateBar: 14,
+  /** The squared z-score that a shift needs, besides 2 ln n for the places where it could have been. */
+  bar: 33,
+  /** A large step that has only just happened needs less, since someone is waiting for it. */
+  freshBar: 16,
+  /** Its bar rises to the usual one over this many runs. A real step gains evidence faster than that. */
+  freshBarRuns: 15,
+  /** A change of this fraction is large. Smaller ones are many, by chance too, and nobody needs them early. */
+  largeChange: 0.08,
+  /** In σ. Real noise wanders, so that enough runs would make any smaller shift significant. */
+  smallestEffect: 1.8,
+  /** Runs on each side that count as evidence. Older ones say little of today's level. */
+  evidenceRuns: 100,
+  /** The series' noise weighs as this many runs beside the noise of two short levels. */
+  seriesNoiseWeight: 20,
+  /** The correction for correlated runs grows without bound near 1. */
+  largestCorrelation: 0.9,
+  /** A run that goes this share of the way to the other level is a stray. A step must outlast a streak of strays. */
+  strayShare: 0.8,
+  /** A drift must save this many variances of squared error over a step, which names a commit. */
+  driftSaving: 8,
+  /** Two changes must save this many over one drift. */
+  secondChangeSaving: 12,
+  /** A jump inside a drift with this squared z-score, over so many runs a side, is a step on top of a trend. */
+  jumpBar: 10,
+  jumpRuns: 10,
+  /** An edge is possible while its squared error is within this many variances of the best: about 95% of the time. */
+  plausibleEdge: 6,
+
+  // Following a series run by run.
+
+  /** The most values that the detector is shown. More find slower drifts, and make each look dearer. */
+  lookback: 350,
+  /** The screen calls the detector where the newest values are this many standard errors off, and this many σ. */
+  screenZ: 3.6,
+  screenDeviations: 1.2,
+  /** The detector looks this often while it is measuring a new change, or while the screen goes on calling in vain. */
+  lookEvery: 4,
+  /** A change is measured for this many runs, since its first three values overstate it. Then it is final. */
+  measuringRuns: 20,
+  /** A series' first runs are often its test being set up, and fewer than this make no baseline. */
+  fewestBefore: 5,
+  /** The rank test holds this many of the newest values against up to `rankBaseline` before them. */
+  rankRuns: 24,
+  rankBaseline: 60,
+  /** Its z-score. Independent runs reach it once in a few million tests. */
+  rankZ: 4.75,
+  /** So many of twice as many newest values, each far beyond all earlier ones, are a step too. */
+  exceedances: 6,
+  /** The runs before a change on which the noise is measured, for its recovery and its range. */
+  noiseRuns: 36,
+  /** A series is back when it is within this many σ of its old level, or within this fraction of it. */
+  recoveryDeviations: 3,
+  recoveryShare: 0.05,
+  /** The log-likelihood ratio that makes a run count in full towards a recovery. A faint change takes more runs. */
+  fullEvidence: 3,
+  /** An improvement must last this many runs for its loss to be news. Fewer would alert after every lucky spell. */
+  settledRuns: 10,
+  /** Unless `minSize` is set. On a very steady series less can be significant, and is still of no interest. */
+  smallestChange: 0.01,
+
+  // Series that come and go.
+
+  /** A series is steady where it was missing, or there, in at most this share of its last hundred runs. */
+  steadyShare: 0.1,
+  /** One that has flickered before comes in bursts, and its streak must be this long, not three. */
+  burstRuns: 12,
+
+  // Grouping, in runs of the job.
+
+  /** Streaks of noise put the edge of a step under `faintDeviations` σ off by up to this many runs. */
+  edgeSlack: 4,
+  faintDeviations: 15,
+  /** A cause is looked for no further than this from a first run, so that a rare series joins nothing told long ago. */
+  widestOnset: 10,
+  /** Drifts that are confirmed within this many runs of each other are one incident. */
+  driftOnset: 20,
+  /** What comes back within `relapseRuns` of its recovery, and `relapseLimit` of its first start, is told only once. */
+  relapseRuns: 10,
+  relapseLimit: 25,
+
+  // Decisions.
+
+  /** A decided change is open again once it has grown by this factor, and then by `regrowthMargin` of its level. */
+  regrowthFactor: 1.3,
+  regrowthMargin: 0.03,
+};

@@ -1,0 +1,125 @@
+/**
+ * The one way from a query to its verdicts. It has four steps, each from plain data to plain data:
+ *
+ * | Step   | Where             | Gives                                                                     |
+ * | ------ | ----------------- | ------------------------------------------------------------------------- |
+ * | Load   | `load.ts`         | A job's runs in order, and its series. Only this step reads anything      |
+ * | Track  | `track/track.ts`  | Each series' findings: its changes, and where it appeared or vanished     |
+ * | Group  | `group.ts`        | The findings of all jobs that one cause explains                          |
+ * | Decide | `decide/decide.ts`| Their status under people's decisions, and whether they still alert       |
+ *
+ * `findings.ts` runs the first two for one job, and an index stores what it gives. The last two are cheap, and are run
+ * for every answer. A view may then filter, sort and format, and nothing more.
+ */
+import { max, sum } from 'd3-array';
+import { acceptedBy, type Decision, type IncidentDecision } from '../model/decision';
+import { isChange, isFiring, type Change, type JobFindings, type Presence, type Unjudged } from '../model/finding';
+import type { Query } from '../model/query';
+import type { Settings } from '../model/settings';
+import type { Engine, QueryContext } from '../series/engine';
+import { jobNames } from '../series/jobs';
+import { decide } from './decide/decide';
+import { mostTellingFirst, mostUrgentFirst } from './decide/urgency';
+import { describeIncident } from './describe';
+import { groupFindings } from './group';
+import { isOpen, isUnresolved, type Incident, type Member } from './incident';
+import { findingsFor, judgesOtherwise, selectsSeries } from './storedFindings';
+import { unjudgedJob, unjudgedSeries } from './unjudged';
+
+export interface Conclusion {
+  /** The most urgent first. */
+  incidents: Incident[];
+  /** Those of all the incidents, and the returns that ended them. */
+  members: Member[];
+  /** The decisions that are about none of them. */
+  unmatched: IncidentDecision[];
+}
+
+/** Group and Decide. */
+export function conclude(jobs: JobFindings[], decisions: Decision[], settings: Settings): Conclusion {
+  const found = jobs.flatMap((findings) => findings.found);
+  const { groups, unmatched } = decide(groupFindings(found.filter(({ isReturn }) => !isReturn)), decisions, jobs);
+  const members = groups.flatMap((group) => group.members);
+  const incidentOf = new Map(members.map(({ id, incident }) => [id, incident]));
+  const returns = found
+    .filter(({ isReturn }) => isReturn)
+    .map((back): Member => ({ ...back, status: 'recovered', incident: incidentOf.get(back.undoes ?? '') ?? back.id }));
+  const incidents = mostUrgentFirst(groups.map((group) => describeIncident(group, settings)));
+  return { incidents, members: [...members, ...returns], unmatched };
+}
+
+/** The caller's, or else those that were published with the index, after those of the `accepted` setting. */
+export async function decisionsOf(
+  { decisions, results, settings }: Engine,
+  context: QueryContext
+): Promise<Decision[]> {
+  return [...acceptedBy(settings), ...(decisions ?? (await results.decisions?.(context)) ?? [])];
+}
+
+export interface Assessment {
+  /** What is unresolved, however old it is, and what else happened in the query's window. */
+  changes: Array<Member<Change>>;
+  presences: Array<Member<Presence>>;
+  incidents: Incident[];
+  /** Of all history. */
+  all: Conclusion;
+  unjudged: Unjudged[];
+  counts: JobFindings['counts'];
+  jobs: JobFindings[];
+}
+
+export async function assess(engine: Engine, query: Query, context: QueryContext): Promise<Assessment> {
+  const jobs = await findingsFor(engine, query, context);
+  const all = conclude(jobs, await decisionsOf(engine, context), engine.settings);
+  if (!selectsSeries(query) && !judgesOtherwise(query, context)) {
+    await warnOfIdleDecisions(engine, all.unmatched, jobs, context);
+  }
+  const { from = -Infinity } = context;
+  const isShown = (member: Member) =>
+    isUnresolved(member) ||
+    isFiring(member) ||
+    (member.lastEvent.runsAgo < (query.runs.last ?? Infinity) && member.lastEvent.time >= from);
+  const shown = mostTellingFirst(all.members.filter(isShown));
+  const presences = shown.filter((member): member is Member<Presence> => !isChange(member));
+  const total = (key: keyof JobFindings['counts']) => sum(jobs, ({ counts }) => counts[key]);
+  return {
+    changes: shown.filter(isChange),
+    presences,
+    incidents: all.incidents.filter(({ members }) => members.some(isShown)),
+    all,
+    unjudged: [
+      ...jobs.flatMap(({ job, span, unjudged }) =>
+        span && span.newest < from ? unjudgedJob(job, 'it has no run in this time range') : unjudged
+      ),
+      ...presences.flatMap((each) =>
+        isOpen(each) && each.kind === 'vanished' ? unjudgedSeries(each, 'vanished') : []
+      ),
+    ],
+    counts: { selected: total('selected'), judged: total('judged'), watched: total('watched') },
+    jobs,
+  };
+}
+
+export async function warnOfIdleDecisions(
+  engine: Engine,
+  unmatched: IncidentDecision[],
+  jobs: JobFindings[],
+  context: QueryContext
+): Promise<void> {
+  const everyJob = unmatched.length > 0 ? await jobNames(engine, context) : [];
+  for (const { id } of unmatched.filter((decision) => wasLookedFor(decision, jobs, everyJob))) {
+    context.warn({ code: 'matches-nothing', message: `The decision on ${id} matches no incident.` });
+  }
+}
+
+/** Whether the findings cover the decision's jobs and time. One that names no job of the source could be about any. */
+function wasLookedFor(
+  { jobs = [], upTo, asOf }: IncidentDecision,
+  findings: JobFindings[],
+  everyJob: string[]
+): boolean {
+  const named = jobs.filter((job) => everyJob.includes(job));
+  const spans = (named.length > 0 ? named : everyJob).map((job) => findings.find((each) => each.job === job)?.span);
+  const newest = max(spans, (span) => span?.newest) ?? NaN;
+  return spans.every((span) => span && !(Date.parse(upTo ?? '') < span.oldest)) && !(Date.parse(asOf ?? '') > newest);
+}

@@ -1,0 +1,64 @@
+/** Load: a job's runs in order, and its series with broken values made gaps. It knows nothing of statistics. */
+import { LIMITS } from '../model/limits';
+import type { Query } from '../model/query';
+import type { Selectable } from '../model/selector';
+import type { Watch } from '../model/watches';
+import { withoutBrokenValues, type MeasuredSeries } from '../series/brokenValues';
+import type { Engine, QueryContext } from '../series/engine';
+import { planMetrics, readSeries, unfold, type MetricPlan } from '../series/loadSeries';
+import { hasResults, selectRuns, type JobRuns } from '../series/selectRuns';
+import { findLateRuns, inOrder } from './ancestry';
+
+export interface JobHistory extends JobRuns {
+  plans: MetricPlan[];
+  lateRuns?: Record<string, number>;
+}
+
+/**
+ * All of each job's history up to `context.to`, wherever the query's own window begins: a regression is open however old
+ * it is, and a start that moved would rename incidents. `storedOrder` gives a job's late runs where there is no clone.
+ */
+export async function loadHistories(
+  engine: Engine,
+  query: Query,
+  context: QueryContext,
+  storedOrder: (job: string) => JobHistory['lateRuns'] = () => undefined
+): Promise<JobHistory[]> {
+  const whole = { ...query, runs: { ...query.runs, last: LIMITS.runs } };
+  const selected = await selectRuns(engine, whole, { ...context, from: undefined, isLight: true });
+  const jobs: Array<Omit<JobHistory, 'plans'>> = [];
+  for (const own of selected) {
+    jobs.push(await byAncestry(engine, own, storedOrder(own.job.name)));
+  }
+  const plans = await planMetrics(engine, whole, jobs, context);
+  return jobs.map((own) => ({ ...own, plans: plans.filter(({ job }) => job === own.job) }));
+}
+
+/** In the order of their commits: as the engine's clone has it, or else as an index `stored` it. */
+export async function byAncestry({ repository }: Engine, { job, runs }: JobRuns, stored: JobHistory['lateRuns']) {
+  const ancestry = await repository?.ancestry(runs.flatMap(({ commit }) => commit ?? []));
+  const lateRuns = ancestry ? findLateRuns(runs, ancestry) : stored;
+  return { job, runs: inOrder(runs, lateRuns), lateRuns };
+}
+
+/** It has an entry for each run of its job that left results, so that it can be missing from some. */
+export interface LoadedSeries extends MeasuredSeries {
+  /** The series that "group by" folded into it. */
+  parts?: Selectable[];
+  /** Absent where nothing alerts on it. */
+  watch?: Watch;
+}
+
+export async function loadMetric(engine: Engine, plan: MetricPlan, context: QueryContext): Promise<LoadedSeries[]> {
+  const reported = await readSeries(engine, plan, context, plan.selected.runs.filter(hasResults));
+  const partsOf = await unfold(engine, plan, context);
+  return reported.map((series) => {
+    const parts = partsOf(series);
+    const watch = parts.map(engine.watches.of).find(Boolean);
+    const measured = withoutBrokenValues(series);
+    const values = measured.values.map((value, run) =>
+      watch?.excludedRuns.includes(series.runs[run].id) ? null : value
+    );
+    return { ...measured, values, parts: plan.shape.regroup && parts, watch };
+  });
+}

@@ -1,0 +1,55 @@
+/** Where an incident's cause lies. Each member has a range, and jobs that run at different hours narrow each other's. */
+import { greatest, least, rollups, sort, sum } from 'd3-array';
+import { isChange, type Finding } from '../../model/finding';
+import type { CommitRange } from '../../model/repository';
+import { orderOf } from '../../model/run';
+import type { Settings } from '../../model/settings';
+import { commitRangeLink } from '../../series/links';
+import type { Incident } from '../incident';
+
+/** `members` come with the most telling first. */
+export function sharedRange(members: Finding[], settings: Settings): Pick<Incident, 'range' | 'since' | 'differences'> {
+  const [headline] = members;
+  // A drift's causes are spread over its length, so other members do not narrow it, and no one difference explains it.
+  if (isChange(headline) && headline.shape === 'drift') {
+    return { range: narrowed([headline], settings), since: headline.firstRun.start, differences: [] };
+  }
+  const steps = bestPlacedFirst(members.filter((member) => !isChange(member) || member.shape === 'step'));
+  const range = narrowed(steps, settings);
+  const jobs = [...new Set(steps.map(({ job }) => job))].sort();
+  const differencesIn = (job: string) => steps.find((member) => member.job === job)?.suspects.differences ?? [];
+  const differences = jobs.flatMap((job) => differencesIn(job).map((difference) => ({ job, ...difference })));
+  return { range, since: range.bad.start, differences };
+}
+
+const goodOf = ({ suspects }: Finding) => orderOf(suspects.good);
+const badOf = ({ suspects }: Finding) => orderOf(suspects.bad);
+
+/**
+ * Those whose range most others share, and among them the narrowest, so that one straggler does not place the incident.
+ * Only the headline's own range counts: a commit that landed after it moved cannot have moved it.
+ */
+function bestPlacedFirst(members: Finding[]): Finding[] {
+  const [headline] = members;
+  const counts = rollups(members, ({ length }) => length, goodOf, badOf);
+  const support = (at: number) =>
+    sum(counts, ([good, ends]) => sum(ends, ([bad, count]) => (good < at && at <= bad ? count : 0)));
+  const moments = members.map(badOf).filter((at) => goodOf(headline) < at && at <= badOf(headline));
+  const moment = greatest(new Set(moments), support) ?? badOf(headline);
+  const sharing = members.filter(
+    (member) => member === headline || (goodOf(member) < moment && moment <= badOf(member))
+  );
+  return sort(sharing, (member) => badOf(member) - goodOf(member));
+}
+
+/** Commits are ordered by the runs that tested them, so only jobs on one line of releases narrow each other's range. */
+function narrowed(members: Finding[], settings: Settings): CommitRange {
+  const lineOf = ({ firstRun }: Finding) => /^v?\d+\.\d+/.exec(firstRun.version ?? '')?.[0];
+  const withCommits = members.filter(({ suspects }) => suspects.good.commit && suspects.bad.commit);
+  const usable = withCommits.length > 0 ? withCommits : members;
+  const alike = usable.filter((member) => lineOf(member) === lineOf(usable[0]));
+  const { good } = (greatest(alike, goodOf) ?? usable[0]).suspects;
+  const { bad } = (least(alike, badOf) ?? usable[0]).suspects;
+  const link = good.commit === bad.commit ? undefined : commitRangeLink(good, bad, settings);
+  return { good, bad, afterCommit: good.commit, upToCommit: bad.commit, inferred: false, link };
+}

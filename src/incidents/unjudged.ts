@@ -1,0 +1,44 @@
+/** What a verdict says nothing of. It is counted and named, so that it never passes for health. */
+import { count } from 'd3-array';
+import { MIN_VALUES } from '../analysis/detectShifts';
+import { MIN_RUNS } from '../analysis/shifts/signal';
+import type { Unjudged } from '../model/finding';
+import { formatLabels } from '../model/labels';
+import type { SeriesRef } from '../model/series';
+import { churnIn } from '../series/churnIn';
+import { hasResults, type JobRuns } from '../series/selectRuns';
+import type { Series } from '../series/series';
+
+export function unjudgedSeries({ job, metric, stat, labels }: SeriesRef, reason: string): Unjudged {
+  return { job, metric, series: [formatLabels(labels), stat].filter(Boolean).join(' '), reason };
+}
+
+export const unjudgedJob = (job: string, reason: string): Unjudged => ({ job, metric: '', series: '', reason });
+
+/** A job whose newest runs left no results is not judged by the older ones. */
+export function whyJobUnjudged({ job, runs }: JobRuns): Unjudged[] {
+  const finished = runs.filter((run) => run.result !== 'running' || hasResults(run));
+  const barren = finished.length - 1 - finished.findLastIndex(hasResults);
+  const last = barren === 1 ? 'run' : `${barren} runs`;
+  const reason = barren === 0 ? 'no finished run is selected' : `its last ${last} left no results`;
+  return barren < Math.min(MIN_RUNS, finished.length) ? [] : [unjudgedJob(job.name, reason)];
+}
+
+/** For each of one metric's series, why its newest values cannot be judged. One that is no longer reported has none. */
+export function whySeriesUnjudged(all: Series[]): Array<string | undefined> {
+  const isYoung = ({ values }: Series) => values.at(-1) !== null && count(values) < MIN_VALUES;
+  const churning = all.some(isYoung) ? churnIn(all).map(({ label }) => label) : [];
+  const runs = all.at(0)?.runs ?? [];
+  const lastWhole = runs.findLastIndex(({ result }) => result !== 'failure' && result !== 'aborted');
+  return all.map((series) => {
+    const label = churning.find((name) => Object.hasOwn(series.labels, name));
+    if (isYoung(series)) {
+      return `fewer than ${MIN_VALUES} runs${label ? `, since the values of its label ${label} never recur` : ''}`;
+    }
+    const wasUsual = !series.values.slice(Math.max(0, lastWhole + 1 - MIN_RUNS), lastWhole + 1).includes(null);
+    const missed = runs.length - 1 - series.values.findLastIndex((value) => value !== null);
+    return lastWhole >= 0 && wasUsual && missed >= MIN_RUNS
+      ? 'the newest runs failed before they measured it'
+      : undefined;
+  });
+}

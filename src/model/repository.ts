@@ -1,0 +1,48 @@
+/** The repository whose commits the runs tested. */
+import type { RunRef } from './run';
+
+/** A commit of the first-parent history. For a merge, the title, paths and diff are its pull request's. */
+export interface Commit {
+  commit: string;
+  pr: number | null;
+  title: string;
+  paths: string[];
+  /** The lines that it adds and removes, as far as they were read. */
+  diff: string;
+}
+
+/** A commit in an incident's range, with the reason for its rank. It is a guess, and no culprit. */
+export interface Candidate extends Pick<Commit, 'commit' | 'pr' | 'title'> {
+  why: string;
+  link?: string;
+}
+
+/** A cause lies after `good`, up to `bad`. The two runs may be of different jobs. */
+export interface CommitRange {
+  good: RunRef;
+  bad: RunRef;
+  afterCommit?: string;
+  upToCommit?: string;
+  /** The runs record no commit, so these are the ones that were newest when they started. */
+  inferred: boolean;
+  link?: string;
+}
+
+export interface Ancestry {
+  /** The full id of each commit that was asked for, of those that the clone has. */
+  ids: Map<string, string>;
+  /** Those commits and their ancestors, each before its parents. */
+  graph: Array<{ commit: string; parents: string[] }>;
+}
+
+export interface Repository {
+  /** As `owner/name`, where the clone came from GitHub. */
+  name?: string;
+  /** When its newest commit was made. */
+  endsAt: number;
+  /** The newest commit of the first-parent history at that time. Throws where the clone ends too early to know. */
+  commitAt(time: number): Promise<string>;
+  /** Oldest first. */
+  commitsBetween(after: string, upTo: string): Promise<Commit[]>;
+  ancestry(commits: string[]): Promise<Ancestry>;
+}
