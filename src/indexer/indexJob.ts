@@ -14,7 +14,7 @@ import type { IndexFolder } from './indexFolder';
 import type { Indexing, Search } from './indexing';
 import { recall } from './list/quietJobs';
 import { listSource, outlineOf } from './list/sourceRuns';
-import { isExpired, readStoredJob, type StoredJob, type StoredSegment } from './list/storedJob';
+import { isExpired, readStoredJob, type StoredJob, type StoredRun, type StoredSegment } from './list/storedJob';
 import { JobPublisher, Overtaken } from './publish/jobPublisher';
 import { SEGMENT_RUNS } from './segments';
 import { writeSegment } from './write/writeSegment';
@@ -76,7 +76,7 @@ export function unlessDisturbed<T>(
 }
 
 async function updateJob(job: string, options: JobIndexing): Promise<JobOutcome> {
-  const { folder, namer, cutoffs, onProgress } = options;
+  const { folder, cutoffs, onProgress } = options;
 
   // List. A job that was idle in the last pass is known by its outline, and is read only if something has changed.
   const { quiet, remember } = recall(job, options);
@@ -106,44 +106,15 @@ async function updateJob(job: string, options: JobIndexing): Promise<JobOutcome>
   };
   const changed = await compare(indexing, listing);
   const total = sum(changed.values(), ({ due }) => due.length);
-  const others = [...stored.runs.values()].filter(({ run }) => !changed.has(run.id));
-  const members = [...others.map(unchanged), ...changed.values()].filter(
-    ({ run }) => run.start >= (pruned.before ?? -Infinity)
-  );
+  const all = new Map([...Array.from(stored.runs, ([id, had]) => [id, unchanged(had)] as const), ...changed]);
+  const members = [...all.values()].filter(({ run }) => run.start >= (pruned.before ?? -Infinity));
   const expired = [...stored.runs.values()].filter((each) => isExpired(each, pruned));
   const unindexed = listing.unindexed?.filter(({ run = '' }) => !stored.runs.has(run)) ?? stored.manifest.warnings;
   warnings.push(...unindexed, ...remarksOn(stored, members));
 
-  // Write each segment that lacks something, and publish it. A repair is published whole: half of one would show
-  // readers a history with a hole in it, and end alerts that are still firing.
-  const publisher = new JobPublisher(
-    folder,
-    stored,
-    stored.segments.some(({ hasSecrets }) => hasSecrets)
-  );
-  // A retention's cutoffs move with the clock, and are recorded only when they have cut something.
-  const publish = () => publisher.publish(unindexed, laterOf(stored.manifest.pruned, expired[0] && pruned));
-  const bySegment = group(members, (member) => (isNew(member) ? undefined : member.had?.segment));
-  const arriving = (bySegment.get(undefined) ?? []).sort((a, b) => a.run.start - b.run.start);
-  const isRepair = stored.unreadable.length > 0 || arriving.some(({ had }) => had);
-  const due = new Set([...expired, ...Array.from(changed.values(), ({ had }) => had)].map((had) => had?.segment));
-  let isPending = isRepair || textOf(unindexed) !== textOf(stored.manifest.warnings);
-  for (let index = 0; index <= publisher.headIndex; index++) {
-    const old = stored.segments.at(index);
-    const staying = (old && bySegment.get(old)) ?? [];
-    const joining = arriving.splice(0, index === publisher.headIndex ? SEGMENT_RUNS - staying.length : 0);
-    const isStale = staying.length > 0 && !isUpToDate(old!, namer);
-    if (joining.length > 0 || isStale || (old && due.has(old))) {
-      await publisher.stage(index, await writeSegment(indexing, [...staying, ...joining]));
-      await (isRepair || publish());
-      isPending = isRepair;
-      counts.rebuilt += Number(isStale);
-    }
-  }
-  await (isPending && publish());
-  await publisher.sweep();
-
-  if (publisher.revision === stored.revision && warnings.length === 0) {
+  // Write and publish.
+  const { rebuilt, isChanged } = await writeWhatIsMissing(indexing, members, expired, unindexed);
+  if (!isChanged && warnings.length === 0) {
     remember(outline);
   }
   return {
@@ -151,11 +122,42 @@ async function updateJob(job: string, options: JobIndexing): Promise<JobOutcome>
     runs: members.length,
     added: members.filter(isNew).length,
     updated: members.filter((member) => member.given && !isNew(member)).length,
+    rebuilt,
     pruned: expired.length,
     complete: !warnings.some(({ undelivered }) => undelivered),
     warnings,
     inSource,
   };
+}
+
+/** Publishes each segment as it is done. `unindexed` are the warnings that the manifest is to have. */
+async function writeWhatIsMissing(indexing: Indexing, members: Member[], expired: StoredRun[], unindexed: Warning[]) {
+  const { folder, stored, namer } = indexing;
+  const hasSecrets = stored.segments.some((segment) => segment.hasSecrets);
+  const publisher = new JobPublisher(folder, stored, hasSecrets);
+  // A retention's cutoffs move with the clock, and are recorded only when they have cut something.
+  const pruned = laterOf(stored.manifest.pruned, expired[0] && indexing.pruned);
+  const bySegment = group(members, (member) => (isNew(member) ? undefined : member.had?.segment));
+  const arriving = (bySegment.get(undefined) ?? []).sort((a, b) => a.run.start - b.run.start);
+  // Half of a repair would show readers a history with a hole in it, and end alerts that are still firing.
+  const isRepair = stored.unreadable.length > 0 || arriving.some(({ had }) => had);
+  let isPending = isRepair || textOf(unindexed) !== textOf(stored.manifest.warnings);
+  let rebuilt = 0;
+  for (let index = 0; index <= publisher.headIndex; index++) {
+    const old = stored.segments.at(index);
+    const staying = (old && bySegment.get(old)) ?? [];
+    const runs = [...staying, ...arriving.splice(0, index === publisher.headIndex ? SEGMENT_RUNS - staying.length : 0)];
+    const isStale = staying.length > 0 && !isUpToDate(old!, namer);
+    if (isStale || runs.some((run) => run.given ?? isNew(run)) || expired.some(({ segment }) => segment === old)) {
+      await publisher.stage(index, await writeSegment(indexing, runs));
+      await (isRepair || publisher.publish(unindexed, pruned));
+      isPending = isRepair;
+      rebuilt += Number(isStale);
+    }
+  }
+  await (isPending && publisher.publish(unindexed, pruned));
+  await publisher.sweep();
+  return { rebuilt, isChanged: publisher.revision !== stored.revision };
 }
 
 function isUpToDate({ version, naming, rules = [], isWhole, hasSecrets }: StoredSegment, namer: Indexing['namer']) {

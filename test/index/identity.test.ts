@@ -1,7 +1,7 @@
 /** A run's id in the source is only a place, where another run may come to lie. */
 import { rmSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
-import { startOf } from '../../dev/support/builds';
+import { artifactPath, idOf, latency, startOf } from '../../dev/support/builds';
 import { tempDir, writeFiles } from '../../dev/support/tempDir';
 import { startWebServer } from '../../dev/support/webServer';
 import { pruneIndex } from '../../src/indexer/pruneIndex';
@@ -43,6 +43,35 @@ describe('build numbers that are given out again', () => {
     }
     await server.close();
     expect(valuesOf(await ask(out))).toEqual(upTo(23));
+  });
+
+  test('keep a build that never finished, also while the next one is still running', async () => {
+    const only = (files: object, ending: RegExp) =>
+      Object.fromEntries(Object.entries(files).filter(([path]) => ending.test(path)));
+    const [tree, out] = [tempDir(only(counted([1], 0), /started|results/)), tempDir()];
+    await index(tree, out);
+    rmSync(join(tree, 'load/1'), { recursive: true });
+    for (const files of [only(counted([1], 1), /started/), counted([1], 1)]) {
+      writeFiles(tree, files);
+      await index(tree, out);
+    }
+    expect(valuesOf(await ask(out))).toEqual(upTo(2));
+  });
+
+  test('wait for the next pass where the download that would tell the runs apart fails', async () => {
+    const bare = (day: number) => ({
+      [artifactPath(day, 'Latency_load').replace(idOf(day), '1')]: JSON.stringify(latency(day + 1).Latency_load),
+    });
+    const [tree, out] = [tempDir(bare(0)), tempDir()];
+    const server = await startWebServer({ root: tree });
+    await index(server.url, out);
+    rmSync(join(tree, 'load/1'), { recursive: true });
+    writeFiles(tree, bare(1));
+    server.inject('denied', { match: 'Latency_load' });
+    expect((await index(server.url, out)).jobs).toMatchObject([{ added: 0, updated: 0, complete: false }]);
+    server.heal();
+    await index(server.url, out).finally(server.close);
+    expect(valuesOf(await ask(out))).toEqual(upTo(2));
   });
 
   test('are not seen in a build that has only lost its started.json', async () => {

@@ -113,7 +113,7 @@ test('pruning raw rows keeps the stored findings, whatever settings it is given'
   const settings = { detection: { minSize: 0.2 } };
   await index(tree, out, { settings });
   const before = await answers(out, settings);
-  expect(await pruneIndex(out, { rawBefore: startOf(15) })).toMatchObject({ runs: 77, warnings: [] });
+  expect(await pruneIndex(out, { rawBefore: startOf(15) })).toMatchObject({ runs: 76, warnings: [] });
   expect(await answers(out, settings)).toEqual({ both: before.both, wasStored: true });
 
   expect((await pruneIndex(out, { before: startOf(15) })).warnings).toMatchObject([{ code: 'slow-index' }]);

@@ -5,6 +5,7 @@
 import { group } from 'd3-array';
 import { idInSource, isImported, oldestFirst, type Run } from '../../model/run';
 import { seriesKey, type SeriesId } from '../../model/series';
+import type { Table } from '../../model/table';
 import { readRawFile } from '../../results/index/readParquet';
 import { idOfTime } from '../../results/tree/runMarks';
 import { rollUp } from '../../series/rollUp';
@@ -17,7 +18,7 @@ export interface Identity extends Pick<Run, 'id' | 'edition'> {
   had?: StoredRun;
 }
 
-/** `listed` are the ids that the source has now. */
+/** `listed` are the ids that the source has now. `indexing` is warned of what was wrong with the files that were compared. */
 export function identifier(indexing: Indexing, listed: Set<string>): (given: Run) => Promise<Identity> {
   const { runs } = indexing.stored;
   const all = [...runs.values()].sort((a, b) => oldestFirst(a.run, b.run));
@@ -58,12 +59,14 @@ export function identifier(indexing: Indexing, listed: Set<string>): (given: Run
  * earliest file, which moves when that expires or the tree is copied.
  */
 async function isAnother(indexing: Indexing, had: StoredRun, given: Run): Promise<boolean> {
-  const { end, edition, revision, metrics } = had.run;
+  const { end, result, edition, revision, metrics } = had.run;
   if (isImported(had.run) || isImported(given)) {
     return false;
   }
-  const endsOtherwise = end !== undefined && (given.result === 'running' || (given.end ?? end) !== end);
-  if (endsOtherwise || (edition && given.edition && !edition.startsWith(given.edition))) {
+  const endsOtherwise = end !== undefined && (given.end ?? end) !== end;
+  // Only a build that states its start is running.
+  const hasBegunAnew = given.result === 'running' && (end !== undefined || result === 'running');
+  if (endsOtherwise || hasBegunAnew || (edition && given.edition && !edition.startsWith(given.edition))) {
     return true;
   }
   for (const metric of revision === given.revision ? [] : metrics.filter((name) => given.metrics.includes(name))) {
@@ -76,13 +79,13 @@ async function isAnother(indexing: Indexing, had: StoredRun, given: Run): Promis
 
 /** A run that is still being written, or is expiring, has more values or fewer, but never both. */
 async function hasOtherValues(indexing: Indexing, had: StoredRun, given: Run, metric: string): Promise<boolean> {
-  const { folder, source, namer, signal } = indexing;
+  const { folder, source, namer, signal, warn } = indexing;
   const file = had.raw.get(metric);
   // Rollups may have been named by other rules.
   const nameOf = (id: SeriesId) => (file || had.segment.naming === namer.fingerprint ? seriesKey(id) : id.stat);
-  const valuesIn = (tables: Parameters<typeof rollUp>[0]) =>
+  const valuesIn = (tables: Table[]) =>
     rollUp(tables, namer, ['max']).map(({ id, folds }) => `${nameOf(id)} ${folds[0]}`);
-  const now = new Set(valuesIn((await source?.tables(given, metric, { signal, warn() {} })) ?? []));
+  const now = new Set(valuesIn((await source?.tables(given, metric, { signal, warn })) ?? []));
   const before = new Set(
     file
       ? valuesIn((await readRawFile(folder.storage, file)).tablesOf(had.run.id))

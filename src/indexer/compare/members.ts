@@ -31,10 +31,18 @@ export const isNew = ({ had }: Member) => had?.segment.isLoose ?? true;
 
 /** The runs that are new or differ, by their ids in the index. */
 export async function compare(indexing: Indexing, { changed, ids }: SourceListing): Promise<Map<string, Member>> {
-  const identify = identifier(indexing, ids);
+  const troubles: Warning[] = [];
+  const identify = identifier({ ...indexing, warn: (warning) => troubles.push(warning) }, ids);
   const members = new Map<string, Member>();
   for (const { run: given, warnings } of changed) {
-    const member = memberOf(indexing, await identify(given), given, warnings);
+    const identity = await identify(given);
+    // Without its files there is no telling which run this is, and a wrong guess would overwrite another.
+    const failed = troubles.splice(0).filter(({ transient }) => transient);
+    if (failed.length > 0) {
+      failed.forEach((warning) => indexing.warn(warning));
+      continue;
+    }
+    const member = memberOf(indexing, identity, given, warnings);
     const { run, had, due } = member;
     const isSame = had && runFingerprint(had.run, had.warnings) === runFingerprint(run, warnings);
     if (!isSame || due.length > 0 || isOutdated(had.segment, indexing.source)) {
