@@ -13,7 +13,7 @@ export const CHECK_TUNING = {
   /** The largest residual of the other runs counts as so many deviations, which shows noise that comes in bursts. */
   residualDeviations: 1.25,
   /** A threshold is at least so many deviations. Fewer catch smaller regressions, and fail more quiet runs. */
-  thresholdDeviations: 3.5,
+  thresholdDeviations: 3,
   /** It is also this many times what the worst series of a base run scores, which allows for the number of series. */
   worstScoreMargin: 2,
   /** And it is wider by this over the number of base runs, since few runs may be calm by chance. */

@@ -25,8 +25,9 @@ test.each([
   ['a run like one lone spike of its history', steady.with(50, 150), [150], 'undecided'],
   ['two runs like it', steady.with(50, 150), [150, 150], 'worse'],
   ['a usual run after a few bad ones', steady.with(50, 300).with(55, 300), [101], 'same'],
-  ['a run like a spike that doubled it long ago', steady.with(5, 250), [250], 'undecided'],
-  ['a run like a smaller spike long ago', steady.with(5, 150), [150], 'worse'],
+  ['a run like one spike that doubled it long ago', steady.with(5, 250), [250], 'worse'],
+  ['a run like two of them', steady.with(5, 250).with(20, 250), [250], 'undecided'],
+  ['a run like smaller spikes long ago', steady.with(5, 150).with(20, 150), [150], 'worse'],
   ['a usual run of a wild series', quietSeries('lognormal', 60, 1), [100], 'too-noisy'],
   ['a tripling of it', quietSeries('lognormal', 60, 1), [300], 'too-noisy'],
   ['a rise of a negative level', steady.map((value) => -value), [-50], 'worse'],
@@ -50,11 +51,11 @@ test('a throughput that falls to zero is worse, and one that rises is better', (
 });
 
 test.each([
-  ['a history', noisy(plateaus([100, 60]), 5)],
-  ['three base runs', [100, 104, 97]],
-])('against %s, the threshold is where the verdict turns', (_, history) => {
+  ['a history', noisy(plateaus([100, 60]), 5), 'same'],
+  ['three base runs', [100, 104, 97], 'undecided'],
+])('against %s, the threshold is where the verdict turns', (_, history, below) => {
   const { threshold } = rule(history, [100]);
-  expect([0.999, 1.001].map((factor) => rule(history, [threshold * factor]).verdict)).toEqual(['same', 'worse']);
+  expect([0.999, 1.001].map((factor) => rule(history, [threshold * factor]).verdict)).toEqual([below, 'worse']);
 });
 
 test.each([

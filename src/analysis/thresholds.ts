@@ -178,10 +178,11 @@ function isSteady({ scale, deviation, worstScore }: SeriesModel): boolean {
   return scale.logarithmic && deviation < CHECK_TUNING.steadyNoise && worstScore * deviation < Math.LN2;
 }
 
-/** Spikes that double a series are rare, so they are looked for in all its history, and others only in recent runs. */
+/** Spikes that double a series are rare, so older ones count too. One alone was a bad run, and is forgotten. */
 function hasHadSpike({ scale, values, residuals }: SeriesModel, direction: Direction, move: number): boolean {
-  const spikes = scale.logarithmic && isPast(move, Math.LN2) ? residualsOf(values.map(scale.to)) : residuals;
-  return spikes.some((residual) => CHECK_TUNING.spikeMargin * direction * residual > move);
+  const isAsLarge = (residual: number) => CHECK_TUNING.spikeMargin * direction * residual > move;
+  const isDoubled = scale.logarithmic && isPast(move, Math.LN2);
+  return residuals.some(isAsLarge) || (isDoubled && residualsOf(values.map(scale.to)).filter(isAsLarge).length > 1);
 }
 
 /** A check in which this holds has seen too little to pass. */

@@ -9,7 +9,7 @@ import {
   differencesText,
   headlineOf,
   reachOf,
-  unjudgedText,
+  unjudgedNames,
   verdictText,
 } from '../check/wording';
 import { migrateQuery } from '../model/query';
@@ -105,8 +105,7 @@ export function checkSheet(check: Check): Sheet<CheckRow> {
       differencesText(check) ?? [],
       assumptionOf(check) ?? [],
       names.shared,
-      unjudgedText(check) ?? [],
     ].flat(),
-    caveat: caveatOf(unjudged),
+    caveat: [caveatOf(unjudged), unjudgedNames(check)].filter(Boolean).join(' ') || undefined,
   };
 }

@@ -18,6 +18,8 @@ export const DEFAULT_MIN_SIZE = 0.05;
 /** Fewer runs have no spread to speak of, so there each repetition counts as a run. */
 const FEWEST_RUNS = 3;
 
+export const NO_DIRECTION = 'no better direction';
+
 export interface CheckedSeries extends Pair {
   base: MeasuredSeries;
   next: MeasuredSeries;
@@ -52,7 +54,7 @@ export function seriesToTest(pairs: Pair[], { watches, settings }: Engine, detec
     }
     const direction = alertingDirection(base, watch);
     if (direction === undefined) {
-      return as({ unjudged: 'no better direction' });
+      return as({ unjudged: NO_DIRECTION });
     }
     const minSize =
       detection.minSize ?? watch.minSize ?? settings.detection.minSize ?? defaultMinSize(base, DEFAULT_MIN_SIZE);
@@ -68,15 +70,15 @@ function measured(pair: Pair, { excludedRuns }: Pick<Watch, 'excludedRuns'>): Me
   const [base, next] = [withoutBrokenValues(pair.base), withoutBrokenValues(pair.next)];
   const sides = { base, next, members: pair.members };
   // What a failed run lacks says nothing of what a run should have.
-  const counts = (_: unknown, position: number) => {
-    const run = base.runs[position];
-    return !excludedRuns.includes(run.id) && !(base.values[position] === null && hasFailed(run));
-  };
-  const runs = base.runs.filter(counts);
+  const isLeftOut = (run: Run, position: number) =>
+    (base.values[position] === null && hasFailed(run)) || excludedRuns.includes(run.id);
+  const counted = <T>(byRun: T[]) =>
+    base.runs.some(isLeftOut) ? byRun.filter((_, position) => !isLeftOut(base.runs[position], position)) : byRun;
+  const runs = counted(base.runs);
   if (runs.length >= FEWEST_RUNS) {
-    return { runs, history: base.values.filter(counts), newValues: next.values.filter((v) => v !== null), ...sides };
+    return { runs, history: counted(base.values), newValues: next.values.filter((v) => v !== null), ...sides };
   }
-  const samples = base.samples.filter(counts).map((ofRun) => (ofRun.length > 0 ? ofRun : [null]));
+  const samples = counted(base.samples).map((ofRun) => (ofRun.length > 0 ? ofRun : [null]));
   const repeated = runs.flatMap((run, position) => samples[position].map(() => run));
   return { runs: repeated, history: samples.flat(), newValues: next.samples.flat(), ...sides };
 }

@@ -5,6 +5,7 @@ import { formatDelta } from '../model/formatNumbers';
 import { listSome } from '../model/suggest';
 import type { Check } from './check';
 import type { CheckRow } from './rows';
+import { NO_DIRECTION } from './seriesToTest';
 
 const percent = (share: number) => `${Number((100 * share).toPrecision(2))}%`;
 
@@ -61,10 +62,12 @@ export function reachOf({ rows }: Check): string | undefined {
     : `A change of ${percent(typical)} would have been seen ${which}.`;
 }
 
-/** A table's caveat only counts these. */
-export function unjudgedText({ unjudged }: Check): string | undefined {
-  const names = unjudged.map(({ metric, series }) => `${metric} ${series}`);
-  return names.length > 0 ? `Not judged: ${listSome(names)}.` : undefined;
+/** Every check of a job has the same series without a direction, so those are only counted. */
+export function unjudgedNames({ unjudged }: Check): string | undefined {
+  const names = unjudged.flatMap(({ metric, series, reason }) =>
+    reason === NO_DIRECTION ? [] : `${metric} ${series}`
+  );
+  return names.length > 0 ? `Among them: ${listSome(names)}.` : undefined;
 }
 
 export function deltaText({ delta, base, new: next }: CheckRow): string {

@@ -9,6 +9,7 @@ import { addNames } from './names';
 import { addPrune } from './prune';
 import { addRecord } from './record';
 import { addServe } from './serve';
+import { compileLess } from './tuneV8';
 
 const OTHER_COMMANDS = [addRecord, addIndex, addPrune, addServe];
 
@@ -28,6 +29,8 @@ export async function runCommandLine(args: string[]): Promise<number> {
     .exitOverride();
   Object.values(KINDS).forEach((kind) => (kind === KINDS.names ? addNames(program) : addKind(program, kind)));
   OTHER_COMMANDS.forEach((add) => add(program));
+  // A check is over before optimised code could repay its compiling.
+  program.hook('preAction', (_, command) => void (command.name() === 'check' && compileLess()));
   try {
     await program.parseAsync(args, { from: 'user' });
     return 0;

@@ -16,6 +16,9 @@ export interface MeasuredSeries extends Series {
 /** Whatever gives a verdict reads series through this. Charts do not, so that they show what was reported. */
 export function withoutBrokenValues(series: Series & { broken?: number[] }): MeasuredSeries {
   const broken = [...(series.broken ?? [])];
+  if (!isBroken(0, series.unit) || !series.samples.some((ofRun) => ofRun.includes(0))) {
+    return { broken, ...series };
+  }
   const isMeasured = (value: number) => !isBroken(value, series.unit);
   const measured: MeasuredSeries = { ...series, values: [...series.values], samples: [...series.samples], broken };
   series.samples.forEach((ofRun, position) => {

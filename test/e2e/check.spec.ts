@@ -37,7 +37,7 @@ test("Check judges the newest run or a pull request's, and a row leads to both",
   await panel(page, 'Each measurement').getByRole('button', { name: 'Edit', exact: true }).click();
   await editor(page).getByLabel('Minimum size').fill('150');
   await page.keyboard.press('Tab');
-  await expect(rows).toHaveText([/^(same|too noisy)/]);
+  await expect(rows).toHaveText([/^same/]);
 
   await rows.getByRole('link').click();
   await expect(legend(chart(page))).toHaveText(['load', 'pull-load']);

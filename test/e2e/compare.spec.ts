@@ -9,8 +9,8 @@ test('Compare opens on what got worse, however short the range, and a row leads 
   open,
 }) => {
   await open(`${COMPARE}?from=now-6h&to=now`);
-  const worse = tableRows(panel(page, 'The last ten runs')).filter({ hasText: 'worse' });
-  await expect(worse).toHaveText([/LIST pods \(cluster\).*9\+10/, /kube-proxy memory.*10\+10/, /etcd memory/]);
+  const moved = tableRows(panel(page, 'The last ten runs')).filter({ hasText: /^(worse|too noisy)/ });
+  await expect(moved).toHaveText([/^worse.*etcd memory.*9\+10/, /^too noisy.*kube-proxy memory.*10\+10/]);
   await expect(panel(page, 'Versions:')).toContainText('Both sides are the same runs');
   const jobs = tableRows(panel(page, 'Jobs: aws-demo against gce-demo'));
   await expect(jobs.first()).toContainText(/worse.*kube-proxy.*<0\.001/);
