@@ -19,6 +19,8 @@ export interface Members {
   rows: number[];
   rules: string[];
   values: number[];
+  /** The numbers of all the table's rows. */
+  column: Float64Array;
 }
 
 /** A series with no number in this table is left out. */
@@ -28,7 +30,7 @@ export function membersOf(table: Table, namer: Namer): Members[] {
     for (const column of table.columns) {
       const values = numbersAt(column.values, rows);
       if (values.length > 0) {
-        members.push({ id: seriesOf(labels, column), rows, rules, values });
+        members.push({ id: seriesOf(labels, column), rows, rules, values, column: column.values });
       }
     }
   }

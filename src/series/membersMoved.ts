@@ -1,0 +1,85 @@
+/** Who is behind a change of a series that has several members. It reads the raw rows of a few runs on each side. */
+import { EXPLAIN_TUNING } from '../analysis/explainTuning';
+import { memberSpread, type MemberSpread } from '../analysis/memberSpread';
+import type { Change, Finding } from '../model/finding';
+import { formatLabels } from '../model/labels';
+import { orderOf, type Run } from '../model/run';
+import type { SeriesId } from '../model/series';
+import { convert } from '../model/units';
+import type { ReadContext } from '../results/results';
+import type { Engine } from './engine';
+import type { MetricPlan } from './loadSeries';
+import { readMetric } from './readMetric';
+import { membersOf } from './rollUp';
+import { withSplit } from './splitRuns';
+
+export interface Sides<T> {
+  before: T[];
+  after: T[];
+}
+
+/** One row of a run. `labels` are the producer's own, and `group` those that naming gave it. */
+export interface RawMember {
+  value: number;
+  labels: Array<[name: string, value: string]>;
+  group: SeriesId['labels'];
+}
+
+export interface MembersMoved extends MemberSpread {
+  /** The members of each run that was read. */
+  runs: Sides<RawMember[]>;
+}
+
+/** Of runs in order, at most so many that are surely before a finding, and as many that surely show it. */
+export function runsAround(runs: Run[], { suspects, recovery }: Finding, most: number): Sides<Run> {
+  const end = recovery ? orderOf(recovery.firstRun) : Infinity;
+  return {
+    before: runs.filter((run) => orderOf(run) <= orderOf(suspects.good)).slice(-most),
+    after: runs.filter((run) => orderOf(run) >= orderOf(suspects.bad) && orderOf(run) < end).slice(0, most),
+  };
+}
+
+/** Undefined where the series has one member, or the raw rows of a side are gone. */
+export async function membersMoved(
+  engine: Engine,
+  change: Change,
+  plan: MetricPlan,
+  context: ReadContext
+): Promise<MembersMoved | undefined> {
+  const { before, after } = runsAround(plan.runs, change, EXPLAIN_TUNING.memberRuns);
+  const labels = formatLabels(change.labels);
+  const isOwn = (id: SeriesId) =>
+    id.stat === change.stat && convert(1, id.unit, change.unit) !== undefined && formatLabels(id.labels) === labels;
+  // An index has the counts in its rollups, so most series cost no raw file.
+  const counting = { ...plan, runs: after.slice(0, 1), shape: { ...plan.shape, across: 'count' as const } };
+  const counts = after.length > 0 ? await readMetric(engine, counting, context) : [];
+  if (!counts.some(({ id, samples }) => isOwn(id) && samples[0]?.some((count) => count > 1))) {
+    return undefined;
+  }
+  const { wants, regroup = (id: SeriesId) => id } = plan.shape;
+  const labelled = withSplit(plan.split ?? {});
+
+  async function membersIn(run: Run): Promise<RawMember[]> {
+    const perSample = (await engine.results.tables(run, plan.metric, context)).map((table) =>
+      membersOf(table, engine.namer)
+        .filter(({ id }) => wants(labelled(id)) && isOwn(regroup(labelled(id))))
+        .flatMap(({ id, rows, column }) =>
+          rows
+            .filter((row) => !Number.isNaN(column[row]))
+            .map((row): RawMember => ({
+              value: convert(column[row], id.unit, change.unit) ?? NaN,
+              labels: table.labels.map(({ name, values }) => [name, values[row]]),
+              group: id.labels,
+            }))
+        )
+    );
+    return perSample.find(({ length }) => length > 0) ?? [];
+  }
+
+  const read = async (side: Run[]) => (await Promise.all(side.map(membersIn))).filter(({ length }) => length > 0);
+  const runs = { before: await read(before), after: await read(after) };
+  const valuesOf = (side: RawMember[][]) => side.map((members) => members.map(({ value }) => value));
+  return runs.before.length > 0 && runs.after.length > 0
+    ? { ...memberSpread(valuesOf(runs.before), valuesOf(runs.after), change.after > change.before), runs }
+    : undefined;
+}
