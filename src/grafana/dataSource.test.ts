@@ -72,7 +72,7 @@ describe('Save & test', () => {
 describe('the proxy routes', () => {
   test.each(plugin.routes)('$path allows only reads of one bucket, even when none is set', ({ method, url }) => {
     expect(method).toBe('GET');
-    expect(url).toMatch(/\/\{\{ or \.JsonData\.bucket "-" \}\}$/);
+    expect(url).toMatch(/\/\{\{ or \.JsonData\.bucket "-" \}\}(\/o$|\{\{ with \.JsonData\.path |$)/);
   });
 
   test('no route shadows another, since Grafana matches by prefix', () => {
