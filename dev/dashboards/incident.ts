@@ -17,7 +17,18 @@ export const incident = dashboard('Incident', {
   annotations: [marks('First bad run', 'red', true, part('list'))],
   panels: [
     table({ title: 'What broke' }, [24, 4], part('list')),
-    chart({ title: 'What moved' }, [24, 13], [part('chart')], TREND_STYLE),
+    {
+      ...chart(
+        { title: 'The change', description: 'The runs on both sides of it, whatever the time range.' },
+        [10, 13],
+        [part('step')],
+        {
+          custom: { ...TREND_STYLE.custom, axisSoftMin: undefined },
+        }
+      ),
+      type: 'trend',
+    },
+    chart({ title: 'What moved' }, [14, 13], [part('chart')], TREND_STYLE),
     table(
       {
         title: 'Suspects',

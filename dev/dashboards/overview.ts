@@ -9,10 +9,10 @@ const changes: QueryInput = {
 };
 
 export const overview = dashboard('Overview', {
-  description: 'What broke, what is over its limit, and how the latest runs ended.',
+  description: 'Whether the data can be trusted, what broke, and what is over its limit.',
   links: [
     linkTo('Trends', ['job', 'filters']),
-    linkTo('Check', ['filters']),
+    linkTo('Check', ['job', 'filters']),
     linkTo('Compare', ['job', 'filters']),
     linkTo('Descheduler', [], false),
   ],
@@ -22,6 +22,14 @@ export const overview = dashboard('Overview', {
     AD_HOC,
   ],
   panels: [
+    table(
+      {
+        title: 'Can the data be trusted?',
+        description: 'Jobs that fail or have gone silent, and series that measure nothing.',
+      },
+      [24, 6],
+      { kind: 'health', jobs }
+    ),
     tally({ title: 'Open incidents' }, 8, { kind: 'incidents', jobs }),
     tally({ title: 'SLOs breached now' }, 8, { kind: 'slo', jobs }),
     tally({ title: 'Failed runs', description: 'Among the last ten of each job.' }, 8, {
@@ -34,7 +42,7 @@ export const overview = dashboard('Overview', {
         title: 'Incidents, most urgent first',
         description: 'What broke, once for each cause. A title opens its charts and suspects.',
       },
-      [24, 8],
+      [24, 10],
       { kind: 'incidents', jobs }
     ),
     table(

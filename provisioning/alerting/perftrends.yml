@@ -179,6 +179,88 @@ groups:
           severity: warning
         annotations:
           summary: '{{ $labels.perf_job }} has left no results for {{ $values.A.Value | humanizeDuration }}.'
+      - uid: PerfTrendsJobFailing
+        title: PerfTrendsJobFailing
+        for: 0s
+        condition: B
+        data:
+          - refId: A
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              refId: A
+              datasource:
+                type: prometheus
+                uid: prometheus
+              expr: max without (instance, pod) (last_over_time(perftrends_job_health{state="failing"}[15m])) > 0
+              instant: true
+              range: false
+          - refId: B
+            datasourceUid: __expr__
+            relativeTimeRange:
+              from: 0
+              to: 0
+            model:
+              refId: B
+              datasource:
+                type: __expr__
+                uid: __expr__
+              type: threshold
+              expression: A
+              conditions:
+                - evaluator:
+                    type: gt
+                    params:
+                      - -1
+        noDataState: OK
+        execErrState: KeepLast
+        labels:
+          severity: warning
+        annotations:
+          summary: Runs of {{ $labels.perf_job }} keep failing, or leave no results.
+      - uid: PerfTrendsSeriesBroken
+        title: PerfTrendsSeriesBroken
+        for: 7d
+        condition: B
+        data:
+          - refId: A
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              refId: A
+              datasource:
+                type: prometheus
+                uid: prometheus
+              expr: max without (instance, pod) (last_over_time(perftrends_broken_series[15m])) > 0
+              instant: true
+              range: false
+          - refId: B
+            datasourceUid: __expr__
+            relativeTimeRange:
+              from: 0
+              to: 0
+            model:
+              refId: B
+              datasource:
+                type: __expr__
+                uid: __expr__
+              type: threshold
+              expression: A
+              conditions:
+                - evaluator:
+                    type: gt
+                    params:
+                      - -1
+        noDataState: OK
+        execErrState: KeepLast
+        labels:
+          severity: warning
+        annotations:
+          summary: '{{ $values.A.Value }} series of {{ $labels.perf_job }} still report only 0.'
       - uid: PerfTrendsSourceUnreadable
         title: PerfTrendsSourceUnreadable
         for: 30m

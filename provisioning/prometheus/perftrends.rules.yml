@@ -39,6 +39,19 @@ groups:
           severity: warning
         annotations:
           summary: '{{ $labels.perf_job }} has left no results for {{ $value | humanizeDuration }}.'
+      - alert: PerfTrendsJobFailing
+        expr: max without (instance, pod) (last_over_time(perftrends_job_health{state="failing"}[15m])) > 0
+        labels:
+          severity: warning
+        annotations:
+          summary: Runs of {{ $labels.perf_job }} keep failing, or leave no results.
+      - alert: PerfTrendsSeriesBroken
+        expr: max without (instance, pod) (last_over_time(perftrends_broken_series[15m])) > 0
+        for: 7d
+        labels:
+          severity: warning
+        annotations:
+          summary: '{{ $value }} series of {{ $labels.perf_job }} still report only 0.'
       - alert: PerfTrendsSourceUnreadable
         expr: max without (instance, pod) (last_over_time(perftrends_source_up[15m])) == 0
         for: 30m

@@ -18,7 +18,6 @@ import { runRef } from '../series/links';
 import type { MetricPlan } from '../series/loadSeries';
 import { refOf } from '../series/series';
 import { hasSimpleTwin, sloRows } from '../series/slos';
-import { jobStatus } from './jobStatus';
 import type { Breach, JobVerdicts, SeriesVerdict } from './verdicts';
 
 /** Values whose median is the usual level. More are steadier, and slower to follow a change. */
@@ -65,8 +64,6 @@ export async function evaluateJob(
     if (history.runs.length === 0) {
       throw new UserError('The index has no run of it to judge.');
     }
-    const { silentAfter } = watches.over(job.sources).find((watch) => watch.silentAfter !== undefined) ?? {};
-    verdicts.status = jobStatus(job.name, history.runs, silentAfter);
     const findings = await findingsOf(engine, history, context, { earlier, load });
     const own = createContext(context);
     await warnOfIdleAcceptances(engine, [history], own);

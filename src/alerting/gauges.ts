@@ -10,10 +10,12 @@ export const GAUGES = {
   perftrends_latest_value: 'The newest value of a watched series, in the unit that its label names.',
   perftrends_baseline_value: 'The level before an active regression, or else the median of the preceding runs.',
 
+  perftrends_job_health: "1 for the job's state, of reporting, failing, silent and retired, and 0 for the others.",
+  perftrends_broken_series: 'Series of the job that have stopped measuring, and that nobody has decided about.',
   perftrends_last_run_age_seconds: "Time since the job's newest finished run ended.",
   perftrends_last_run_result: "1, with the result of the job's newest finished run as a label.",
   perftrends_last_results_age_seconds: 'Time since a run of the job last left results.',
-  perftrends_allowed_silence_seconds: 'How long the job may go without results.',
+  perftrends_allowed_silence_seconds: 'How long the job may go without results. A retired job may for ever.',
 
   perftrends_source_up: '1 if the last refresh read everything new from the source.',
   perftrends_refresh_warnings: 'Files and runs that the last refresh could not use. The log names them.',

@@ -99,6 +99,20 @@ export const RULES: AlertRule[] = [
     annotations: { summary: '{{ $labels.perf_job }} has left no results for {{ $value | humanizeDuration }}.' },
   },
   {
+    name: 'PerfTrendsJobFailing',
+    expr: `${held('perftrends_job_health', 'state="failing"')} > 0`,
+    severity: 'warning',
+    annotations: { summary: 'Runs of {{ $labels.perf_job }} keep failing, or leave no results.' },
+  },
+  {
+    name: 'PerfTrendsSeriesBroken',
+    expr: `${held('perftrends_broken_series')} > 0`,
+    // Its incident tells of it first. This is the reminder, which does not age out.
+    for: '7d',
+    severity: 'warning',
+    annotations: { summary: '{{ $value }} series of {{ $labels.perf_job }} still report only 0.' },
+  },
+  {
     name: 'PerfTrendsSourceUnreadable',
     expr: `${held('perftrends_source_up')} == 0`,
     for: '30m',

@@ -1,14 +1,15 @@
 /** Verdicts as the samples of `/metrics`. */
 import { sum } from 'd3-array';
+import { healthOf, type JobHealth } from '../answers/health';
 import { rangeText, runsText, suspectsOf } from '../answers/incidents';
+import { JOB_STATES, newestRunOf } from '../incidents/health/state';
 import type { Incident } from '../incidents/incident';
 import type { Change } from '../model/finding';
 import type { Labels } from '../model/labels';
 import { describeSeries, type SeriesRef } from '../series/series';
 import { exportedLabels } from './exportedLabels';
 import type { GaugeName } from './gauges';
-import type { JobStatus } from './jobStatus';
-import type { Breach, SeriesVerdict, Verdicts } from './verdicts';
+import type { Breach, JobVerdicts, SeriesVerdict, Verdicts } from './verdicts';
 
 export interface Sample {
   gauge: GaugeName;
@@ -27,7 +28,7 @@ export interface Bounded {
 
 /** At most `maxSeries` samples: first those that rules need, the largest regressions leading, and then plain values. */
 export function toSamples(
-  { jobs, regressions: firing, incidents }: Verdicts,
+  { jobs, regressions: firing, incidents, broken }: Verdicts,
   maxSeries: number,
   serveUrl: string
 ): Bounded {
@@ -47,7 +48,7 @@ export function toSamples(
     ...breaches
       .filter(({ lasting }) => lasting)
       .map((breach) => sample('perftrends_slo_breach_ratio', breachLabels(breach), -breach.headroom)),
-    ...jobs.flatMap(({ status }) => (status ? jobSamples(status) : [])),
+    ...healthNow(jobs).flatMap((health) => jobSamples(health, broken.get(health.job) ?? 0)),
   ];
   const details: Sample[] = [
     ...regressions
@@ -85,19 +86,30 @@ function incidentSamples(incident: Incident, serveUrl: string): Sample[] {
   return firing ? [state, info] : decision ? [state] : [];
 }
 
-function jobSamples({ job, lastRun, silentSince, allowedSilenceSeconds }: JobStatus): Sample[] {
+export function healthNow(jobs: Array<Pick<JobVerdicts, 'findings'>>): JobHealth[] {
+  const all = jobs.flatMap(({ findings }) => findings ?? []);
+  return healthOf(all, { now: Date.now(), sourceRanAt: newestRunOf(all) });
+}
+
+function jobSamples(
+  { job, state, newestRun, lastResultsAt, allowedSilenceSeconds }: JobHealth,
+  broken: number
+): Sample[] {
   const labels = { perf_job: job };
-  const silence = [
-    sample('perftrends_last_results_age_seconds', labels, secondsSince(silentSince)),
-    sample('perftrends_allowed_silence_seconds', labels, allowedSilenceSeconds),
+  const { result, start, end = start } = newestRun;
+  return [
+    // Each state has a series, so that the rules, which hold a gauge's last value, see one end at once.
+    ...JOB_STATES.map((each) => sample('perftrends_job_health', { ...labels, state: each }, Number(each === state))),
+    sample('perftrends_broken_series', labels, broken),
+    sample('perftrends_last_results_age_seconds', labels, secondsSince(lastResultsAt)),
+    sample('perftrends_allowed_silence_seconds', labels, state === 'retired' ? Infinity : allowedSilenceSeconds),
+    ...(result === 'running'
+      ? []
+      : [
+          sample('perftrends_last_run_age_seconds', labels, secondsSince(end)),
+          sample('perftrends_last_run_result', { ...labels, result }, 1),
+        ]),
   ];
-  return lastRun
-    ? [
-        ...silence,
-        sample('perftrends_last_run_age_seconds', labels, secondsSince(lastRun.end)),
-        sample('perftrends_last_run_result', { ...labels, result: lastRun.result }, 1),
-      ]
-    : silence;
 }
 
 function valueSamples(verdict: SeriesVerdict): Sample[] {

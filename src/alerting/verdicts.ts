@@ -1,17 +1,16 @@
-import { greatest, groups } from 'd3-array';
+import { greatest, groups, rollup } from 'd3-array';
 import { conclude } from '../incidents/assess';
 import { compileKnown } from '../incidents/decide/decide';
-import type { Incident, Member } from '../incidents/incident';
+import { isOpen, type Incident, type Member } from '../incidents/incident';
 import { recallCandidates } from '../incidents/suspects/candidates';
 import type { Decision, IncidentDecision } from '../model/decision';
-import { isChange, isFiring, type Change, type JobFindings } from '../model/finding';
+import { isBroken, isChange, isFiring, type Change, type JobFindings } from '../model/finding';
 import type { Warning } from '../model/problems';
 import type { RunRef } from '../model/run';
 import type { Engine } from '../series/engine';
 import type { SeriesRef } from '../series/series';
 import type { SloRow } from '../series/slos';
 import { seriesId } from './exportedLabels';
-import type { JobStatus } from './jobStatus';
 
 export interface SeriesVerdict extends SeriesRef {
   latest: { run: RunRef; value: number };
@@ -30,8 +29,7 @@ export interface Breach extends SloRow {
 /** What is worked out for one job, as plain data that an index can store. Neither the clock nor a decision enters it. */
 export interface JobVerdicts {
   job: string;
-  /** Both are absent where its runs could not be read. */
-  status?: JobStatus;
+  /** Absent where its runs could not be read. */
   findings?: JobFindings;
   /** The only part that grows with the number of series. No rule needs it. */
   series: SeriesVerdict[];
@@ -47,6 +45,8 @@ export interface Verdicts {
   /** The largest firing change of each series. */
   regressions: Array<Member<Change>>;
   incidents: Incident[];
+  /** For each job, how many of its series have broken with nobody deciding about that. */
+  broken: Map<string, number>;
   /** Positions, counted from 1, of the watches that select nothing: a mistyped name must not pass for health. */
   idleWatches: number[];
   warnings: Warning[];
@@ -57,7 +57,7 @@ export function combineJobs(
   { settings }: Pick<Engine, 'settings'>,
   judged: JobVerdicts[],
   decisions: Decision[]
-): Pick<Verdicts, 'jobs' | 'regressions' | 'incidents'> & { unmatched: IncidentDecision[] } {
+): Pick<Verdicts, 'jobs' | 'regressions' | 'incidents' | 'broken'> & { unmatched: IncidentDecision[] } {
   const findings = judged.flatMap((job) => job.findings ?? []);
   const { incidents, members, unmatched } = conclude(findings, decisions, settings);
   incidents.forEach((incident) => recallCandidates(incident, findings, settings));
@@ -78,7 +78,13 @@ export function combineJobs(
         : verdict;
     }),
   }));
-  return { jobs, regressions: [...firing.values()], incidents, unmatched };
+  const open = members.filter((member) => isOpen(member) && isBroken(member));
+  const broken = rollup(
+    open,
+    ({ length }) => length,
+    ({ job }) => job
+  );
+  return { jobs, broken, regressions: [...firing.values()], incidents, unmatched };
 }
 
 /** What could not be judged this time keeps its earlier verdict: a damaged file must not look like a recovery. */
@@ -94,7 +100,6 @@ export function keepUnjudged(now: JobVerdicts, before: JobVerdicts | undefined):
   const findings = now.findings ?? before.findings;
   return {
     ...now,
-    status: now.status ?? before.status,
     series: withLost(now.series, before.series),
     breaches: withLost(now.breaches, before.breaches),
     usedWatches: [...new Set([...now.usedWatches, ...before.usedWatches])],

@@ -91,7 +91,7 @@ function confirmChanges(values: number[], thresholds: Thresholds): ChangePoint[]
     if (shifts.length === 0 && now % TUNING.lookEvery === 0) {
       shifts = rankShift(values, since, now, thresholds);
     }
-    for (const shift of shifts.filter((each) => matters(each, thresholds))) {
+    for (const shift of shifts.filter((each) => matters(each, now, thresholds))) {
       points.push(confirm(shift, now, values, points));
       lastLook.reading = 0;
     }
@@ -135,9 +135,14 @@ function continuesDrift(shift: Shift, point: Shift): boolean {
   return point.shape === 'drift' && directionOf(shift) === directionOf(point) && !isLargeStep;
 }
 
-function matters({ shape, first, before, after }: Shift, { minSize = 0, resolution = 0 }: Thresholds): boolean {
-  const hasBaseline = shape === 'drift' || first >= TUNING.fewestBefore;
-  return hasBaseline && Math.abs(after - before) >= Math.max(resolution, minSize * Math.abs(before));
+function matters(
+  { shape, first, before, after }: Shift,
+  now: number,
+  { minSize = 0, resolution = 0 }: Thresholds
+): boolean {
+  // No new run is evidence for an old step. One turns up only because the detector's view has lost its baseline.
+  const isPlausible = shape === 'drift' || (first >= TUNING.fewestBefore && now - first <= TUNING.evidenceRuns);
+  return isPlausible && Math.abs(after - before) >= Math.max(resolution, minSize * Math.abs(before));
 }
 
 function confirm(shift: Shift, now: number, values: number[], earlier: ChangePoint[]): ChangePoint {

@@ -97,6 +97,32 @@ export const TUNING = {
   relapseRuns: 10,
   relapseLimit: 25,
 
+  /** A commit is ruled out as the first bad one once the runs make another this many times more likely. */
+  bisectOdds: 100,
+
+  // What is a change of the measurement, and not of the product.
+
+  /** A product does not get this many times slower or faster. A change of unit, or a mended query, does that. */
+  absurdFactor: 200,
+  /** So many series that appear or vanish together, or counts that change by this factor, mean that the test changed. */
+  manySeries: 5,
+  rescaledFactor: 4,
+
+  // The health of a job.
+
+  /** A job is failing where most of this many newest runs left no results. */
+  failingRuns: 20,
+  /** It is silent after this many of its longer pauses. */
+  missedRuns: 3,
+  /** It is retired once other jobs have gone on for this many days, and for this many times its allowed silence. */
+  retiredDays: 30,
+  retiredSilences: 10,
+
+  // Releases.
+
+  /** A series' level at a release is the median of this many runs. */
+  releaseRuns: 10,
+
   // Decisions.
 
   /** A decided change is open again once it has grown by this factor, and then by `regrowthMargin` of its level. */

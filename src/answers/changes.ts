@@ -16,7 +16,8 @@ import { VERDICT_COLOURS, verdictText } from './wording';
 export type ChangeRow = Member<Change>;
 
 /** The worst first. */
-export interface ChangesAnswer extends Answer, Pick<Assessment, 'changes' | 'presences' | 'unjudged' | 'counts'> {}
+export interface ChangesAnswer
+  extends Answer, Pick<Assessment, 'changes' | 'presences' | 'unjudged' | 'leftOut' | 'counts'> {}
 
 export const changesKind = defineKind({
   usage: 'changes <source>',
@@ -37,12 +38,12 @@ export const changesKind = defineKind({
       throw new UsageError('--replay cannot be used with --fail-on');
     }
     const answer = await findChanges(engine, queryOf(options), scope);
-    const { changes, presences, unjudged, counts, warnings } = answer;
-    const open = changes.filter(({ status }) => status === 'open');
+    const { changes, presences, unjudged, leftOut, counts, warnings } = answer;
+    const open = changes.filter(({ status, isRetired }) => status === 'open' && !isRetired);
     const regression = open.filter(({ verdict }) => verdict === 'regression').length;
     const replay: Partial<ReturnType<typeof replayJson>> = options.replay ? replayJson(changes, presences) : {};
     return {
-      result: { changes: changes.map(changeJson), ...replay, unjudged },
+      result: { changes: changes.map(changeJson), ...replay, unjudged, leftOut },
       sheet: options.replay ? replaySheet([...changes, ...presences], counts.watched, unjudged) : changesSheet(answer),
       gate: { selected: counts.selected, found: { regression, change: open.length, unjudged: unjudged.length } },
       warnings,
@@ -52,8 +53,8 @@ export const changesKind = defineKind({
 
 export async function findChanges(engine: Engine, query: Query, scope: QueryScope): Promise<ChangesAnswer> {
   const context = createContext(scope);
-  const { changes, presences, unjudged, counts } = await assess(engine, query, context);
-  return { changes, presences, unjudged, counts, warnings: context.warnings() };
+  const { changes, presences, unjudged, leftOut, counts } = await assess(engine, query, context);
+  return { changes, presences, unjudged, leftOut, counts, warnings: context.warnings() };
 }
 
 export function changeJson(change: ChangeRow) {
@@ -74,7 +75,7 @@ export function changeJson(change: ChangeRow) {
   });
 }
 
-export function changesSheet({ changes, unjudged, counts }: ChangesAnswer): Sheet<ChangeRow> {
+export function changesSheet({ changes, unjudged, leftOut, counts }: ChangesAnswer): Sheet<ChangeRow> {
   return {
     rows: changes,
     columns: [
@@ -113,7 +114,7 @@ export function changesSheet({ changes, unjudged, counts }: ChangesAnswer): Shee
       }),
       `${counted(changes.length, 'lasting change')} in ${counts.judged} series.`,
     ],
-    caveat: caveatOf(unjudged),
+    caveat: caveatOf(unjudged, leftOut),
   };
 }
 

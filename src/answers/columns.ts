@@ -9,6 +9,8 @@ import type { Column } from './kind';
 
 export const isoTime = (time: number) => new Date(time).toISOString();
 
+export const dayOf = (time: number) => isoTime(time).slice(0, 10);
+
 export const shortCommit = ({ commit }: RunRef) => commit?.slice(0, 10);
 
 export const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? '' : 's'}`;
@@ -53,7 +55,7 @@ export function shortNames(rows: SeriesRef[]) {
   };
 }
 
-export function caveatOf(unjudged: Unjudged[]): string | undefined {
+export function caveatOf(unjudged: Unjudged[], leftOut: string[] = []): string | undefined {
   const series = unjudged.filter(({ metric }) => metric !== '');
   const byReason = rollups(
     series,
@@ -66,6 +68,7 @@ export function caveatOf(unjudged: Unjudged[]): string | undefined {
     ...(series.length > 0
       ? [`${series.length} series ${series.length > 1 ? 'were' : 'was'} not judged: ${reasons}.`]
       : []),
+    ...(leftOut.length > 0 ? [`Left out as retired: ${listSome(leftOut)}.`] : []),
   ];
   return sentences.join(' ') || undefined;
 }

@@ -3,24 +3,30 @@ import { assess, type Assessment } from '../incidents/assess';
 import { groupWithId } from '../incidents/decide/match';
 import { isOpen, isUnresolved, STATUSES, type Incident, type Member, type Status } from '../incidents/incident';
 import { addCandidates } from '../incidents/suspects/candidates';
+import { undoingText } from '../incidents/title';
 import { isChange, type Presence } from '../model/finding';
 import { UserError } from '../model/problems';
 import type { Query } from '../model/query';
-import type { Candidate } from '../model/repository';
+import type { Candidate, NextCommit } from '../model/repository';
 import type { RunRef } from '../model/run';
 import { listSome } from '../model/suggest';
 import { createContext, type Answer, type Engine, type QueryScope } from '../series/engine';
 import { refOf } from '../series/series';
 import { changeJson } from './changes';
-import { caveatOf, counted, isoTime, onlyIn } from './columns';
+import { caveatOf, counted, dayOf, isoTime, onlyIn } from './columns';
+import { healthOf, needsAttention, type JobHealth } from './health';
 import { defineKind, type Sheet } from './kind';
 import { detectionOptions, flag, queryOf, repoOption, seriesOptions, someOf, triageOption } from './options';
 import { statusText } from './wording';
 
 /** More belong in `--format json`, or a report. */
 const SUSPECTS_SHOWN = 3;
+/** The most urgent so many are about what a person takes on at one sitting. */
+const INCIDENTS_SHOWN = 10;
 
-export interface IncidentsAnswer extends Answer, Pick<Assessment, 'incidents' | 'unjudged' | 'counts' | 'jobs'> {
+export interface IncidentsAnswer
+  extends Answer, Pick<Assessment, 'incidents' | 'unjudged' | 'leftOut' | 'counts' | 'jobs'> {
+  health: JobHealth[];
   /** How many are open, and how many are known, whatever statuses were asked for. */
   unresolved: Record<'open' | 'known', number>;
 }
@@ -46,9 +52,9 @@ export const incidentsKind = defineKind({
       statuses: options.status,
       id: options.incident,
     });
-    const { incidents, unresolved, unjudged, counts, warnings } = answer;
+    const { incidents, unresolved, unjudged, leftOut, counts, warnings } = answer;
     return {
-      result: { incidents: incidents.map(incidentJson), unjudged },
+      result: { incidents: incidents.map(incidentJson), unjudged, leftOut },
       sheet: incidentsSheet(answer),
       gate: { selected: counts.selected, found: { open: unresolved.open, unjudged: unjudged.length } },
       warnings,
@@ -70,18 +76,33 @@ export async function findIncidents(
   { statuses = [], id }: IncidentChoice = {}
 ): Promise<IncidentsAnswer> {
   const context = createContext(scope);
-  const { all, unjudged, counts, jobs, ...assessment } = await assess(engine, query, context);
+  const { all, unjudged, leftOut, counts, jobs, moments, ...assessment } = await assess(engine, query, context);
+  if (id && scope.to !== undefined && !findById(id, all.incidents)) {
+    return findIncidents(engine, query, { ...scope, to: undefined }, { id });
+  }
   const shown = id ? [incidentWithId(id, all.incidents)] : assessment.incidents;
   const incidents = id ? shown : shown.filter(({ status }) => statuses.length === 0 || statuses.includes(status));
   await addCandidates(engine, incidents, jobs, context);
   const open = shown.filter(isOpen).length;
-  const unresolved = { open, known: shown.filter(isUnresolved).length - open };
-  return { incidents, unresolved, unjudged, counts, jobs, warnings: context.warnings() };
+  const unresolved = { open, known: shown.filter(({ status, isRetired }) => status === 'known' && !isRetired).length };
+  return {
+    incidents,
+    unresolved,
+    unjudged,
+    leftOut,
+    counts,
+    jobs,
+    health: healthOf(jobs, moments),
+    warnings: context.warnings(),
+  };
+}
+
+function findById(id: string, incidents: Incident[]): Incident | undefined {
+  return incidents.find((each) => each.id === id.trim()) ?? groupWithId(id.trim(), incidents);
 }
 
 export function incidentWithId(given: string, incidents: Incident[]): Incident {
-  const id = given.trim();
-  const found = incidents.find((each) => each.id === id) ?? groupWithId(id, incidents);
+  const found = findById(given, incidents);
   if (!found) {
     const others = incidents.length > 0 ? ` There are: ${listSome(incidents.map((each) => each.id))}.` : '';
     throw new UserError(`There is no incident "${given}" in these results.${others}`);
@@ -100,6 +121,9 @@ export function incidentJson({ id, status, title, verdict, jobs, members, range,
     commitsInferred: range.inferred,
     commitsLink: range.link ?? null,
     candidates: incident.candidates,
+    next: incident.next ?? null,
+    undoes: incident.undoes?.id ?? null,
+    retired: incident.isRetired,
     differences: incident.differences,
     sloAtRisk: incident.sloAtRisk ?? null,
     reopened: incident.reopened,
@@ -109,10 +133,11 @@ export function incidentJson({ id, status, title, verdict, jobs, members, range,
 }
 
 function presenceJson(presence: Member<Presence>) {
-  const { kind, status, previousRun, firstRun, recovery } = presence;
+  const { kind, verdict, status, previousRun, firstRun, recovery } = presence;
   return {
     ...refOf(presence),
     kind,
+    verdict,
     status,
     previousRun: previousRun.id,
     firstRun: firstRun.id,
@@ -120,7 +145,9 @@ function presenceJson(presence: Member<Presence>) {
   };
 }
 
-export function incidentsSheet({ incidents, unresolved, unjudged, counts }: IncidentsAnswer): Sheet<Incident> {
+export function incidentsSheet(answer: IncidentsAnswer): Sheet<Incident> {
+  const { incidents, unresolved, unjudged, leftOut, counts, health } = answer;
+  const rest = incidents.length - INCIDENTS_SHOWN;
   return {
     rows: incidents,
     columns: [
@@ -155,29 +182,47 @@ export function incidentsSheet({ incidents, unresolved, unjudged, counts }: Inci
         { title: 'Id', value: ({ id }) => id, width: 235 }
       ),
     ],
+    paragraphs: incidents
+      .slice(0, INCIDENTS_SHOWN)
+      .map((incident) => ({ label: statusText(incident), lines: detailsOf(incident) })),
     notes: [
-      ...incidents.filter(isUnresolved).flatMap((incident) => [...detailsOf(incident), '']),
       `${counted(incidents.length, 'incident')} in ${counts.judged} series, ${unresolved.open} open.`,
+      ...(rest > 0 ? [`--format csv lists the other ${rest}.`] : []),
+      ...(health.some(needsAttention)
+        ? [`"perftrends health" says why ${health.filter(needsAttention).length} of these jobs cannot be trusted.`]
+        : []),
     ],
-    caveat: caveatOf(unjudged),
+    caveat: caveatOf(unjudged, leftOut),
   };
 }
 
 function detailsOf(incident: Incident): string[] {
-  const { id, title, range, decision, reopened } = incident;
-  const lines = [
+  const { id, summary, undoes, jobs, since, seriesCount, sloAtRisk, range, next, decision, reopened } = incident;
+  const heading = [
+    undoes ? `${summary}, ${undoingText(undoes.since)}` : summary,
+    `in ${listSome(jobs)}`,
+    `${id}, since ${dayOf(since)}, ${seriesCount} series`,
+  ];
+  const details = [
+    sloAtRisk && `SLO at risk: ${sloAtRisk}`,
     runsText(incident),
-    [rangeText(incident), range.link].filter(Boolean).join('  '),
+    [rangeText(incident), range.link].filter(Boolean).join(' '),
     ...incident.differences.map((difference) => `also differs: ${differenceText(difference)}`),
     ...incident.candidates
       .slice(0, SUSPECTS_SHOWN)
       .map((candidate) => `candidate: ${candidateText(candidate)}. ${candidate.why}`),
+    next && `next: ${nextText(next)}`,
     decision &&
       [reopened ? `was ${decision.status}, and has got worse:` : `${decision.status}:`, decision.note, decision.link]
         .filter(Boolean)
         .join(' '),
   ];
-  return [`${id}  ${title}`, ...lines.flatMap((line) => (line ? `  ${line}` : []))];
+  return [...heading, ...(isUnresolved(incident) ? details.flatMap((line) => line || []) : [])];
+}
+
+export function nextText({ commit, runsLeft, isRepeat }: NextCommit): string {
+  const again = isRepeat ? ' again, since its result could be at either level' : '';
+  return `run commit ${commit.slice(0, 12)}${again}. At most ${counted(runsLeft, 'clear run')} will find the first bad one.`;
 }
 
 /** Names the runs' jobs where there are several, and their versions where no commit says what was tested. */

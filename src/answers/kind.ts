@@ -49,6 +49,8 @@ export interface Sheet<Row = unknown> {
   columns: Array<Column<Row>>;
   /** Rows that a terminal's table leaves out where there are many. */
   isRoutine?(row: Row): boolean;
+  /** What a terminal shows in place of the table, where that would be too wide. Each is set beside its label. */
+  paragraphs?: Array<{ label: string; lines: string[] }>;
   /** Said below a terminal's table. */
   notes?: string[];
   /** What was not judged. Said below every table, and in a panel's header. */

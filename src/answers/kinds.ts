@@ -2,8 +2,10 @@ import { changesKind } from './changes';
 import { checkKind } from './check';
 import { listKind } from './choices';
 import { compareKind } from './compare';
+import { healthKind } from './health';
 import { incidentsKind } from './incidents';
 import { namesKind } from './names';
+import { releaseKind } from './release';
 import { reportKind } from './report';
 import { runsKind } from './runs';
 import { sloKind } from './slo';
@@ -16,11 +18,13 @@ export const KINDS = {
   query: trendKind,
   runs: runsKind,
   names: namesKind,
+  health: healthKind,
   changes: changesKind,
   incidents: incidentsKind,
   triage: triageKind,
   compare: compareKind,
   check: checkKind,
+  release: releaseKind,
   report: reportKind,
   slo: sloKind,
 };

@@ -7,21 +7,29 @@ import type { SeriesRef } from '../model/series';
 
 /** The verdict while a finding is open, and after that its status. */
 export function verdictText(member: Member): string {
-  return member.status !== 'open' ? member.status : isChange(member) ? member.verdict : member.kind;
+  return member.status !== 'open'
+    ? member.status
+    : isChange(member) || member.verdict === 'measurement'
+      ? member.verdict
+      : member.kind;
 }
 
 export const VERDICT_COLOURS = {
   regression: 'red',
   improvement: 'green',
   change: 'orange',
+  measurement: 'orange',
   appeared: 'orange',
   vanished: 'orange',
   known: 'orange',
 };
 
-/** An improvement needs nobody, so it is not called open. */
-export function statusText({ status, verdict }: Incident): string {
-  return status === 'open' && verdict === 'improvement' ? 'improved' : status;
+/** An improvement needs nobody, and nor does a job that no longer runs, so neither is called open. */
+export function statusText({ status, verdict, isRetired }: Incident): string {
+  if (status !== 'open') {
+    return status;
+  }
+  return verdict === 'improvement' ? 'improved' : isRetired ? 'retired' : status;
 }
 
 /** As people say them: `LIST pods`, `kube-proxy memory`. Other labels follow. */

@@ -1,11 +1,12 @@
 import { stringify } from 'csv-stringify/sync';
 import { max } from 'd3-array';
 import { isoTime } from '../answers/columns';
-import type { Column, Reply } from '../answers/kind';
+import type { Column, Reply, Sheet } from '../answers/kind';
 import { formatDelta, formatValue } from '../model/formatNumbers';
 import { printable } from '../model/printable';
 import { warningsJson, type Warning } from '../model/problems';
 import { escapeMarkdown } from '../report/markdown';
+import { inParagraphs } from './paragraphs';
 
 export const FORMATS = ['table', 'json', 'csv', 'markdown'] as const;
 export type Format = (typeof FORMATS)[number];
@@ -23,6 +24,7 @@ export interface Printout {
   header: string[];
   /** Gone through at most once. */
   rows: Iterable<Cell[]>;
+  paragraphs?: Sheet['paragraphs'];
   /** Said below the table. */
   notes?: string[];
   warnings?: Warning[];
@@ -51,6 +53,7 @@ export function toPrintout({ result, sheet, eachRow, warnings }: Reply, format: 
     json: result,
     header: columns.map(({ title, header = title.toLowerCase() }) => header),
     rows: cells(),
+    paragraphs: sheet.paragraphs,
     notes: [...(sheet.notes ?? []), ...caveats, ...(left > 0 ? [`--format csv lists the other ${left} rows.`] : [])],
     // CSV has no place below its table.
     warnings: format === 'csv' ? [...warnings, ...caveats.map((message) => ({ message }))] : warnings,
@@ -82,6 +85,8 @@ export function print(printout: Printout, format: Format): void {
   }
   if (format === 'csv') {
     write(csvPieces(header, rows));
+  } else if (format === 'table' && printout.paragraphs) {
+    process.stdout.write(inParagraphs(printout.paragraphs, notes));
   } else {
     const style = format === 'markdown' ? MARKDOWN : PLAIN;
     const texts = [header, ...rows].map((row) => row.map((cell) => style.escape(textOf(cell))));

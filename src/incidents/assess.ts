@@ -19,33 +19,48 @@ import type { Settings } from '../model/settings';
 import type { Engine, QueryContext } from '../series/engine';
 import { jobNames } from '../series/jobs';
 import { decide } from './decide/decide';
-import { mostTellingFirst, mostUrgentFirst } from './decide/urgency';
+import { mostUrgentFirst, worstFirst } from './decide/urgency';
 import { describeIncident } from './describe';
 import { groupFindings } from './group';
-import { isOpen, isUnresolved, type Incident, type Member } from './incident';
+import { isRetiredAt, momentsOf, newestRunOf, type Moments } from './health/state';
+import { isUnresolved, type Incident, type Member } from './incident';
 import { findingsFor, judgesOtherwise, selectsSeries } from './storedFindings';
-import { unjudgedJob, unjudgedSeries } from './unjudged';
+import { whyJobIsStale, whyMemberUnjudged } from './unjudged';
 
 export interface Conclusion {
   /** The most urgent first. */
   incidents: Incident[];
   /** Those of all the incidents, and the returns that ended them. */
   members: Member[];
+  /** The jobs that are. */
+  retired: string[];
   /** The decisions that are about none of them. */
   unmatched: IncidentDecision[];
 }
 
-/** Group and Decide. */
-export function conclude(jobs: JobFindings[], decisions: Decision[], settings: Settings): Conclusion {
+/** Group and Decide. `sourceRanAt` is when any job of the source last ran, which tells the retired ones. */
+export function conclude(
+  jobs: JobFindings[],
+  decisions: Decision[],
+  settings: Settings,
+  sourceRanAt = newestRunOf(jobs)
+): Conclusion {
   const found = jobs.flatMap((findings) => findings.found);
-  const { groups, unmatched } = decide(groupFindings(found.filter(({ isReturn }) => !isReturn)), decisions, jobs);
+  const grouped = groupFindings(found.filter(({ isReturn }) => !isReturn));
+  const { groups, unmatched } = decide(grouped, decisions, jobs);
   const members = groups.flatMap((group) => group.members);
-  const incidentOf = new Map(members.map(({ id, incident }) => [id, incident]));
+  const retired = jobs.flatMap(({ job, activity }) => (activity && isRetiredAt(activity, sourceRanAt) ? job : []));
+  members.forEach((member) => (member.isRetired = retired.includes(member.job)));
+  const memberWithId = new Map(members.map((member) => [member.id, member]));
   const returns = found
     .filter(({ isReturn }) => isReturn)
-    .map((back): Member => ({ ...back, status: 'recovered', incident: incidentOf.get(back.undoes ?? '') ?? back.id }));
-  const incidents = mostUrgentFirst(groups.map((group) => describeIncident(group, settings)));
-  return { incidents, members: [...members, ...returns], unmatched };
+    .map((back): Member => ({
+      ...back,
+      status: 'recovered',
+      incident: memberWithId.get(back.undoes ?? '')?.incident ?? back.id,
+    }));
+  const incidents = mostUrgentFirst(groups.map((group) => describeIncident(group, memberWithId, settings)));
+  return { incidents, members: [...members, ...returns], retired, unmatched };
 }
 
 /** The caller's, or else those that were published with the index, after those of the `accepted` setting. */
@@ -64,13 +79,17 @@ export interface Assessment {
   /** Of all history. */
   all: Conclusion;
   unjudged: Unjudged[];
+  /** The retired jobs that were not asked for by name. */
+  leftOut: string[];
+  moments: Moments;
   counts: JobFindings['counts'];
   jobs: JobFindings[];
 }
 
 export async function assess(engine: Engine, query: Query, context: QueryContext): Promise<Assessment> {
   const jobs = await findingsFor(engine, query, context);
-  const all = conclude(jobs, await decisionsOf(engine, context), engine.settings);
+  const moments = await momentsOf(engine, jobs, context);
+  const all = conclude(jobs, await decisionsOf(engine, context), engine.settings, moments.sourceRanAt);
   if (!selectsSeries(query) && !judgesOtherwise(query, context)) {
     await warnOfIdleDecisions(engine, all.unmatched, jobs, context);
   }
@@ -79,22 +98,23 @@ export async function assess(engine: Engine, query: Query, context: QueryContext
     isUnresolved(member) ||
     isFiring(member) ||
     (member.lastEvent.runsAgo < (query.runs.last ?? Infinity) && member.lastEvent.time >= from);
-  const shown = mostTellingFirst(all.members.filter(isShown));
+  const shown = worstFirst(all.members.filter(isShown));
   const presences = shown.filter((member): member is Member<Presence> => !isChange(member));
-  const total = (key: keyof JobFindings['counts']) => sum(jobs, ({ counts }) => counts[key]);
+  // A retired job says nothing of the fleet. Asked for by name, it is not judged.
+  const leftOut = all.retired.filter((job) => !query.jobs.includes(job));
+  const counted = jobs.filter(({ job }) => !leftOut.includes(job));
+  const total = (key: keyof JobFindings['counts']) => sum(counted, ({ counts }) => counts[key]);
   return {
     changes: shown.filter(isChange),
     presences,
     incidents: all.incidents.filter(({ members }) => members.some(isShown)),
     all,
     unjudged: [
-      ...jobs.flatMap(({ job, span, unjudged }) =>
-        span && span.newest < from ? unjudgedJob(job, 'it has no run in this time range') : unjudged
-      ),
-      ...presences.flatMap((each) =>
-        isOpen(each) && each.kind === 'vanished' ? unjudgedSeries(each, 'vanished') : []
-      ),
+      ...counted.flatMap((findings) => whyJobIsStale(findings, from, moments) ?? findings.unjudged),
+      ...shown.flatMap(whyMemberUnjudged),
     ],
+    leftOut,
+    moments,
     counts: { selected: total('selected'), judged: total('judged'), watched: total('watched') },
     jobs,
   };

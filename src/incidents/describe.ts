@@ -8,19 +8,29 @@ import { mostTellingFirst } from './decide/urgency';
 import type { Group } from './group';
 import type { Incident, Member } from './incident';
 import { sharedRange } from './suspects/range';
-import { titleOf } from './title';
+import { summaryOf, titleOf } from './title';
 
-export function describeIncident({ id, original, ...group }: Group<Member>, settings: Settings): Incident {
+/** `memberWithId` finds the members of all incidents. */
+export function describeIncident(
+  { id, original, ...group }: Group<Member>,
+  memberWithId: Map<string, Member>,
+  settings: Settings
+): Incident {
   const members = mostTellingFirst(group.members);
-  // An improvement that came with a regression does not keep it open.
   const [headline] = members;
   const { status, verdict, decision } = headline;
   const jobs = [...new Set(members.map(({ job }) => job))].sort();
+  const undone = memberWithId.get(headline.undoes ?? '');
+  const undoes = undone && undone.incident !== id ? { id: undone.incident, since: undone.firstRun.start } : undefined;
+  const summary = summaryOf(members);
   return {
     id,
     status,
     verdict,
-    title: titleOf(members, jobs),
+    summary,
+    title: titleOf(summary, jobs, undoes?.since),
+    undoes,
+    isRetired: Boolean(headline.isRetired),
     jobs,
     members,
     seriesCount: new Set(members.map(fullKey)).size,

@@ -11,8 +11,10 @@ import type { Engine, QueryContext } from '../series/engine';
 import type { MetricPlan } from '../series/loadSeries';
 import { quietly } from '../series/selectRuns';
 import { compileSlos } from '../series/slos';
+import { activityOf, noteSeries } from './health/activity';
 import { differingSettings, judgedBy } from './judgedBy';
 import { loadMetric, type JobHistory, type LoadedSeries } from './load';
+import { ofMeasurement } from './measurement';
 import { alertingDirection } from './track/context';
 import { trackSeries } from './track/track';
 import { unjudgedSeries, whyJobUnjudged, whySeriesUnjudged } from './unjudged';
@@ -35,6 +37,7 @@ export async function findingsOf(
   const { settings } = engine;
   const { job, runs, plans, lateRuns } = history;
   const [oldest, newest] = extent(runs, ({ start }) => start);
+  const activity = activityOf(engine, history);
   const findings: JobFindings = {
     version: FINDINGS_VERSION,
     job: job.name,
@@ -44,6 +47,7 @@ export async function findingsOf(
     unjudged: whyJobUnjudged(history),
     counts: { selected: 0, judged: 0, watched: 0 },
     span: oldest === undefined ? undefined : { oldest, newest },
+    activity,
     lateRuns,
     acceptedRuns: { ...earlier?.acceptedRuns, ...placesOf(settings.accepted, runs) },
   };
@@ -51,6 +55,9 @@ export async function findingsOf(
   const tracking = { settings, detection, jobRuns: runs, sloOf: compileSlos(settings.slos, quietly(context)) };
   for (const plan of plans) {
     const all = await load(plan);
+    if (activity) {
+      noteSeries(activity, all, settings);
+    }
     const reasons = whySeriesUnjudged(all);
     for (const [index, series] of all.entries()) {
       await giveWay();
@@ -59,7 +66,9 @@ export async function findingsOf(
       tally(findings, series, reasons[index]);
     }
   }
-  return findings;
+  const marked = new Set(ofMeasurement(findings.found));
+  const found = findings.found.map((each): Finding => (marked.has(each) ? { ...each, verdict: 'measurement' } : each));
+  return { ...findings, found };
 }
 
 /** Other settings judge history anew, but cannot judge the part of it that has been pruned. */

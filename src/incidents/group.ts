@@ -43,7 +43,6 @@ export function groupFindings<F extends Finding>(findings: F[]): Array<Group<F>>
     ({ relapse }) => relapse !== undefined,
     // The narrowest say most about when.
     ({ onset }) => onset.upTo - onset.after,
-    ({ verdict }) => verdict === 'improvement',
     ({ id }) => id
   );
   for (const finding of inOrder) {

@@ -1,6 +1,6 @@
 import type { Decision } from '../model/decision';
 import type { Difference, Finding, Verdict } from '../model/finding';
-import type { Candidate, CommitRange } from '../model/repository';
+import type { Candidate, CommitRange, NextCommit } from '../model/repository';
 
 /** The most urgent first. */
 export const STATUSES = ['open', 'known', 'recovered', 'accepted', 'ignored'] as const;
@@ -11,6 +11,8 @@ export type Member<F extends Finding = Finding> = F & {
   status: Status;
   /** The id of its incident. A return belongs to the incident that it ends. */
   incident: string;
+  /** Its job is retired. */
+  isRetired?: boolean;
   /** The decision that is about it, which no longer holds where its status is `open`. */
   decision?: Decision;
 };
@@ -19,6 +21,8 @@ export type Member<F extends Finding = Finding> = F & {
 export interface Incident {
   id: string;
   status: Status;
+  /** What happened, and that with where it happened. */
+  summary: string;
   title: string;
   verdict: Verdict;
   jobs: string[];
@@ -34,6 +38,11 @@ export interface Incident {
   range: CommitRange;
   /** Likeliest first. Empty without a repository. */
   candidates: Candidate[];
+  next?: NextCommit;
+  /** The earlier incident that it takes back. */
+  undoes?: { id: string; since: number };
+  /** All its jobs are. It then comes last, and trips no gate. */
+  isRetired: boolean;
   differences: Array<Difference & { job: string }>;
   sloAtRisk?: string;
   decision?: Decision;
@@ -43,9 +52,9 @@ export interface Incident {
   firing: boolean;
 }
 
-/** Nobody has decided about it, and it is no improvement. This is what trips a gate, and turns a tile red. */
-export const isOpen = ({ status, verdict }: Pick<Incident, 'status' | 'verdict'>) =>
-  status === 'open' && verdict !== 'improvement';
+/** Nobody has decided about it, it is no improvement, and its job still runs. This is what trips a gate, and turns a tile red. */
+export const isOpen = ({ status, verdict, isRetired }: Pick<Member, 'status' | 'verdict' | 'isRetired'>) =>
+  status === 'open' && verdict !== 'improvement' && !isRetired;
 
 /** It is open, or someone is on it. It is shown however old it is. */
 export const isUnresolved = ({ status, verdict }: Pick<Incident, 'status' | 'verdict'>) =>

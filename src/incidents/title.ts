@@ -1,57 +1,46 @@
-/** An incident as a person would say it: "LIST configmaps latency +40% in 3 jobs". */
-import { isChange } from '../model/finding';
-import { formatDelta } from '../model/formatNumbers';
-import { labelValue, NODE_GROUP } from '../model/labels';
-import type { SeriesRef } from '../model/series';
-import { dimensionOf } from '../model/units';
+/** An incident as a person would say it: "VMI start-up p95 48 s → 61 s (+26%) and 2 more in 3 jobs". */
+import { isChange, type Change, type Presence } from '../model/finding';
+import { formatDelta, formatLevels } from '../model/formatNumbers';
 import type { Member } from './incident';
+import { nameOf, subjectOf } from './seriesName';
 
-/** In the order that people say them. Any other label follows, but for those that only qualify. */
-const SPOKEN = ['Verb', 'component', 'Resource', 'Subresource', 'Metric', 'Name'];
-const QUALIFIERS = [
-  'Scope',
-  'container',
-  'Test',
-  NODE_GROUP,
-  ...'jobName instance node endpoint service job'.split(' '),
-];
-
-/** `members` come with the most telling first, and the figures are that one's. */
-export function titleOf(members: Member[], jobs: string[]): string {
+/** What happened, without where. `members` come with the most telling first, and the figures are that one's. */
+export function summaryOf(members: Member[]): string {
   const [headline] = members;
   const alike = members.filter(({ verdict, status }) => verdict === headline.verdict && status === headline.status);
-  const others = new Set(alike.map((member) => subjectOf(member) + (isChange(member) ? '' : member.kind))).size - 1;
-  const more = others > 0 ? ` and ${others} more` : '';
-  return `${subjectOf(headline)} ${moveOf(headline)}${more} in ${jobs.length > 1 ? `${jobs.length} jobs` : jobs[0]}`;
+  const others = new Set(alike.map(subjectOf)).size - 1;
+  const what = `${nameOf(headline)} ${isChange(headline) ? moveText(headline) : presenceText(headline)}`;
+  const said = others > 0 ? `${what} and ${others} more` : what;
+  return headline.verdict === 'measurement' ? `Measurement changed: ${said}` : said;
 }
 
-function moveOf(member: Member): string {
-  if (!isChange(member)) {
-    return member.kind;
-  }
-  const size = member.delta === null ? 'up from 0' : formatDelta(member.delta).replace(/(?<=\d\d)\.\d%/, '%');
-  return member.shape === 'drift' ? `drifted ${size}` : size;
+/** `undone` is when the incident began that this one takes back. */
+export function titleOf(summary: string, jobs: string[], undone?: number): string {
+  const where = jobs.length > 1 ? `${jobs.length} jobs` : jobs[0];
+  return `${summary} in ${where}${undone === undefined ? '' : `, ${undoingText(undone)}`}`;
 }
 
-function subjectOf({ metric, labels, stat, unit }: SeriesRef): string {
-  const others = Object.keys(labels).filter((name) => !SPOKEN.includes(name) && !QUALIFIERS.includes(name));
-  // A bare number would run into the size.
-  const spoken = (name: string, value = labelValue(labels, name)) =>
-    /^[\d.]+$/.test(value) ? `${name}=${value}` : value;
-  const values = [...new Set([...SPOKEN, ...others].map((name) => spoken(name)))].filter(Boolean);
-  const measurement = metric
-    .split('_')[0]
-    .replace(/(?<=.)QuantilesMeasurement$/, '')
-    .replace(/([a-z])([A-Z])(?=[a-z])/g, (_, end, start) => `${end} ${start.toLowerCase()}`);
-  const isNamed = SPOKEN.some((name) => labelValue(labels, name));
-  const words = [...(isNamed ? [] : [measurement]), ...values].join(' ');
-  const nouns: Record<string, string> = { time: 'latency', bytes: 'memory', rate: 'throughput', cpu: 'CPU' };
-  const ofUnit =
-    nouns[dimensionOf(unit) ?? ''] ?? (unit.endsWith('/s') ? nouns.rate : unit.endsWith('/op') ? unit : '');
-  const noun = /count$/i.test(stat) ? 'count' : ofUnit;
-  if (stat.startsWith('<=')) {
-    return `${words} share ${stat}`;
+export const undoingText = (since: number) => `undoing the change of ${new Date(since).toISOString().slice(0, 10)}`;
+
+function moveText(change: Change): string {
+  const levels = levelsText(change);
+  return change.shape === 'drift' ? `drifted ${levels}` : levels;
+}
+
+/** A change's figures, as its title and its chart give them. */
+export function levelsText({
+  before,
+  after,
+  delta,
+  unit,
+}: Pick<Change, 'before' | 'after' | 'delta' | 'unit'>): string {
+  const levels = formatLevels([before, after], unit).join(' → ');
+  return delta === null ? levels : `${levels} (${formatDelta(delta).replace(/(?<=\d\d)\.\d%/, () => '%')})`;
+}
+
+function presenceText({ kind, isBroken }: Presence): string {
+  if (!isBroken) {
+    return kind;
   }
-  const isSaid = /latency|duration|time|seconds|memory|size|throughput|cpu|count/i.test(words) && noun !== 'count';
-  return isSaid || words.toLowerCase().includes(noun.toLowerCase()) ? words : `${words} ${noun}`;
+  return kind === 'vanished' ? 'reports only 0' : 'is now measured';
 }

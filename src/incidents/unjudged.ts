@@ -2,12 +2,14 @@
 import { count } from 'd3-array';
 import { MIN_VALUES } from '../analysis/detectShifts';
 import { MIN_RUNS } from '../analysis/shifts/signal';
-import type { Unjudged } from '../model/finding';
+import { isChange, type JobFindings, type Unjudged } from '../model/finding';
 import { formatLabels } from '../model/labels';
 import type { SeriesRef } from '../model/series';
 import { churnIn } from '../series/churnIn';
 import { hasResults, type JobRuns } from '../series/selectRuns';
 import type { Series } from '../series/series';
+import { isRetiredAt, isSilentAt, type Moments } from './health/state';
+import { isOpen, type Member } from './incident';
 
 export function unjudgedSeries({ job, metric, stat, labels }: SeriesRef, reason: string): Unjudged {
   return { job, metric, series: [formatLabels(labels), stat].filter(Boolean).join(' '), reason };
@@ -22,6 +24,32 @@ export function whyJobUnjudged({ job, runs }: JobRuns): Unjudged[] {
   const last = barren === 1 ? 'run' : `${barren} runs`;
   const reason = barren === 0 ? 'no finished run is selected' : `its last ${last} left no results`;
   return barren < Math.min(MIN_RUNS, finished.length) ? [] : [unjudgedJob(job.name, reason)];
+}
+
+/** What was found in a job that has stopped, while its source or the time range goes on, says nothing of now. */
+export function whyJobIsStale(
+  { job, activity }: JobFindings,
+  from: number,
+  { sourceRanAt }: Moments
+): Unjudged | undefined {
+  if (activity && isSilentAt(activity, sourceRanAt)) {
+    const day = new Date(activity.newestRun.start).toISOString().slice(0, 10);
+    return unjudgedJob(
+      job,
+      `it is ${isRetiredAt(activity, sourceRanAt) ? 'retired' : 'silent'}, with no run since ${day}`
+    );
+  }
+  return activity && activity.newestRun.start < from ? unjudgedJob(job, 'it has no run in this time range') : undefined;
+}
+
+/** Until someone has decided about it, a series that vanished or is measured otherwise may hide a regression. */
+export function whyMemberUnjudged(member: Member): Unjudged[] {
+  if (isChange(member)) {
+    return isOpen(member) && member.verdict === 'measurement'
+      ? [unjudgedSeries(member, 'its measurement changed')]
+      : [];
+  }
+  return isOpen(member) && member.kind === 'vanished' ? [unjudgedSeries(member, 'vanished')] : [];
 }
 
 /** For each of one metric's series, why its newest values cannot be judged. One that is no longer reported has none. */

@@ -1,11 +1,13 @@
 /** What is found in a job's history. All of it is plain data, so that an index can store it. */
+import type { Activity } from './activity';
 import type { Warning } from './problems';
-import type { Candidate, CommitRange } from './repository';
+import type { Candidate, CommitRange, NextCommit } from './repository';
 import type { RunRef } from './run';
 import type { Selectable } from './selector';
 import type { SeriesRef } from './series';
 
-export type Verdict = 'regression' | 'improvement' | 'change';
+/** `change` has no known direction. `measurement` is a change of the test, and not of the product. */
+export type Verdict = 'regression' | 'improvement' | 'change' | 'measurement';
 
 /** Something that two runs record differently, such as a node image. */
 export interface Difference {
@@ -39,6 +41,8 @@ interface FindingBase extends SeriesRef, Confirmation {
     good: RunRef;
     bad: RunRef;
     uncertain: boolean;
+    /** The commits of the runs between the two, which may be at either level. */
+    unsure: string[];
     /** Both tested one commit, so the cause is elsewhere: the toolchain, the test, the machines. */
     sameCommit: boolean;
     /** The commit range; absent where it is unknown or empty. */
@@ -47,6 +51,8 @@ interface FindingBase extends SeriesRef, Confirmation {
   };
   /** The series that "group by" folded into this one. Selectors apply to those. */
   parts?: Selectable[];
+  /** What its watch says. */
+  priority?: 'high' | 'low';
   /** Absent where no watch alerts on it. Without a `resolvedRun` it is firing. */
   alert?: { firedRun: RunRef; resolvedRun?: RunRef; reason?: 'recovered' | 'aged-out' };
   /** When it was confirmed, last climbed or recovered, and how many of the job's runs have come since. */
@@ -66,16 +72,25 @@ export interface Change extends FindingBase {
   noise: number;
   /** The SLO that it breaches, or that one more change like it would. */
   sloAtRisk?: string;
+  /** The limit that the results themselves state for the series. */
+  statedLimit?: number;
+  /** The commits between which a search for the first bad one began, and how many it has run. */
+  bisection?: { after: string; upTo: string; probes: number };
 }
 
 /** A series that began, or stopped, to be reported. */
 export interface Presence extends FindingBase {
   kind: 'appeared' | 'vanished';
+  /** Where it is missing, it is reported with broken values. */
+  isBroken: boolean;
 }
 
 export type Finding = Change | Presence;
 
 export const isChange = <F extends Finding>(finding: F): finding is F & Change => 'shape' in finding;
+
+/** A series that has entered a broken state. */
+export const isBroken = (finding: Finding) => !isChange(finding) && finding.isBroken && finding.kind === 'vanished';
 
 export const isFiring = ({ alert }: Finding) => alert !== undefined && !alert.resolvedRun;
 
@@ -103,6 +118,7 @@ export interface JobFindings {
   counts: { selected: number; judged: number; watched: number };
   /** When its first and its latest run started. Absent where it has no run. */
   span?: { oldest: number; newest: number };
+  activity?: Activity;
   /** By id, the `orderedAt` of each run that ancestry puts before its start. Absent where no clone has been asked. */
   lateRuns?: Record<string, number>;
   /** By id, the place in history of each run that the `accepted` setting names. */
@@ -116,6 +132,7 @@ export interface JobFindings {
 export interface StoredCandidates {
   range: CommitRange;
   candidates: Candidate[];
+  next?: NextCommit;
   /** Whether `candidates` is the whole range. */
   isWhole: boolean;
 }

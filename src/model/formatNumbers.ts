@@ -1,3 +1,5 @@
+import { convert } from './units';
+
 const BYTE_UNITS = ['B', 'KiB', 'MiB', 'GiB', 'TiB'];
 
 /** Four significant digits, and all of a large number's whole part. */
@@ -14,6 +16,29 @@ export function formatValue(value: number, unit: string): string {
     BYTE_UNITS.findLastIndex((_, power) => Math.abs(value) >= 1024 ** power)
   );
   return `${formatNumber(value / 1024 ** scale)} ${BYTE_UNITS[scale]}`;
+}
+
+const SCALES = [
+  ['ns', 'µs', 'ms', 's'],
+  ['B', 'KiB', 'MiB', 'GiB', 'TiB'],
+  ['millicores', 'cores'],
+];
+
+/** Levels as a title gives them: in the unit that suits their size, and with only the digits that tell them apart. */
+export function formatLevels(levels: number[], unit: string): string[] {
+  const scaled = levels.map((level) => {
+    const scale = unit.includes('/') ? [] : SCALES.find(([smallest]) => convert(1, unit, smallest) !== undefined);
+    const fitting = scale?.findLast((each) => Math.abs(convert(level, unit, each) ?? 0) >= 1) ?? unit;
+    return { value: convert(level, unit, fitting) ?? level, unit: fitting };
+  });
+  const withDigits = (digits: number) =>
+    scaled.map(({ value, unit: own }) => {
+      const rounded = Math.abs(value) >= 10 ** digits ? Math.round(value) : Number(value.toPrecision(digits));
+      return `${rounded} ${own === 'count' ? '' : own}`.trimEnd();
+    });
+  const [first, last] = [levels[0], levels[levels.length - 1]];
+  const digits = Math.ceil(1.3 - Math.log10(Math.abs(last - first) / Math.max(Math.abs(first), Math.abs(last)))) || 2;
+  return withDigits(Math.max(2, Math.min(6, digits)));
 }
 
 /** From here on a percentage is harder to read than a factor, and a factor says only that the base was next to zero. */

@@ -69,7 +69,7 @@ export type Layout = (typeof LAYOUTS)[number];
 
 export const MARKS = ['all', 'failures', 'versions'] as const;
 
-export const INCIDENT_PARTS = ['list', 'chart', 'members', 'suspects', 'decision'] as const;
+export const INCIDENT_PARTS = ['list', 'step', 'chart', 'members', 'suspects', 'decision'] as const;
 
 const incidentsSchema = z.object({
   /** Only this one, however old. Every part but the list needs it. */

@@ -28,11 +28,33 @@ export interface CommitRange {
   link?: string;
 }
 
+/** The commit that is most worth a run, to narrow a range. */
+export interface NextCommit {
+  commit: string;
+  /** The most runs that the search will take, this one included, if each is clear. */
+  runsLeft: number;
+  /** It has been run, and the result could be at either level. */
+  isRepeat: boolean;
+}
+
 export interface Ancestry {
   /** The full id of each commit that was asked for, of those that the clone has. */
   ids: Map<string, string>;
   /** Those commits and their ancestors, each before its parents. */
   graph: Array<{ commit: string; parents: string[] }>;
+}
+
+/** Where a ref leaves the first-parent history of `HEAD`, which is what periodic jobs test. */
+export interface BranchPoint {
+  commit: string;
+  /** When the next commit landed there; now, if none has. */
+  until: number;
+}
+
+export interface ReleaseTag {
+  name: string;
+  /** When it left that history. */
+  time: number;
 }
 
 export interface Repository {
@@ -44,5 +66,10 @@ export interface Repository {
   commitAt(time: number): Promise<string>;
   /** Oldest first. */
   commitsBetween(after: string, upTo: string): Promise<Commit[]>;
+  countBetween(after: string, upTo: string): Promise<number>;
+  /** Nothing where the clone has no such ref. */
+  branchPoint(ref: string): Promise<BranchPoint | undefined>;
+  /** The newest so many tags of minor releases, such as `v1.4.0`. */
+  releaseTags(most: number): Promise<ReleaseTag[]>;
   ancestry(commits: string[]): Promise<Ancestry>;
 }

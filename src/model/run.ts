@@ -1,4 +1,4 @@
-import { compareText, type Labels } from './labels';
+import { compareText, labelValue, type Labels } from './labels';
 
 export const RUN_RESULTS = ['success', 'failure', 'aborted', 'running', 'unknown'] as const;
 export type RunResult = (typeof RUN_RESULTS)[number];
@@ -44,6 +44,12 @@ export function idInSource({ id, edition }: Pick<Run, 'id' | 'edition'>): string
 
 /** What answers say of a run. */
 export type RunRef = Pick<Run, 'id' | 'start' | 'end' | 'commit' | 'repo' | 'version' | 'link' | 'orderedAt'>;
+
+/** Starts the keys of metadata in which a run's results state a series' limit. */
+export const STATED_LIMIT = 'limit.';
+
+export const limitKeyOf = (labels: Labels) =>
+  `${STATED_LIMIT}${labelValue(labels, 'Test')}.${labelValue(labels, 'Name')}`;
 
 /** A run's place in its job's history, as a time. */
 export const orderOf = ({ start, orderedAt }: Pick<Run, 'start' | 'orderedAt'>) => orderedAt ?? start;

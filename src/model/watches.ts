@@ -21,6 +21,8 @@ export const watchSchema = z.strictObject({
   /** Which of these alert too: a series that begins to be reported, and one that stops. */
   presences: z.array(anyCase(['appeared', 'vanished'])).default(['appeared', 'vanished']),
   ...detectionShape,
+  /** Puts these series' incidents before, or after, all others. */
+  priority: anyCase(['high', 'low']).optional(),
   excludedRuns: textList,
   maxAgeRuns: typedNumber(z.int().min(1).max(MOST_RUNS)).default(20),
   /** Breaches in a row that make an SLO alert. */

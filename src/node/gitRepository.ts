@@ -1,8 +1,8 @@
-/** A local clone, bare or not. What runs and commits say is data: nothing of it reaches git but hexadecimal ids. */
+/** A local clone, bare or not. What runs and commits say is data: nothing of it reaches git but hexadecimal ids, and a typed ref is never an option. */
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import { messageOf, UserError } from '../model/problems';
-import type { Commit, Repository } from '../model/repository';
+import type { BranchPoint, Commit, ReleaseTag, Repository } from '../model/repository';
 import { DAY_MS, MIB } from '../model/units';
 
 /** Commits of one range that are ranked, and that have their diffs read. More make an answer slow, and say less. */
@@ -56,6 +56,19 @@ export async function openRepository(directory: string): Promise<Repository> {
     return found.trim();
   }
 
+  const rangeOf = async (after: string, upTo: string) => `${await resolve(after)}..${await resolve(upTo)}`;
+  const countIn = async (range: string) => Number(await git('rev-list', '--count', '--first-parent', range, '--'));
+
+  async function branchPoint(ref: string): Promise<BranchPoint | undefined> {
+    const tip = await git('rev-parse', '--verify', '--end-of-options', `${ref}^{commit}`).catch(() => undefined);
+    if (tip === undefined) {
+      return undefined;
+    }
+    const commit = (await git('merge-base', tip.trim(), 'HEAD')).trim();
+    const later = await git('log', '--first-parent', '--no-show-signature', '--format=%ct', `${commit}..HEAD`, '--');
+    return { commit, until: 1000 * Number(later.trim().split('\n').at(-1)) || Date.now() };
+  }
+
   const newest = 1000 * Number(await git('log', '-1', '--no-show-signature', '--format=%ct', 'HEAD', '--'));
   const origin = await git('config', '--get', 'remote.origin.url').catch(() => '');
   return {
@@ -69,6 +82,16 @@ export async function openRepository(directory: string): Promise<Repository> {
       }
       return commit;
     },
+    branchPoint,
+    async releaseTags(most) {
+      const tags = (await git('tag', '--list', '--sort=-version:refname')).split('\n');
+      const marks: ReleaseTag[] = [];
+      for (const name of tags.filter((tag) => /^v?\d+\.\d+(\.0)?$/.test(tag)).slice(0, most)) {
+        const point = await branchPoint(`refs/tags/${name}`).catch(() => undefined);
+        marks.push(...(point ? [{ name, time: point.until }] : []));
+      }
+      return marks;
+    },
     async ancestry(commits) {
       const asked = [...new Set(commits)].filter((commit) => COMMIT_ID.test(commit));
       const lines = (await gitReading(asked.join('\n'), 'cat-file', '--batch-check')).split('\n');
@@ -78,9 +101,10 @@ export async function openRepository(directory: string): Promise<Repository> {
       const graph = walk.split('\n').map((line) => line.split(' '));
       return { ids, graph: graph.flatMap(([commit, ...parents]) => (commit ? { commit, parents } : [])) };
     },
+    countBetween: async (after, upTo) => countIn(await rangeOf(after, upTo)),
     async commitsBetween(after, upTo) {
-      const range = `${await resolve(after)}..${await resolve(upTo)}`;
-      const count = Number(await git('rev-list', '--count', '--first-parent', range, '--'));
+      const range = await rangeOf(after, upTo);
+      const count = await countIn(range);
       if (count > MOST.commits) {
         throw new UserError(`Its range has ${count} commits, and at most ${MOST.commits} are ranked.`);
       }

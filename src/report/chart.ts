@@ -18,7 +18,7 @@ const SPARSE_RUNS = 40;
 const { document } = parseHTML('<html></html>');
 
 export function chartSvg(chart: Chart): string {
-  const { runs, levels, edge, fresh = [], limit, unit, isSample } = chart;
+  const { runs, levels, edge, marks = [], fresh = [], limit, unit, isSample } = chart;
   const last = runs.length - 1;
   const room = fresh.length > 0 ? Math.max(1, FRESH_SHARE * last, Math.min(fresh.length, last)) : 0;
   const freshAt = (index: number) => last + (room * (index + 1.5)) / (fresh.length + 1);
@@ -30,6 +30,7 @@ export function chartSvg(chart: Chart): string {
   // A gap is drawn only where it is the news.
   const points = runs.map(({ value }, at) => [at, value]).filter(([, value]) => value !== null || levels.length === 0);
   const isSparse = runs.length <= SPARSE_RUNS;
+  const markColour = ({ isMain }: { isMain: boolean }) => (isMain ? accent : faint);
   const plot = Plot.plot({
     ...{ ...SIZE, document, className: 'plot' },
     ...{ marginTop: 20, marginRight: 10, marginBottom: 24, marginLeft: 50 },
@@ -46,6 +47,8 @@ export function chartSvg(chart: Chart): string {
         })
       ),
       edge && Plot.ruleX([edge.at], { stroke: accent, strokeDasharray: '3 3' }),
+      Plot.ruleX(marks, { x: 'at', stroke: markColour, strokeDasharray: '3 3' }),
+      Plot.text(marks, { x: 'at', text: 'label', frameAnchor: 'top', dy: -16, fill: markColour, ...label }),
       limit && Plot.ruleY([limit.value], { stroke: faint, strokeDasharray: '4 3' }),
       Plot.line(isSample ? [] : points, { stroke: 'var(--line)', strokeWidth: 1, marker: isSparse ? null : 'dot' }),
       Plot.dot(isSparse ? points : [], { r: isSample ? 4 : 2.5, fill: 'var(--line)' }),

@@ -1,4 +1,4 @@
-import { caveatOf, counted, shortNames } from '../answers/columns';
+import { caveatOf, counted, dayOf, shortNames } from '../answers/columns';
 import type { Check } from '../check/check';
 import type { CheckRow } from '../check/rows';
 import {
@@ -12,7 +12,7 @@ import {
   verdictText,
 } from '../check/wording';
 import type { Settings } from '../model/settings';
-import { dayOf, runSpans, smallPrint, valueText } from './parts';
+import { runSpans, smallPrint, valueText } from './parts';
 import { aside, fold, text, type Block, type Chart, type Report, type Tone } from './report';
 
 /** More would push the rest of a conversation off the screen. */

@@ -1,6 +1,14 @@
 import { max } from 'd3-array';
-import { caveatOf, counted } from '../answers/columns';
-import { candidateText, differenceText, rangeText, triageCommand, type IncidentsAnswer } from '../answers/incidents';
+import { caveatOf, counted, dayOf } from '../answers/columns';
+import { needsAttention, problemsOf, type JobHealth } from '../answers/health';
+import {
+  candidateText,
+  differenceText,
+  nextText,
+  rangeText,
+  triageCommand,
+  type IncidentsAnswer,
+} from '../answers/incidents';
 import { firstOfEach, measurementsOf, seriesTitle, statusText, verdictText } from '../answers/wording';
 import { isUnresolved, type Incident, type Member } from '../incidents/incident';
 import { isChange, type JobFindings } from '../model/finding';
@@ -11,7 +19,7 @@ import type { Settings } from '../model/settings';
 import { listSome } from '../model/suggest';
 import { createContext, type Engine, type QueryScope } from '../series/engine';
 import { chartsOf } from './memberCharts';
-import { dayOf, minuteOf, runSpans, smallPrint, toneOf, valueText } from './parts';
+import { minuteOf, runSpans, smallPrint, toneOf, valueText } from './parts';
 import { aside, fold, text, type Block, type Chart, type Report, type Section, type Span, type Tone } from './report';
 
 /** A chart takes 7 kB. Incidents share these, each with at least one and at most `each`, or `alone` on its own page. */
@@ -38,12 +46,12 @@ export async function incidentsReport(
 ): Promise<Report> {
   const { unjudged, counts, jobs, warnings } = answer;
   // A report of one job says its name once.
-  const ending = jobs.length === 1 && !view.isAlone ? ` in ${jobs[0].job}` : '';
-  const incidents = answer.incidents.map((incident) => ({
-    ...incident,
-    title: ending && incident.title.endsWith(ending) ? incident.title.slice(0, -ending.length) : incident.title,
-  }));
-  const [urgent, others] = [incidents.filter(isUnresolved), incidents.filter((each) => !isUnresolved(each))];
+  const isOfOneJob = jobs.length === 1 && !view.isAlone;
+  const incidents = answer.incidents.map((each) =>
+    isOfOneJob ? { ...each, title: each.title.replace(` in ${jobs[0].job}`, '') } : each
+  );
+  const needsSomeone = (incident: Incident) => isUnresolved(incident) && !incident.isRetired;
+  const [urgent, others] = [incidents.filter(needsSomeone), incidents.filter((each) => !needsSomeone(each))];
   const each = view.isAlone ? CHARTS.alone : incidents.length * CHARTS.each > CHARTS.all ? 1 : CHARTS.each;
   const told = [...urgent, ...others].slice(0, CHARTS.all);
   const drawn = told.flatMap((incident) => chartedOf(incident).slice(0, each));
@@ -69,7 +77,8 @@ export async function incidentsReport(
     ...verdictOf(answer, view),
     blocks: [
       text(`${counted(incidents.length, 'incident')} in ${counts.judged} series. ${dateLine(jobs)}`),
-      ...aside(view.staleness, caveatOf(unjudged)),
+      ...healthBlocks(answer.health),
+      ...aside(view.staleness, caveatOf(unjudged, answer.leftOut)),
       ...listed(urgent.length > 1 ? urgent.slice(0, IN_VIEW.incidents) : []),
       sections(urgent.slice(0, IN_VIEW.sections)),
       ...fold(
@@ -79,7 +88,7 @@ export async function incidentsReport(
         sections(later)
       ),
       ...fold(
-        `${others.length} that improved, recovered or were decided on`,
+        `${others.length} that improved, recovered, were decided on or are of retired jobs`,
         others.length,
         ...listed(others),
         sections(others)
@@ -89,6 +98,20 @@ export async function incidentsReport(
   };
 }
 
+/** Whether the data can be trusted comes before what it says. */
+function healthBlocks(jobs: JobHealth[]): Block[] {
+  const rows = jobs
+    .filter(needsAttention)
+    .map((health): Span[] => [
+      { text: health.state, tone: health.state === 'failing' ? 'bad' : 'unsure' },
+      health.job,
+      problemsOf(health).join(' '),
+    ]);
+  return rows.length > 0
+    ? [{ type: 'table', columns: [{ title: 'State' }, { title: 'Job' }, { title: 'Problems', role: 'name' }], rows }]
+    : [];
+}
+
 function dateLine(jobs: JobFindings[]): string {
   const newest = max(jobs, ({ span }) => span?.newest);
   const written = `Written on ${minuteOf(Date.now())}`;
@@ -96,7 +119,10 @@ function dateLine(jobs: JobFindings[]): string {
 }
 
 /** It is about all that is unresolved, whatever statuses the report lists. */
-function verdictOf({ unresolved, counts, unjudged, jobs }: IncidentsAnswer, view: View): Omit<Report, 'blocks'> {
+function verdictOf(
+  { unresolved, counts, unjudged, jobs, health }: IncidentsAnswer,
+  view: View
+): Omit<Report, 'blocks'> {
   const { open, known } = unresolved;
   const subject = jobs.length === 1 ? jobs[0].job : counted(jobs.length, 'job');
   if (counts.judged === 0 && open + known === 0) {
@@ -104,7 +130,8 @@ function verdictOf({ unresolved, counts, unjudged, jobs }: IncidentsAnswer, view
   }
   const doubts = [
     known > 0 && `${known} known`,
-    unjudged.length > 0 && 'not all was judged',
+    (unjudged.length > 0 || health.some(({ isFailing, state }) => isFailing && state !== 'retired')) &&
+      'not all was judged',
     view.staleness && 'newer runs may be missing',
   ].filter(Boolean);
   return {
@@ -179,7 +206,7 @@ function toSection(incident: Incident, charts: Map<Member, Chart>, settings: Set
 
 /** What was seen to differ goes before what is guessed. */
 function suspectsOf(incident: Incident, settings: Settings): Span[][] {
-  const { range, differences, candidates } = incident;
+  const { range, differences, candidates, next } = incident;
   const commits = rangeText(incident);
   const runs = ['after run ', ...runSpans(range.good, settings), ', up to run ', ...runSpans(range.bad, settings)];
   return [
@@ -188,6 +215,7 @@ function suspectsOf(incident: Incident, settings: Settings): Span[][] {
       .slice(0, IN_VIEW.candidates)
       .map((each) => ['Perhaps ', { text: candidateText(each), url: each.link }, `. ${each.why}`]),
     commits ? ['Commits: ', { text: commits, url: range.link }, ', ', ...runs] : ['Whatever changed ', ...runs],
+    ...(next ? [[`Next, ${nextText(next)}`]] : []),
   ];
 }
 

@@ -9,8 +9,6 @@ import type { Settings } from '../model/settings';
 import { commitLink } from '../series/links';
 import { fold, type Block, type Span, type Tone } from './report';
 
-export const dayOf = (time: number) => new Date(time).toISOString().slice(0, 10);
-
 export const minuteOf = (time: number) => `${new Date(time).toISOString().slice(0, 16).replace('T', ' ')} UTC`;
 
 export function toneOf({ status, verdict }: Pick<Incident, 'status' | 'verdict'>): Tone {

@@ -45,6 +45,8 @@ export interface Chart {
   levels: Array<{ from: number; to: number; start: number; end: number }>;
   /** The first run that differs. */
   edge?: { at: number; label: string };
+  /** Named places, such as releases. */
+  marks?: Array<{ at: number; label: string; isMain: boolean }>;
   /** The new results of a check, drawn after the runs. */
   fresh?: number[];
   limit?: { value: number; label: string };

@@ -4,7 +4,7 @@ import { evaluate } from '../alerting/evaluate';
 import { evaluateJob } from '../alerting/evaluateJob';
 import { seriesId } from '../alerting/exportedLabels';
 import { LINKS } from '../alerting/rules';
-import { toSamples, type Sample } from '../alerting/samples';
+import { healthNow, toSamples, type Sample } from '../alerting/samples';
 import { describeVerdict, destinationOf, lastRegression } from '../alerting/seriesLinks';
 import type { SeriesVerdict, Verdicts } from '../alerting/verdicts';
 import { decisionsOf } from '../incidents/assess';
@@ -43,7 +43,8 @@ export async function judge({ setup, serveUrl }: { setup: Setup; serveUrl: strin
     publishDecisions(new IndexFolder(setup.index), setup.decisions).catch(messageOf));
 
   const stamps = Array.from(summaries.values(), ({ stamp }) => stamp);
-  const inputs = JSON.stringify([stamps, setup, serveUrl, await decisionsOf(engine, createContext({}))]);
+  const states = healthNow(Array.from(summaries.values(), ({ verdicts }) => verdicts)).map(({ state }) => state);
+  const inputs = JSON.stringify([stamps, states, setup, serveUrl, await decisionsOf(engine, createContext({}))]);
   if (inputs !== last?.inputs || stamps.includes(undefined)) {
     last = { inputs, ...(await toJudgement(engine, setup, serveUrl)) };
   }

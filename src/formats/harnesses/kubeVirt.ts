@@ -1,9 +1,11 @@
 /** KubeVirt's `results.json`, as its ci-performance-benchmarks repository publishes it: an audit for each test. */
+import { formatNumber } from '../../model/formatNumbers';
+import { limitKeyOf } from '../../model/run';
+import { statName } from '../../model/statName';
 import type { Quantity } from '../../model/table';
 import { entriesOf, field, keyIn, textOf } from '../fields';
 import type { Format } from '../format';
 import { reportedNumber, tablesOf, type Item } from '../items';
-import { statName } from '../../model/statName';
 
 const CREATED = 'JobDirCreationTime';
 
@@ -31,9 +33,19 @@ export const kubeVirt: Format = ({ json }, report) => {
       measures: [{ ...quantityOf(name), value: reportedNumber(field(measured, 'value'), name, report) }],
     }))
   );
-  // Go's zero time, in the year 1, means that there is none.
+  const limits = entriesOf(json).flatMap(([Test, audit]) =>
+    entriesOf(field(audit, 'Values')).flatMap(([Name, measured]) => {
+      const limit = field(field(measured, 'thresholdResult'), 'thresholdValue');
+      return typeof limit === 'number' ? [[limitKeyOf({ Test, Name }), formatNumber(limit)]] : [];
+    })
+  );
+  // This is when the results were collected, and stands in for a build id that tells no time. Go's zero time is none.
   const start = Date.parse(textOf(field(json, CREATED)));
-  return { metric: 'KubeVirt', tables: tablesOf(items), run: start > 0 ? { start, isWhole: true } : undefined };
+  return {
+    metric: 'KubeVirt',
+    tables: tablesOf(items),
+    run: { start: start > 0 ? start : undefined, isWhole: start > 0, metadata: Object.fromEntries(limits) },
+  };
 };
 
 function quantityOf(name: string): Quantity {

@@ -3,6 +3,7 @@ import React from 'react';
 import { changesSheet, findChanges, type ChangeRow, type ChangesAnswer } from '../../answers/changes';
 import type { Sheet } from '../../answers/kind';
 import { firstOfEach, verdictText } from '../../answers/wording';
+import { isOpen } from '../../incidents/incident';
 import type { Query } from '../../model/query';
 import { Row } from '../editor/fields';
 import { DetectionFields, FoldFields } from '../editor/queryFields';
@@ -35,7 +36,7 @@ export const changes: QueryKind = {
 export async function changeFrames(panel: PanelContext, query: Query, answer: ChangesAnswer): Promise<DataFrame[]> {
   const { judged } = answer.counts;
   if (query.layout === 'summary') {
-    const count = answer.changes.filter((row) => verdictText(row) === 'regression').length;
+    const count = answer.changes.filter((row) => isOpen(row) && row.verdict === 'regression').length;
     return tallyFrames({ ...answer, count, among: [judged, 'series'], alarm: 'red' });
   }
   const sheet =

@@ -2,7 +2,15 @@
 import type { DataFrame } from '@grafana/data';
 import { groups } from 'd3-array';
 import { counted, isoTime } from '../../answers/columns';
-import { candidateText, differenceText, rangeText, runsText, triageCommand } from '../../answers/incidents';
+import {
+  candidateText,
+  differenceText,
+  nextText,
+  rangeText,
+  runsText,
+  triageCommand,
+  type IncidentsAnswer,
+} from '../../answers/incidents';
 import type { Sheet } from '../../answers/kind';
 import { trend } from '../../answers/trend';
 import { measurementsOf, seriesTitle, VERDICT_COLOURS, verdictText } from '../../answers/wording';
@@ -22,9 +30,12 @@ const CHARTED = 8;
 /** Times the first line on its axis. More draw more, and leave less of that line's step to see. */
 const TALLEST = 6;
 
-export function incidentPart(panel: PanelContext, query: Query, incident: Incident): Promise<DataFrame[]> {
+export async function incidentPart(panel: PanelContext, query: Query, answer: IncidentsAnswer): Promise<DataFrame[]> {
+  const [incident] = answer.incidents;
   const table = <Row>(sheet: Sheet<Row>) => sheetFrames(incident.id, sheet, { panel, query }, []);
   switch (query.incidents.part) {
+    case 'step':
+      return (await import(/* webpackChunkName: "step" */ './stepFrame')).stepFrames(panel, query, answer);
     case 'members':
       return table(membersSheet(incident));
     case 'suspects':
@@ -126,7 +137,7 @@ interface Suspect {
 
 /** What was seen to differ goes before what is guessed, and the range that holds any other cause comes last. */
 function suspectsSheet(incident: Incident): Sheet<Suspect> {
-  const { differences, candidates, range } = incident;
+  const { differences, candidates, range, next } = incident;
   const minuteOf = ({ start }: RunRef) => isoTime(start).slice(0, 16).replace('T', ' ');
   const isUnranked = candidates.length === 0 && (!range.afterCommit || range.afterCommit !== range.upToCommit);
   return {
@@ -143,6 +154,7 @@ function suspectsSheet(incident: Incident): Sheet<Suspect> {
         why: `It began ${runsText(incident)}.`,
         link: range.link,
       },
+      ...(next ? [{ sort: 'next', text: next.commit, why: `Next, ${nextText(next)}` }] : []),
       ...(isUnranked
         ? [{ sort: '', text: 'No commits were ranked.', why: 'That takes "perftrends index --repo CLONE".' }]
         : []),

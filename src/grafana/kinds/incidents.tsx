@@ -26,7 +26,7 @@ export const incidents: QueryKind = {
       return emptyFrames(query, [], 'Choose an incident on the Overview dashboard.');
     }
     const answer = await find(panel, query);
-    return part === 'list' ? listFrames(panel, query, answer) : incidentPart(panel, query, answer.incidents[0]);
+    return part === 'list' ? listFrames(panel, query, answer) : incidentPart(panel, query, answer);
   },
   annotate: async (panel, query) => [annotationFrame((await find(panel, query)).incidents.map(markOf))],
 };

@@ -4,6 +4,7 @@ import { check } from './check';
 import { choices } from './choices';
 import { compare } from './compare';
 import { descheduler } from './descheduler';
+import { health } from './health';
 import { incidents } from './incidents';
 import type { QueryKind } from './queryKind';
 import { names, runs, slo } from './tables';
@@ -12,6 +13,7 @@ import { trend } from './trend';
 /** In the order that the editor offers them. */
 export const QUERY_KINDS: QueryKind[] = [
   trend,
+  health,
   incidents,
   changes,
   check,

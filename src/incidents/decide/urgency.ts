@@ -1,9 +1,12 @@
 /** The one order of findings and incidents. Every view shows them in it. */
 import { sort } from 'd3-array';
-import { isChange, type Change, type Finding, type Verdict } from '../../model/finding';
+import { isBroken, isChange, type Change, type Finding, type Verdict } from '../../model/finding';
+import type { Quantity } from '../../model/table';
+import { convert, dimensionOf } from '../../model/units';
 import { STATUSES, type Incident, type Member } from '../incident';
 
-export const VERDICTS: Verdict[] = ['regression', 'change', 'improvement'];
+const VERDICTS: Verdict[] = ['regression', 'measurement', 'change', 'improvement'];
+const PRIORITIES = ['high', undefined, 'low'];
 
 /** A series that comes or goes ranks with a change of a tenth. */
 const PRESENCE_MAGNITUDE = 0.1;
@@ -22,25 +25,78 @@ export function magnitudeOfChange({ before, after, verdict }: Pick<Change, 'befo
   return before * after > 0 ? Math.abs(Math.log(after / before)) : Math.LN2;
 }
 
+/** About the least of each kind of quantity that a person would notice. */
+const NOTICEABLE: Array<[amount: number, unit: string]> = [
+  [10, 'ms'],
+  [10, 'MiB'],
+  [50, 'millicores'],
+  [20, 'count'],
+];
+
+/** Relative and absolute size in one: with that amount added to both levels, 1 → 4 calls is less than 200 → 300. */
+export function sizeOfLevels({ before, after, unit }: Pick<Change, 'before' | 'after' | 'unit'>): number {
+  const [least = 0] = NOTICEABLE.flatMap(([amount, own]) => convert(amount, own, unit) ?? []);
+  const [from, to] = [before, after].map((level) => Math.abs(level) + least);
+  return magnitudeOfChange({ before: from, after: to, verdict: 'regression' });
+}
+
+/** What users wait for comes before what the system uses, and that before how often it is called. */
+export function importanceOfQuantity({ unit, better }: Quantity): number {
+  if (dimensionOf(unit) === 'time' || better === 'higher') {
+    return 0;
+  }
+  return dimensionOf(unit) !== 'count' && better !== undefined ? 1 : 2;
+}
+
+const BY_HARM: Array<(member: Member) => number | boolean> = [
+  ({ priority }) => PRIORITIES.indexOf(priority),
+  ({ verdict }) => VERDICTS.indexOf(verdict),
+  (member) => !(isChange(member) ? member.sloAtRisk : isBroken(member)),
+  (member) => !(isChange(member) && member.statedLimit),
+  importanceOfQuantity,
+  // To lose an improvement is to be where one was.
+  ({ undoes }) => undoes !== undefined,
+  (member) => (isChange(member) ? -sizeOfLevels(member) : 0),
+];
+
+/** Where the measurement changed in most of them, or broke, the others are more likely its effects than news. */
 export function mostTellingFirst<M extends Member>(members: M[]): M[] {
+  const ofMeasurement = members.filter(({ verdict }) => verdict === 'measurement');
+  const regressions = members.filter(({ verdict }) => verdict === 'regression');
+  const isOfMeasurement =
+    (ofMeasurement.length >= regressions.length || ofMeasurement.some(isBroken)) &&
+    !regressions.some((member) => isChange(member) && member.sloAtRisk);
+  const ordered = worstFirst(members);
+  return sort(
+    ordered,
+    ({ status, verdict, isRetired }) =>
+      !(
+        isOfMeasurement &&
+        verdict === 'measurement' &&
+        status === ordered[0].status &&
+        isRetired === ordered[0].isRetired
+      )
+  );
+}
+
+/** An improvement that came with a regression does not keep it open, so improvements come last whatever their status. */
+export function worstFirst<M extends Member>(members: M[]): M[] {
   return sort(
     members,
     ({ verdict }) => verdict === 'improvement',
+    ({ isRetired }) => Boolean(isRetired),
     ({ status }) => STATUSES.indexOf(status),
-    ({ verdict }) => VERDICTS.indexOf(verdict),
-    (member) => !(isChange(member) && member.sloAtRisk),
-    // A count that leaves zero, often by a hair, only goes with the others.
-    (member) => isChange(member) && member.delta === null,
-    (member) => -magnitudeOf(member)
+    ...BY_HARM
   );
 }
 
 export function mostUrgentFirst(incidents: Incident[]): Incident[] {
+  const ofHeadline = BY_HARM.map((key) => (incident: Incident) => key(incident.members[0]));
   return sort(
     incidents,
+    ({ isRetired }) => isRetired,
     ({ status }) => STATUSES.indexOf(status),
-    ({ sloAtRisk }) => !sloAtRisk,
-    ({ verdict }) => VERDICTS.indexOf(verdict),
-    ({ members }) => -magnitudeOf(members[0])
+    ({ verdict }) => verdict === 'improvement',
+    ...ofHeadline
   );
 }

@@ -9,6 +9,7 @@ import type { ReadContext } from '../../results/results';
 import type { Engine } from '../../series/engine';
 import { commitRangeLink } from '../../series/links';
 import type { Incident } from '../incident';
+import { nextCommit } from './nextCommit';
 import { rankCommits } from './rank';
 
 /** From the engine's repository, or else from what `index --repo` stored. */
@@ -59,6 +60,11 @@ async function rankCandidates(
           : `pull/${candidate.pr}`
       ),
     }));
+    incident.next = await nextCommit(
+      incident,
+      commits.map(({ commit }) => commit),
+      repository
+    );
   } catch (error) {
     if (!(error instanceof UserError)) {
       throw error;
@@ -79,9 +85,10 @@ export async function candidatesToStore(
   const stored: StoredCandidates[] = [];
   for (const incident of incidents) {
     await rankCandidates(incident, repository, settings, context);
-    const { range, candidates } = incident;
+    const { range, candidates, next } = incident;
     stored.push({
       range,
+      next,
       candidates: candidates.slice(0, STORED_CANDIDATES),
       isWhole: candidates.length <= STORED_CANDIDATES,
     });
@@ -116,5 +123,6 @@ export function recallCandidates(incident: Incident, jobs: JobFindings[], settin
       link: first === last ? link : (incident.range.link ?? across),
     };
     incident.candidates = fewest.candidates.filter(isInBoth);
+    incident.next = first === last ? first.next : undefined;
   }
 }

@@ -12,10 +12,10 @@ export function sharedRange(members: Finding[], settings: Settings): Pick<Incide
   const [headline] = members;
   // A drift's causes are spread over its length, so other members do not narrow it, and no one difference explains it.
   if (isChange(headline) && headline.shape === 'drift') {
-    return { range: narrowed([headline], settings), since: headline.firstRun.start, differences: [] };
+    return { range: narrowed([headline], headline, settings), since: headline.firstRun.start, differences: [] };
   }
   const steps = bestPlacedFirst(members.filter((member) => !isChange(member) || member.shape === 'step'));
-  const range = narrowed(steps, settings);
+  const range = narrowed(steps, headline, settings);
   const jobs = [...new Set(steps.map(({ job }) => job))].sort();
   const differencesIn = (job: string) => steps.find((member) => member.job === job)?.suspects.differences ?? [];
   const differences = jobs.flatMap((job) => differencesIn(job).map((difference) => ({ job, ...difference })));
@@ -43,13 +43,14 @@ function bestPlacedFirst(members: Finding[]): Finding[] {
 }
 
 /** Commits are ordered by the runs that tested them, so only jobs on one line of releases narrow each other's range. */
-function narrowed(members: Finding[], settings: Settings): CommitRange {
+function narrowed(members: Finding[], headline: Finding, settings: Settings): CommitRange {
   const lineOf = ({ firstRun }: Finding) => /^v?\d+\.\d+/.exec(firstRun.version ?? '')?.[0];
-  const withCommits = members.filter(({ suspects }) => suspects.good.commit && suspects.bad.commit);
-  const usable = withCommits.length > 0 ? withCommits : members;
-  const alike = usable.filter((member) => lineOf(member) === lineOf(usable[0]));
-  const { good } = (greatest(alike, goodOf) ?? usable[0]).suspects;
-  const { bad } = (least(alike, badOf) ?? usable[0]).suspects;
+  const hasCommits = ({ suspects }: Finding) => Boolean(suspects.good.commit && suspects.bad.commit);
+  const alike = members.filter(
+    (member) => lineOf(member) === lineOf(headline) && (hasCommits(member) || !hasCommits(headline))
+  );
+  const { good } = (greatest(alike, goodOf) ?? headline).suspects;
+  const { bad } = (least(alike, badOf) ?? headline).suspects;
   const link = good.commit === bad.commit ? undefined : commitRangeLink(good, bad, settings);
   return { good, bad, afterCommit: good.commit, upToCommit: bad.commit, inferred: false, link };
 }

@@ -3,8 +3,10 @@ import { isReturn, trackChanges, type ChangePoint } from '../../analysis/trackCh
 import { directionOf } from '../../analysis/tracking/recovery';
 import { TUNING } from '../../analysis/tuning';
 import type { Change } from '../../model/finding';
-import { orderOf } from '../../model/run';
+import { labelValue } from '../../model/labels';
+import { limitKeyOf, orderOf } from '../../model/run';
 import type { LoadedSeries } from '../load';
+import { bisected } from './bisected';
 import { alertingDirection, defaultMinSize, resolutionOf, worseDirection, type TrackContext } from './context';
 import { aroundEdge, place, type Positions } from './place';
 
@@ -31,12 +33,14 @@ export function findChanges(series: LoadedSeries, context: TrackContext): Change
 
 function toChange(point: ChangePoint, series: LoadedSeries, context: TrackContext): Change {
   const { shape, before, after, noise, growth } = point;
+  const { edge, bisection } = bisected(point, series) ?? {};
+  const limit = labelValue(series.runs[point.confirmed].metadata, limitKeyOf(series.labels));
   const worse = worseDirection(series);
   const slo = context.sloOf(series);
   const limitward = slo?.bound === 'max' ? 1 : -1;
   const isAtRisk = slo && directionOf(point) === limitward && (2 * after - before - slo.limit) * limitward > 0;
   return {
-    ...place(series, { before, after }, { ...point, ...onsetOfChange(point) }, context),
+    ...place(series, { before, after }, { ...point, ...edge, ...onsetOfChange(point) }, context),
     verdict: !worse ? 'change' : worse === directionOf(point) ? 'regression' : 'improvement',
     isReturn: isReturn(point, alertingDirection(series, series.watch) ?? worse ?? 0),
     shape,
@@ -45,6 +49,8 @@ function toChange(point: ChangePoint, series: LoadedSeries, context: TrackContex
     delta: before === 0 ? null : (after - before) / Math.abs(before),
     growth: growth.map(({ run, ...sighting }) => ({ time: orderOf(series.runs[run]), ...sighting })),
     noise,
+    statedLimit: Number(limit) || undefined,
+    bisection,
     sloAtRisk: isAtRisk ? slo.name : undefined,
   };
 }

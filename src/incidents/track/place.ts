@@ -2,7 +2,7 @@
 import { TUNING } from '../../analysis/tuning';
 import type { Change, Difference, Finding, Presence } from '../../model/finding';
 import { labelValue } from '../../model/labels';
-import { orderOf, type Run } from '../../model/run';
+import { orderOf, STATED_LIMIT, type Run } from '../../model/run';
 import { commitRangeLink, runRef } from '../../series/links';
 import { runLabels } from '../../series/runLabels';
 import { refOf } from '../../series/series';
@@ -26,12 +26,12 @@ export interface Positions extends Edge {
   recovery?: { first: number; confirmed: number };
 }
 
-type Placed = Omit<Presence, 'kind' | 'verdict' | 'isReturn'>;
+type Placed = Omit<Presence, 'kind' | 'isBroken' | 'verdict' | 'isReturn'>;
 
 export function place(
   series: LoadedSeries,
   move: Pick<Change, 'before' | 'after'> | Pick<Presence, 'kind'>,
-  { previous, first, earliest, latest, confirmed, onset, onsetOf: of, recovery }: Positions,
+  { previous, first, earliest, latest, confirmed, onset, onsetOf, recovery }: Positions,
   { settings }: TrackContext
 ): Placed {
   const { runs, values, parts } = series;
@@ -47,17 +47,27 @@ export function place(
     firstRun: runAt(first),
     confirmedRun: runAt(confirmed),
     // Runs that record one start are still a moment apart.
-    onset: { after: Math.min(after, upTo - 1), upTo, of },
+    onset: { after: Math.min(after, upTo - 1), upTo, of: onsetOf },
     recovery: recoveryAt(series, recovery, settings),
     suspects: {
       good,
       bad,
       uncertain: earliest !== first || latest !== first,
+      unsure: [
+        ...new Set(
+          runs
+            .slice(lastGood + 1, latest)
+            .flatMap(({ commit }, at) =>
+              commit && onsetOf !== 'drift' && values[lastGood + 1 + at] !== null ? commit : []
+            )
+        ),
+      ],
       sameCommit,
       link: sameCommit ? undefined : commitRangeLink(good, bad, settings),
       differences: differencesBetween(runs, Math.max(0, lastGood), latest),
     },
     parts,
+    priority: series.watch?.priority,
     lastEvent: { time: runs[confirmed].start, runsAgo: 0 },
   };
 }
@@ -90,7 +100,11 @@ function differencesBetween(runs: Run[], good: number, bad: number): Difference[
   const commits = [runs[good], runs[bad]].flatMap(({ commit }) => commit?.slice(0, 7) ?? []);
   const keys = [...new Set([before, after].flatMap(Object.keys))].filter((key) => {
     const values = [labelValue(before, key), labelValue(after, key)];
-    const isOfTheRun = key === 'id' || key === 'result' || commits.some((commit) => values.join().includes(commit));
+    const isOfTheRun =
+      key === 'id' ||
+      key === 'result' ||
+      key.startsWith(STATED_LIMIT) ||
+      commits.some((commit) => values.join().includes(commit));
     return values[0] !== values[1] && !isOfTheRun;
   });
   const nearby = keys.length > 0 ? runs.slice(Math.max(0, good - NEIGHBOURS), bad + NEIGHBOURS).map(runLabels) : [];

@@ -28,6 +28,7 @@ export function findPresences(series: LoadedSeries, context: TrackContext): Pres
     presences.push({
       ...place(series, { kind }, positions, context),
       kind,
+      isBroken: broken.has(kind === 'vanished' ? first : previous),
       verdict: 'change',
       undoes: earlier?.id,
       isReturn,

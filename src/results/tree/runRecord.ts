@@ -45,8 +45,9 @@ export function runRecord(facts: RunFacts, found: Found[], warnings: Warning[] =
     ...facts,
     start:
       facts.start ??
-      min(found, ({ time, run }) => run?.start ?? time) ??
+      // Prow issues the id as the run starts. Its files are written hours later, or collected days later.
       timeOfBuild(facts.id) ??
+      min(found, ({ time, run }) => run?.start ?? time) ??
       timeInName(facts.id)?.time ??
       facts.end ??
       min(found, ({ file }) => file.modified) ??

@@ -15,6 +15,7 @@ import { StatPanel } from './StatPanel';
 import { TablePanel } from './TablePanel';
 import { TextPanel } from './TextPanel';
 import { TimeSeriesPanel } from './TimeSeriesPanel';
+import { TrendPanel } from './TrendPanel';
 
 const STANDARD_OPTIONS = 'unit min max decimals displayName noValue color thresholds mappings links filterable';
 const GRAPH_OPTIONS = `drawStyle lineWidth lineStyle lineInterpolation fillOpacity fillBelowTo gradientMode showPoints
@@ -60,6 +61,7 @@ export function registerPanels(): void {
   );
   const panels = {
     timeseries: withOptions(new PanelPlugin(TimeSeriesPanel), GRAPH_OPTIONS).setDataSupport({ annotations: true }),
+    trend: withOptions(new PanelPlugin(TrendPanel), GRAPH_OPTIONS),
     table: withOptions(new PanelPlugin(TablePanel), TABLE_OPTIONS),
     stat: new PanelPlugin(StatPanel).useFieldConfig(),
     text: new PanelPlugin(TextPanel),

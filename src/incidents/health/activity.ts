@@ -1,0 +1,81 @@
+/** What a job's runs and series say of its health. An index stores it with the findings. */
+import { max, pairs, quantile, sort } from 'd3-array';
+import { MIN_RUNS } from '../../analysis/shifts/signal';
+import { TUNING } from '../../analysis/tuning';
+import type { Activity, BrokenSeries } from '../../model/activity';
+import { fingerprint } from '../../model/fingerprint';
+import type { Run } from '../../model/run';
+import { seriesKey, type SeriesRef } from '../../model/series';
+import type { Settings } from '../../model/settings';
+import { DAY_MS, HOUR_MS } from '../../model/units';
+import type { MeasuredSeries } from '../../series/brokenValues';
+import type { Engine } from '../../series/engine';
+import { runRef } from '../../series/links';
+import { hasResults, type JobRuns } from '../../series/selectRuns';
+import { refOf } from '../../series/series';
+
+/** Runs are counted over so many of the newest. */
+const RECENT_RUNS = 100;
+/** Digests in a job's sketch. More tell a share of common series more exactly, and make the index larger. */
+export const SKETCH_SIZE = 16;
+
+/** Nothing for a job without runs. `broken` and `seriesSketch` are left to be filled as its series are loaded. */
+export function activityOf({ watches, settings }: Engine, { job, runs: all }: JobRuns): Activity | undefined {
+  // A run that is dated ahead by mistake would hide a silence until that day.
+  const past = all.filter(({ start }) => start <= Date.now() + DAY_MS);
+  const runs = sort(past.length > 0 ? past : all, ({ start }) => start);
+  const finished = runs.filter((run) => run.result !== 'running' || hasResults(run)).slice(-RECENT_RUNS);
+  const newest = runs.findLast(({ result }) => result !== 'running') ?? runs.at(-1);
+  const fruitful = runs.filter(hasResults);
+  const { silentAfter } = watches.over(job.sources).find((watch) => watch.silentAfter !== undefined) ?? {};
+  return (
+    newest && {
+      newestRun: { ...runRef(newest, settings), result: newest.result },
+      lastResultsAt: max(fruitful, ({ start, end }) => end ?? start) ?? runs[0].start,
+      allowedSilenceSeconds: silentAfter ?? silenceByCadence(fruitful) / 1000,
+      runs: finished.length,
+      runsWithResults: finished.filter(hasResults).length,
+      isFailing: isFailing(finished),
+      broken: [],
+      seriesSketch: [],
+    }
+  );
+}
+
+/** Its newest runs have all failed or left nothing, or most of the recent ones have left nothing. */
+function isFailing(finished: Run[]): boolean {
+  const isBad = (run: Run) => !hasResults(run) || run.result === 'failure' || run.result === 'aborted';
+  const lately = finished.slice(-TUNING.failingRuns);
+  return (
+    lately.length > 0 && (lately.slice(-MIN_RUNS).every(isBad) || 2 * lately.filter(hasResults).length < lately.length)
+  );
+}
+
+/** A few of its longer pauses, and an hour at the least. A job too young to have a cadence gets a week. */
+function silenceByCadence(runs: Run[]): number {
+  const pauses = pairs(runs.slice(-RECENT_RUNS / 2), (a, b) => b.start - a.start);
+  const longer = pauses.length >= TUNING.missedRuns ? quantile(pauses, 0.9) : undefined;
+  return longer === undefined ? 7 * DAY_MS : Math.max(HOUR_MS, TUNING.missedRuns * longer);
+}
+
+/** Adds what one metric's series say. */
+export function noteSeries(activity: Activity, all: MeasuredSeries[], settings: Settings): void {
+  activity.broken.push(...all.flatMap((series) => brokenSeries(series, settings) ?? []));
+  const digestOf = (series: SeriesRef) => fingerprint([series.metric, seriesKey(series)]).slice(0, 6);
+  activity.seriesSketch = [...new Set([...activity.seriesSketch, ...all.map(digestOf)])].sort().slice(0, SKETCH_SIZE);
+}
+
+function brokenSeries(series: MeasuredSeries, settings: Settings): BrokenSeries | undefined {
+  const { runs, values, broken } = series;
+  const lastMeasured = values.findLastIndex((value) => value !== null);
+  const since = broken.filter((position) => position > lastMeasured);
+  const isStillReported = since.length >= MIN_RUNS && since[since.length - 1] >= runs.length - MIN_RUNS;
+  return isStillReported
+    ? {
+        ...refOf(series),
+        firstRun: runRef(runs[since[0]], settings),
+        results: since.length,
+        wasMeasured: lastMeasured >= 0,
+      }
+    : undefined;
+}

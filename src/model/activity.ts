@@ -1,0 +1,28 @@
+import type { RunRef, RunResult } from './run';
+import type { SeriesRef } from './series';
+
+/** A series whose newest values are no measurements. */
+export interface BrokenSeries extends SeriesRef {
+  /** The first of the runs that have reported nothing else. */
+  firstRun: RunRef;
+  results: number;
+  /** It had measurements before that run. Many harnesses always report 0 for something that never happens. */
+  wasMeasured: boolean;
+}
+
+/** How a job has been running. Times are epoch milliseconds, and none depends on when it is read. */
+export interface Activity {
+  /** The newest that has finished, or else the newest. */
+  newestRun: RunRef & { result: RunResult };
+  /** When a run last left results or, if none has, when the first began. */
+  lastResultsAt: number;
+  /** How long it may go without a run, by a watch or by its own cadence. */
+  allowedSilenceSeconds: number;
+  /** Of its recent runs that have finished. */
+  runs: number;
+  runsWithResults: number;
+  isFailing: boolean;
+  broken: BrokenSeries[];
+  /** The least digests of its series' names. Two jobs share about as many of these as they share series. */
+  seriesSketch: string[];
+}

@@ -1,0 +1,167 @@
+/**
+ * A release's story: each series' level at two points of history, and the incidents between them.
+ *
+ * Real series wander, so among hundreds many differ a little between any two months. A row is therefore better or worse
+ * only where a change that was confirmed between the points explains it, or where the difference is large and passes a
+ * rank test that is corrected for the number of rows.
+ */
+import { group, sort } from 'd3-array';
+import { adjustPValues, compareSamples, SIGNIFICANCE } from '../analysis/compareSamples';
+import { MIN_RUNS } from '../analysis/shifts/signal';
+import { isLarge } from '../analysis/tracking/rankShift';
+import { directionOf } from '../analysis/tracking/recovery';
+import { assess } from '../incidents/assess';
+import { importanceOfQuantity, sizeOfLevels } from '../incidents/decide/urgency';
+import type { Incident, Member } from '../incidents/incident';
+import { loadHistories, loadMetric } from '../incidents/load';
+import { addCandidates } from '../incidents/suspects/candidates';
+import { worseDirection } from '../incidents/track/context';
+import { unjudgedJob, unjudgedSeries } from '../incidents/unjudged';
+import { isChange, type Change, type Unjudged } from '../model/finding';
+import { messageOf } from '../model/problems';
+import type { Query } from '../model/query';
+import type { Commit } from '../model/repository';
+import { orderOf } from '../model/run';
+import { fullKey, type SeriesRef } from '../model/series';
+import { createContext, type Answer, type Engine, type QueryContext, type QueryScope } from '../series/engine';
+import { hasResults } from '../series/selectRuns';
+import { refOf, type Series } from '../series/series';
+import { valuesAt } from './levelAt';
+import { releasePoint, type ReleasePoint } from './points';
+
+export interface ReleaseRow extends SeriesRef {
+  before: number;
+  after: number;
+  /** As a fraction of `before`; null where that is zero. */
+  delta: number | null;
+  verdict: 'worse' | 'better' | 'different' | 'same';
+  /** Those in which the series moved between the two points. */
+  incidents: string[];
+  /** All of its history, and the positions of the last run at each point. */
+  history: Series;
+  lastRuns: [number, number];
+}
+
+export interface Release extends Answer {
+  points: [ReleasePoint, ReleasePoint];
+  /** The worst first. */
+  rows: ReleaseRow[];
+  incidents: Incident[];
+  /** Oldest first. Empty unless both points are git refs. */
+  commits: Commit[];
+  unjudged: Unjudged[];
+}
+
+type Measured = Omit<ReleaseRow, 'verdict'> & { p: number; isExplained: boolean };
+
+export async function compareReleases(
+  engine: Engine,
+  query: Query,
+  names: string[],
+  scope: QueryScope
+): Promise<Release> {
+  const context = createContext(scope);
+  const { repository } = engine;
+  const { all, jobs } = await assess(engine, query, context);
+  const histories = await loadHistories(
+    engine,
+    query,
+    context,
+    (name) => jobs.find(({ job }) => job === name)?.lateRuns
+  );
+  const allRuns = histories.flatMap(({ runs }) => runs);
+  const [older, newer] = await Promise.all(names.map((name) => releasePoint(name, allRuns, repository)));
+  const membersOf = group(all.members, fullKey);
+  const [measured, unjudged, between]: [Measured[], Unjudged[], Set<string>] = [[], [], new Set()];
+
+  for (const { job, runs, plans } of histories) {
+    const fruitful = runs.filter(hasResults);
+    const ends = (await Promise.all([older, newer].map((point) => point.lastRunIn(fruitful)))).map(
+      (at) => fruitful[at]
+    );
+    if (!ends[0] || !ends[1]) {
+      unjudged.push(unjudgedJob(job.name, `it has no run near ${(ends[0] ? newer : older).name}`));
+      continue;
+    }
+    const [from, to] = ends.map(orderOf).sort((a, b) => a - b);
+    const isBetween = ({ firstRun, suspects }: Member) => orderOf(suspects.bad) > from && orderOf(firstRun) <= to;
+    all.members.forEach((member) => member.job === job.name && isBetween(member) && between.add(member.incident));
+    for (const plan of plans) {
+      for (const series of await loadMetric(engine, plan, context)) {
+        const members = membersOf.get(fullKey(series)) ?? [];
+        const [first, last] = ends.map((run) => series.runs.findLastIndex((each) => orderOf(each) <= orderOf(run)));
+        const changes = members.filter(isChange);
+        const [before, after] = [valuesAt(series, changes, first, older), valuesAt(series, changes, last, newer)];
+        if (before.length > 0 && after.length > 0) {
+          measured.push({ ...compared(series, before, after, changes.filter(isBetween)), lastRuns: [first, last] });
+        } else if (before.length + after.length >= MIN_RUNS) {
+          unjudged.push(unjudgedSeries(series, `not measured at ${(before.length > 0 ? newer : older).name}`));
+        }
+      }
+    }
+  }
+  const incidents = all.incidents.filter(({ id }) => between.has(id));
+  await addCandidates(engine, incidents, jobs, context);
+  const commits =
+    repository && older.commit && newer.commit
+      ? await repository.commitsBetween(older.commit, newer.commit).catch(warnOf(context))
+      : [];
+  return {
+    points: [older, newer],
+    rows: withVerdicts(measured),
+    incidents,
+    commits,
+    unjudged,
+    warnings: context.warnings(),
+  };
+}
+
+const warnOf =
+  (context: QueryContext) =>
+  (error: unknown): Commit[] => {
+    context.warn({ code: 'no-candidates', message: `The pull requests are not listed. ${messageOf(error)}` });
+    return [];
+  };
+
+function compared(
+  series: Series,
+  before: number[],
+  after: number[],
+  changes: Array<Member<Change>>
+): Omit<Measured, 'lastRuns'> {
+  const { base, new: next, delta, p } = compareSamples(before, after);
+  const stands = (change: Member<Change>) =>
+    !change.isReturn &&
+    directionOf(change) === Math.sign(next.center - base.center) &&
+    Math.abs(next.center - base.center) >= Math.abs(change.after - change.before) / 2;
+  return {
+    ...refOf(series),
+    before: base.center,
+    after: next.center,
+    delta,
+    p,
+    isExplained: changes.some(stands),
+    incidents: [...new Set(changes.map(({ incident }) => incident))],
+    history: series,
+  };
+}
+
+const ORDER: Array<ReleaseRow['verdict']> = ['worse', 'different', 'better', 'same'];
+
+function withVerdicts(measured: Measured[]): ReleaseRow[] {
+  const ps = adjustPValues(measured.map(({ p }) => p));
+  const rows = measured.map(({ p: _, isExplained, ...row }, index): ReleaseRow => {
+    const worse = worseDirection(row);
+    const differs = isExplained || (ps[index] <= SIGNIFICANCE && isLarge(row));
+    return {
+      ...row,
+      verdict: !differs ? 'same' : !worse ? 'different' : worse === directionOf(row) ? 'worse' : 'better',
+    };
+  });
+  return sort(
+    rows,
+    ({ verdict }) => ORDER.indexOf(verdict),
+    importanceOfQuantity,
+    (row) => -sizeOfLevels(row)
+  );
+}

@@ -1,0 +1,142 @@
+/** A release's notes on performance: what got worse and better, the long charts, and what came between. */
+import { median, range } from 'd3-array';
+import { TUNING } from '../analysis/tuning';
+import { caveatOf, counted, dayOf } from '../answers/columns';
+import { candidateText } from '../answers/incidents';
+import { firstOfEach, seriesTitle, statusText } from '../answers/wording';
+import type { Incident } from '../incidents/incident';
+import { nameOf } from '../incidents/seriesName';
+import { levelsText } from '../incidents/title';
+import { formatDelta } from '../model/formatNumbers';
+import type { Commit, ReleaseTag } from '../model/repository';
+import type { Release, ReleaseRow } from '../release/compareReleases';
+import type { Engine } from '../series/engine';
+import { commitLink } from '../series/links';
+import { smallPrint, toneOf, valueText } from './parts';
+import { aside, fold, text, type Block, type Chart, type Report, type Span, type Tone } from './report';
+
+/** A long chart takes about 12 kB. */
+const MOST = { charts: 40, points: 400, tags: 12 };
+
+const rowsWith = ({ rows }: Release, wanted: ReleaseRow['verdict']) => rows.filter(({ verdict }) => verdict === wanted);
+
+export function releaseHeadline(release: Release): string {
+  const {
+    points: [older, newer],
+    rows,
+  } = release;
+  const [worse, better] = [rowsWith(release, 'worse').length, rowsWith(release, 'better').length];
+  const outcome =
+    rows.length > 0 ? `${worse} of ${rows.length} series got worse, and ${better} better` : 'nothing could be compared';
+  return `From ${older.name} to ${newer.name}, ${outcome}`;
+}
+
+export async function releaseReport(release: Release, { repository, settings }: Engine): Promise<Report> {
+  const { points, rows, incidents, commits, unjudged, warnings } = release;
+  const tags = (await repository?.releaseTags(MOST.tags)) ?? [];
+  const otherTags = tags.filter(({ name }) => points.every((point) => point.name !== name));
+  const hasManyJobs = new Set(rows.map(({ job }) => job)).size > 1;
+  const charted = new Set(
+    firstOfEach(rows, ({ job, metric, labels, unit, verdict }) => [job, metric, labels, unit, verdict]).slice(
+      0,
+      MOST.charts
+    )
+  );
+  const section = (title: string, verdict: ReleaseRow['verdict']): Block[] => {
+    const own = rowsWith(release, verdict);
+    const charts = own.filter((row) => charted.has(row)).map((row) => longChart(row, points, otherTags, hasManyJobs));
+    const blocks: Block[] = [tableOf(own, hasManyJobs), { type: 'charts', charts }];
+    const badge = { text: String(own.length), tone: TONES[verdict] };
+    return verdict === 'same'
+      ? fold(`${own.length} that stayed the same`, own.length, ...blocks)
+      : own.length > 0
+        ? [{ type: 'sections', sections: [{ id: verdict, title, badge, blocks }] }]
+        : [];
+  };
+  const repo = rows.at(0)?.history.runs.at(-1)?.repo ?? repository?.name;
+  const commitSpan = (commit: Commit): Span[] => [
+    { text: candidateText({ ...commit, why: '' }), url: commitLink({ commit: commit.commit, repo }, settings) },
+  ];
+  const tone =
+    rowsWith(release, 'worse').length > 0 ? 'bad' : rows.length === 0 || unjudged.length > 0 ? 'unsure' : 'good';
+  return {
+    title: releaseHeadline(release),
+    tone,
+    blocks: [
+      text(`Each level is the median of up to ${TUNING.releaseRuns} runs at that point.`),
+      ...aside(caveatOf(unjudged)),
+      ...section('got worse', 'worse'),
+      ...section('got better', 'better'),
+      ...section('changed, with no better direction', 'different'),
+      ...(incidents.length > 0
+        ? [{ type: 'list' as const, title: 'Incidents between the two', items: incidents.map(incidentSpans) }]
+        : []),
+      ...section('', 'same'),
+      ...fold(`${counted(commits.length, 'pull request')} or commits between the two`, commits.length, {
+        type: 'list',
+        items: commits.map(commitSpan),
+      }),
+      ...smallPrint(unjudged, warnings),
+    ],
+  };
+}
+
+const TONES: Record<ReleaseRow['verdict'], Tone> = { worse: 'bad', better: 'good', different: 'unsure', same: 'quiet' };
+
+function tableOf(rows: ReleaseRow[], hasManyJobs: boolean): Block {
+  const numbers = ['Before', 'After', 'Change'].map((title) => ({ title, role: 'number' as const }));
+  return {
+    type: 'table',
+    columns: [{ title: 'Series', role: 'name' }, ...numbers],
+    rows: rows.map((row) => [
+      seriesTitle(row) + (hasManyJobs ? ` in ${row.job}` : ''),
+      valueText(row.before, row.unit),
+      valueText(row.after, row.unit),
+      formatDelta(row.delta),
+    ]),
+  };
+}
+
+function incidentSpans(incident: Incident): Span[] {
+  const [likeliest] = incident.candidates;
+  return [
+    { text: statusText(incident), tone: toneOf(incident) },
+    ` ${dayOf(incident.since)}: ${incident.title}.`,
+    ...(likeliest ? [' Perhaps ', { text: candidateText(likeliest), url: likeliest.link }, '.'] : []),
+  ];
+}
+
+/** Of a long history, each point is the median of a few runs. */
+function longChart(row: ReleaseRow, points: Release['points'], tags: ReleaseTag[], hasManyJobs: boolean): Chart {
+  const { history, lastRuns, before, after, unit, verdict } = row;
+  const stride = Math.ceil(history.runs.length / MOST.points);
+  const runs = range(0, history.runs.length, stride).map((at) => ({
+    time: history.runs[at].start,
+    value: median(history.values.slice(at, at + stride)) ?? null,
+  }));
+  const named = [
+    ...points.map(({ name }, side) => ({ label: name, run: lastRuns[side], isMain: true })),
+    ...tags.map(({ name, time }) => ({
+      label: name,
+      run: history.runs.findLastIndex(({ start }) => start <= time),
+      isMain: false,
+    })),
+  ];
+  const reach = TUNING.releaseRuns / stride;
+  return {
+    title: nameOf(row),
+    caption: `${levelsText(row)}. ${seriesTitle(row)}${hasManyJobs ? ` in ${row.job}` : ''}`,
+    tone: TONES[verdict],
+    unit,
+    runs,
+    levels: [before, after].map((level, side) => ({
+      from: Math.max(0, lastRuns[side] / stride - reach),
+      to: lastRuns[side] / stride,
+      start: level,
+      end: level,
+    })),
+    marks: named
+      .filter(({ run, isMain }) => isMain || (run > 0 && run < history.runs.length - 1))
+      .map(({ run, ...mark }) => ({ ...mark, at: run / stride })),
+  };
+}
