@@ -93,7 +93,9 @@ test('an alert fires all through damage and its repair, even with the source gon
     damage();
     await eventually(async () => {
       sizes.add((await server.gauge(REGRESSION)).toFixed(1));
-      expect(JSON.parse(readFileSync(manifest, 'utf8')).head).toEqual(JSON.parse(sound).head);
+      // A repair writes the runs file anew, with the same fields in another order.
+      const head = { ...JSON.parse(sound).head, runsFile: expect.any(String) };
+      expect(JSON.parse(readFileSync(manifest, 'utf8')).head).toEqual(head);
       expect(await server.gauge('perftrends_evaluation_success')).toBe(1);
     });
   }
