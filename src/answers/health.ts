@@ -57,8 +57,8 @@ export function healthOf(jobs: JobFindings[], moments: Moments): JobHealth[] {
 export const needsAttention = ({ state, broken }: JobHealth) =>
   state !== 'retired' && (state !== 'reporting' || broken.some(({ wasMeasured }) => wasMeasured));
 
-function whyBroken({ wasMeasured, results }: BrokenSeries): string {
-  return `a time of 0 in ${wasMeasured ? 'its last' : 'all its'} ${results} results`;
+function whyBroken({ wasMeasured, isZero, results }: BrokenSeries): string {
+  return `${isZero ? 'a time of 0' : 'missing or 0'} in ${wasMeasured ? 'its last' : 'all its'} ${results} results`;
 }
 
 function healthJson({ job, state, newestRun, runs, runsWithResults, broken }: JobHealth) {

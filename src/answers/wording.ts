@@ -1,6 +1,7 @@
 /** The words for verdicts and series, which the command line, panels and reports share. */
 import { groups, sort } from 'd3-array';
 import type { Incident, Member } from '../incidents/incident';
+import { KUBEVIRT, nameOf } from '../incidents/seriesName';
 import { isChange } from '../model/finding';
 import { NODE_GROUP } from '../model/labels';
 import type { SeriesRef } from '../model/series';
@@ -40,6 +41,9 @@ export type Titled = Pick<SeriesRef, 'labels'> & Partial<SeriesRef>;
 
 /** What tells rows apart comes first, and the metric's long name last, where a narrow column cuts it. */
 export function seriesTitle({ metric, labels, stat }: Titled): string {
+  if (metric === KUBEVIRT && stat) {
+    return `${nameOf({ metric, labels, stat, unit: '' })} · ${labels.Test ?? metric}`;
+  }
   const rank = (name: string) =>
     SAID_FIRST.includes(name) ? SAID_FIRST.indexOf(name) - SAID_FIRST.length : SAID_LAST.indexOf(name) + 1;
   const ordered = sort(Object.entries(labels), ([name]) => rank(name));

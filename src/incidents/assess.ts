@@ -103,6 +103,7 @@ export async function assess(engine: Engine, query: Query, context: QueryContext
   // A retired job says nothing of the fleet. Asked for by name, it is not judged.
   const leftOut = all.retired.filter((job) => !query.jobs.includes(job));
   const counted = jobs.filter(({ job }) => !leftOut.includes(job));
+  const selectedRanAt = newestRunOf(jobs);
   const total = (key: keyof JobFindings['counts']) => sum(counted, ({ counts }) => counts[key]);
   return {
     changes: shown.filter(isChange),
@@ -110,7 +111,10 @@ export async function assess(engine: Engine, query: Query, context: QueryContext
     incidents: all.incidents.filter(({ members }) => members.some(isShown)),
     all,
     unjudged: [
-      ...counted.flatMap((findings) => whyJobIsStale(findings, from, moments) ?? findings.unjudged),
+      ...counted.flatMap(
+        (findings) =>
+          whyJobIsStale(findings, from, selectedRanAt, all.retired.includes(findings.job)) ?? findings.unjudged
+      ),
       ...shown.flatMap(whyMemberUnjudged),
     ],
     leftOut,

@@ -6,7 +6,7 @@ import { findIncidents, runsText, suspectsOf } from '../answers/incidents';
 
 const told = async (jobs, scene?: Scene) => (await incidentsIn(jobs, scene)).incidents;
 const titles = async (jobs, scene?: Scene) =>
-  (await told(jobs, scene)).map(({ title }) => title.replace(/ [+-][\d.]+%/, ''));
+  (await told(jobs, scene)).map(({ title }) => title.replace(/ p99( drifted)? .*%\)/, '$1'));
 const oneCause = inEachJob((job) => ({ list: hit(job, 121), watch: hit(job, 121, 120), get: hit(job, 999) }));
 
 describe('grouping', () => {
@@ -109,7 +109,7 @@ describe('titles', () => {
     const { engine } = await engineOver(Object.assign({}, ...trees));
     const { incidents } = await findIncidents(engine, queryFor({ jobs: [] }), {});
     expect(incidents.map(({ title, members }) => [title, members.length])).toEqual([
-      [expect.stringMatching(/^LIST configmaps latency \+(38|39|40|41)% in 3 jobs$/), 12],
+      [expect.stringMatching(/^LIST configmaps latency p99 90\d ms → 1.2\d s \(\+(38|39|40|41)%\) in 3 jobs$/), 12],
     ]);
   });
 
@@ -126,7 +126,7 @@ describe('titles', () => {
     }
     const { engine } = await engineOver(files, { splitBy: ['workers'] });
     const [{ title }] = (await findIncidents(engine, queryFor(), {})).incidents;
-    expect(title).toMatch(/^pod latency Ready workers=24 \+\d+% in load$/);
+    expect(title).toMatch(/^pod latency Ready workers=24 p99 1 s → 2 s \(\+\d+%\) in load$/);
   });
 
   test('lead with the largest mover, and count the rest', async () => {
@@ -168,7 +168,7 @@ describe('order', () => {
     );
     const { incidents } = await findIncidents(engine, queryFor(), {});
     expect(incidents.map(({ title }) => title)).toEqual([
-      'pods throughput -100% in load',
+      'pods throughput avg 100 pods/s → 0 pods/s (-100%) in load',
       expect.stringContaining('wait'),
     ]);
   });

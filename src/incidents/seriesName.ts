@@ -13,6 +13,8 @@ const QUALIFIERS = [
   ...'jobName instance node endpoint service job'.split(' '),
 ];
 
+export const KUBEVIRT = 'KubeVirt';
+
 /** KubeVirt packs the thing, its stat and its unit into one name. These unpack it, in order. */
 const KUBEVIRT_WORDS: Array<[RegExp, string]> = [
   [/^(avg|min|max)(?=[A-Z])|P\d\d(?!\d)/g, ''],
@@ -28,17 +30,19 @@ const KUBEVIRT_WORDS: Array<[RegExp, string]> = [
 
 const NOUNS: Record<string, string> = { time: 'latency', bytes: 'memory', rate: 'throughput', cpu: 'CPU' };
 
+type Named = Omit<SeriesRef, 'job'>;
+
 /** Stats that say nothing that the subject does not. */
 const PLAIN_STATS = /^(value|count|.*\/(op|s|iter))$/i;
 
-export function nameOf(series: SeriesRef): string {
+export function nameOf(series: Named): string {
   const { stat } = series;
   return PLAIN_STATS.test(stat) ? subjectOf(series) : `${subjectOf(series)} ${stat}`;
 }
 
 /** Without its stat. */
-export function subjectOf({ metric, labels, stat, unit }: SeriesRef): string {
-  if (metric === 'KubeVirt' && labels.Name) {
+export function subjectOf({ metric, labels, stat, unit }: Named): string {
+  if (metric === KUBEVIRT && labels.Name) {
     const words = KUBEVIRT_WORDS.reduce((name, [pattern, said]) => name.replace(pattern, said), labels.Name);
     return words
       .replace(/^virt-\w+/, (component) => component.toLowerCase())

@@ -8,7 +8,7 @@ import type { SeriesRef } from '../model/series';
 import { churnIn } from '../series/churnIn';
 import { hasResults, type JobRuns } from '../series/selectRuns';
 import type { Series } from '../series/series';
-import { isRetiredAt, isSilentAt, type Moments } from './health/state';
+import { isSilentAt } from './health/state';
 import { isOpen, type Member } from './incident';
 
 export function unjudgedSeries({ job, metric, stat, labels }: SeriesRef, reason: string): Unjudged {
@@ -26,18 +26,16 @@ export function whyJobUnjudged({ job, runs }: JobRuns): Unjudged[] {
   return barren < Math.min(MIN_RUNS, finished.length) ? [] : [unjudgedJob(job.name, reason)];
 }
 
-/** What was found in a job that has stopped, while its source or the time range goes on, says nothing of now. */
+/** What was found in a job that has stopped, while the other `selected` ones or the time range go on, says nothing of now. */
 export function whyJobIsStale(
   { job, activity }: JobFindings,
   from: number,
-  { sourceRanAt }: Moments
+  selectedRanAt: number,
+  isRetired: boolean
 ): Unjudged | undefined {
-  if (activity && isSilentAt(activity, sourceRanAt)) {
+  if (activity && (isRetired || isSilentAt(activity, selectedRanAt))) {
     const day = new Date(activity.newestRun.start).toISOString().slice(0, 10);
-    return unjudgedJob(
-      job,
-      `it is ${isRetiredAt(activity, sourceRanAt) ? 'retired' : 'silent'}, with no run since ${day}`
-    );
+    return unjudgedJob(job, `it is ${isRetired ? 'retired' : 'silent'}, with no run since ${day}`);
   }
   return activity && activity.newestRun.start < from ? unjudgedJob(job, 'it has no run in this time range') : undefined;
 }

@@ -6,6 +6,8 @@ export interface BrokenSeries extends SeriesRef {
   /** The first of the runs that have reported nothing else. */
   firstRun: RunRef;
   results: number;
+  /** It is reported as 0 in those. Otherwise it is missing from them. */
+  isZero: boolean;
   /** It had measurements before that run. Many harnesses always report 0 for something that never happens. */
   wasMeasured: boolean;
 }

@@ -31,14 +31,15 @@ export function formatLevels(levels: number[], unit: string): string[] {
     const fitting = scale?.findLast((each) => Math.abs(convert(level, unit, each) ?? 0) >= 1) ?? unit;
     return { value: convert(level, unit, fitting) ?? level, unit: fitting };
   });
-  const withDigits = (digits: number) =>
-    scaled.map(({ value, unit: own }) => {
-      const rounded = Math.abs(value) >= 10 ** digits ? Math.round(value) : Number(value.toPrecision(digits));
-      return `${rounded} ${own === 'count' ? '' : own}`.trimEnd();
-    });
-  const [first, last] = [levels[0], levels[levels.length - 1]];
-  const digits = Math.ceil(1.3 - Math.log10(Math.abs(last - first) / Math.max(Math.abs(first), Math.abs(last)))) || 2;
-  return withDigits(Math.max(2, Math.min(6, digits)));
+  // Rounding must not hide the change: it may take a twentieth of it.
+  const change = Math.abs(levels[levels.length - 1] - levels[0]);
+  return scaled.map(({ value, unit: own }, index) => {
+    const isClose = (digits: number) =>
+      Math.abs(Number(value.toPrecision(digits)) / value - 1) * Math.abs(levels[index]) <= change / 20;
+    const digits = [2, 3, 4, 5].find(isClose) ?? 6;
+    const rounded = Math.abs(value) >= 10 ** digits ? Math.round(value) : Number(value.toPrecision(digits));
+    return `${rounded} ${own === 'count' ? '' : own}`.trimEnd();
+  });
 }
 
 /** From here on a percentage is harder to read than a factor, and a factor says only that the base was next to zero. */

@@ -34,7 +34,7 @@ export interface ReleaseRow extends SeriesRef {
   after: number;
   /** As a fraction of `before`; null where that is zero. */
   delta: number | null;
-  verdict: 'worse' | 'better' | 'different' | 'same';
+  verdict: 'worse' | 'better' | 'different' | 'measurement' | 'same';
   /** Those in which the series moved between the two points. */
   incidents: string[];
   /** All of its history, and the positions of the last run at each point. */
@@ -52,7 +52,7 @@ export interface Release extends Answer {
   unjudged: Unjudged[];
 }
 
-type Measured = Omit<ReleaseRow, 'verdict'> & { p: number; isExplained: boolean };
+type Measured = Omit<ReleaseRow, 'verdict'> & { p: number; cause?: Change };
 
 export async function compareReleases(
   engine: Engine,
@@ -140,23 +140,24 @@ function compared(
     after: next.center,
     delta,
     p,
-    isExplained: changes.some(stands),
+    cause: changes.find(stands),
     incidents: [...new Set(changes.map(({ incident }) => incident))],
     history: series,
   };
 }
 
-const ORDER: Array<ReleaseRow['verdict']> = ['worse', 'different', 'better', 'same'];
+const ORDER: Array<ReleaseRow['verdict']> = ['worse', 'measurement', 'different', 'better', 'same'];
+
+function wayOf(row: Omit<ReleaseRow, 'verdict'>): ReleaseRow['verdict'] {
+  const worse = worseDirection(row);
+  return !worse ? 'different' : worse === directionOf(row) ? 'worse' : 'better';
+}
 
 function withVerdicts(measured: Measured[]): ReleaseRow[] {
   const ps = adjustPValues(measured.map(({ p }) => p));
-  const rows = measured.map(({ p: _, isExplained, ...row }, index): ReleaseRow => {
-    const worse = worseDirection(row);
-    const differs = isExplained || (ps[index] <= SIGNIFICANCE && isLarge(row));
-    return {
-      ...row,
-      verdict: !differs ? 'same' : !worse ? 'different' : worse === directionOf(row) ? 'worse' : 'better',
-    };
+  const rows = measured.map(({ p: _, cause, ...row }, index): ReleaseRow => {
+    const differs = cause !== undefined || (ps[index] <= SIGNIFICANCE && isLarge(row));
+    return { ...row, verdict: cause?.verdict === 'measurement' ? cause.verdict : differs ? wayOf(row) : 'same' };
   });
   return sort(
     rows,

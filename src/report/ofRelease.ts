@@ -1,11 +1,10 @@
 /** A release's notes on performance: what got worse and better, the long charts, and what came between. */
-import { median, range } from 'd3-array';
+import { groups, median, range } from 'd3-array';
 import { TUNING } from '../analysis/tuning';
 import { caveatOf, counted, dayOf } from '../answers/columns';
 import { candidateText } from '../answers/incidents';
 import { firstOfEach, seriesTitle, statusText } from '../answers/wording';
 import type { Incident } from '../incidents/incident';
-import { nameOf } from '../incidents/seriesName';
 import { levelsText } from '../incidents/title';
 import { formatDelta } from '../model/formatNumbers';
 import type { Commit, ReleaseTag } from '../model/repository';
@@ -42,16 +41,25 @@ export async function releaseReport(release: Release, { repository, settings }: 
       MOST.charts
     )
   );
+  const blocksOf = (own: ReleaseRow[]): Block[] =>
+    groups(own, ({ job }) => job).flatMap(([job, ofJob]): Block[] => [
+      ...(hasManyJobs ? [text(`In ${job}:`)] : []),
+      tableOf(ofJob),
+      {
+        type: 'charts',
+        charts: ofJob.filter((row) => charted.has(row)).map((row) => longChart(row, points, otherTags)),
+      },
+    ]);
   const section = (title: string, verdict: ReleaseRow['verdict']): Block[] => {
     const own = rowsWith(release, verdict);
-    const charts = own.filter((row) => charted.has(row)).map((row) => longChart(row, points, otherTags, hasManyJobs));
-    const blocks: Block[] = [tableOf(own, hasManyJobs), { type: 'charts', charts }];
     const badge = { text: String(own.length), tone: TONES[verdict] };
-    return verdict === 'same'
-      ? fold(`${own.length} that stayed the same`, own.length, ...blocks)
-      : own.length > 0
-        ? [{ type: 'sections', sections: [{ id: verdict, title, badge, blocks }] }]
-        : [];
+    return own.length > 0
+      ? [{ type: 'sections', sections: [{ id: verdict, title, badge, blocks: blocksOf(own) }] }]
+      : [];
+  };
+  const folded = (what: string, verdict: ReleaseRow['verdict']) => {
+    const own = rowsWith(release, verdict);
+    return fold(`${own.length} ${what}`, own.length, ...blocksOf(own));
   };
   const repo = rows.at(0)?.history.runs.at(-1)?.repo ?? repository?.name;
   const commitSpan = (commit: Commit): Span[] => [
@@ -65,13 +73,14 @@ export async function releaseReport(release: Release, { repository, settings }: 
     blocks: [
       text(`Each level is the median of up to ${TUNING.releaseRuns} runs at that point.`),
       ...aside(caveatOf(unjudged)),
-      ...section('got worse', 'worse'),
-      ...section('got better', 'better'),
-      ...section('changed, with no better direction', 'different'),
+      ...section('Got worse', 'worse'),
+      ...section('Got better', 'better'),
       ...(incidents.length > 0
         ? [{ type: 'list' as const, title: 'Incidents between the two', items: incidents.map(incidentSpans) }]
         : []),
-      ...section('', 'same'),
+      ...folded('whose measurement changed', 'measurement'),
+      ...folded('that changed, with no better direction', 'different'),
+      ...folded('that stayed the same', 'same'),
       ...fold(`${counted(commits.length, 'pull request')} or commits between the two`, commits.length, {
         type: 'list',
         items: commits.map(commitSpan),
@@ -81,15 +90,21 @@ export async function releaseReport(release: Release, { repository, settings }: 
   };
 }
 
-const TONES: Record<ReleaseRow['verdict'], Tone> = { worse: 'bad', better: 'good', different: 'unsure', same: 'quiet' };
+const TONES: Record<ReleaseRow['verdict'], Tone> = {
+  worse: 'bad',
+  better: 'good',
+  different: 'unsure',
+  measurement: 'unsure',
+  same: 'quiet',
+};
 
-function tableOf(rows: ReleaseRow[], hasManyJobs: boolean): Block {
+function tableOf(rows: ReleaseRow[]): Block {
   const numbers = ['Before', 'After', 'Change'].map((title) => ({ title, role: 'number' as const }));
   return {
     type: 'table',
     columns: [{ title: 'Series', role: 'name' }, ...numbers],
     rows: rows.map((row) => [
-      seriesTitle(row) + (hasManyJobs ? ` in ${row.job}` : ''),
+      seriesTitle(row),
       valueText(row.before, row.unit),
       valueText(row.after, row.unit),
       formatDelta(row.delta),
@@ -107,7 +122,7 @@ function incidentSpans(incident: Incident): Span[] {
 }
 
 /** Of a long history, each point is the median of a few runs. */
-function longChart(row: ReleaseRow, points: Release['points'], tags: ReleaseTag[], hasManyJobs: boolean): Chart {
+function longChart(row: ReleaseRow, points: Release['points'], tags: ReleaseTag[]): Chart {
   const { history, lastRuns, before, after, unit, verdict } = row;
   const stride = Math.ceil(history.runs.length / MOST.points);
   const runs = range(0, history.runs.length, stride).map((at) => ({
@@ -124,8 +139,8 @@ function longChart(row: ReleaseRow, points: Release['points'], tags: ReleaseTag[
   ];
   const reach = TUNING.releaseRuns / stride;
   return {
-    title: nameOf(row),
-    caption: `${levelsText(row)}. ${seriesTitle(row)}${hasManyJobs ? ` in ${row.job}` : ''}`,
+    title: seriesTitle(row),
+    caption: levelsText(row),
     tone: TONES[verdict],
     unit,
     runs,

@@ -1,16 +1,16 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { configSchema } from '../../src/model/config';
-import { seriesId } from '../../src/alerting/exportedLabels';
-import { toSamples } from '../../src/alerting/samples';
-import { combineJobs, keepUnjudged, type Verdicts } from '../../src/alerting/verdicts';
-import { writeIndex } from '../../src/indexer/writeIndex';
-import { findChanges } from '../../src/answers/changes';
 import { DEMO_ALIASES } from '../../dev/demo/demoJobs';
 import { writeDemo } from '../../dev/demo/writeDemo';
 import { artifactPath, build, builds, DAY_MS, idOf, latency, perfData, startOf } from '../../dev/support/builds';
-import { engineOver, queryFor } from '../support/engineOver';
 import { tempDir } from '../../dev/support/tempDir';
+import { seriesId } from '../../src/alerting/exportedLabels';
+import { healthNow, toSamples } from '../../src/alerting/samples';
+import { combineJobs, keepUnjudged, type Verdicts } from '../../src/alerting/verdicts';
+import { findChanges } from '../../src/answers/changes';
+import { writeIndex } from '../../src/indexer/writeIndex';
+import { configSchema } from '../../src/model/config';
+import { engineOver, queryFor } from '../support/engineOver';
 import { levels, regressed, story, verdictsOn, watching } from './stories';
 
 const firing = ({ regressions }: Verdicts) => regressions;
@@ -119,10 +119,9 @@ describe("a job's silence", () => {
   };
 
   it('counts from its last results, not its last run, and may last three of its pauses', async () => {
-    expect((await verdictsOn(files)).jobs[0].status).toEqual({
-      job: 'load',
-      lastRun: { end: startOf(10) + 3_600_000, result: 'failure' },
-      silentSince: startOf(9) + 3_600_000,
+    expect((await verdictsOn(files)).jobs[0].findings?.activity).toMatchObject({
+      newestRun: { end: startOf(10) + 3_600_000, result: 'failure' },
+      lastResultsAt: startOf(9) + 3_600_000,
       allowedSilenceSeconds: (3 * DAY_MS) / 1000,
     });
   });
@@ -131,18 +130,20 @@ describe("a job's silence", () => {
     ['1d12h', 129_600],
     ['never', Infinity],
   ])('may be set to %s', async (silentAfter, seconds) => {
-    expect((await verdictsOn(files, watching({ silentAfter }))).jobs[0].status?.allowedSilenceSeconds).toBe(seconds);
+    expect((await verdictsOn(files, watching({ silentAfter }))).jobs[0].findings?.activity?.allowedSilenceSeconds).toBe(
+      seconds
+    );
   });
 });
 
 test('under the bound, verdicts stay, values go, and both losses are counted', async () => {
   const verdicts = await verdictsOn({ ...story(levels([35, 100]), 'aaa'), ...story(regressed(), 'zzz') });
   const bounded = (most: number) => toSamples(verdicts, most, '');
-  expect([bounded(15).samples.length, bounded(15).dropped]).toEqual([15, { verdict: 0, value: 0 }]);
-  expect(bounded(13).samples.at(-1)?.labels?.perf_job).toBe('zzz');
-  expect(bounded(13).dropped).toEqual({ verdict: 0, value: 2 });
+  expect([bounded(25).samples.length, bounded(25).dropped]).toEqual([25, { verdict: 0, value: 0 }]);
+  expect(bounded(23).samples.at(-1)?.labels?.perf_job).toBe('zzz');
+  expect(bounded(23).dropped).toEqual({ verdict: 0, value: 2 });
   expect(bounded(1).samples.map(({ gauge }) => gauge)).toEqual(['perftrends_incident']);
-  expect(bounded(1).dropped).toEqual({ verdict: 10, value: 4 });
+  expect(bounded(1).dropped).toEqual({ verdict: 20, value: 4 });
 });
 
 test('an alert outlives an evaluation that failed on its job, and no other', async () => {
@@ -178,8 +179,5 @@ test("in the demo, the memory of AWS workers' kube-proxy is firing now, and no j
   const verdicts = await verdictsOn(root, { aliases: DEMO_ALIASES });
   const proxies = firing(verdicts).filter(({ labels, stat }) => labels.component === 'kube-proxy' && stat === 'p99');
   expect(proxies).toMatchObject([{ job: 'aws-demo', labels: { Resource: 'memory', node_group: 'nodes' } }]);
-  const silent = verdicts.jobs.map(
-    ({ status }) => Date.now() - status!.silentSince > status!.allowedSilenceSeconds * 1000
-  );
-  expect(silent).toEqual([false, false]);
+  expect(healthNow(verdicts.jobs).map(({ state }) => state)).toEqual(['reporting', 'reporting']);
 });

@@ -15,11 +15,14 @@ const API = 'APIResponsivenessPrometheus_simple_load';
 const source = tempDir({
   ...story(regressed(), 'slow'),
   ...story(levels([30, 100], [8, 140], [8, 100]), 'reverted'),
-  ...story(withNoise([...plateaus([100, 30]), ...ramp(100, 140, 60)], 1, 1), 'drifting'),
-  ...story(levels([4, 100]), 'young'),
-  ...builds(13, (day) => ({ job: 'barren', artifacts: day < 10 ? latency(100) : {} })),
   ...build(0, { job: 'api', artifacts: { [API]: calls(1500, 40_000) } }),
   ...build(1, { job: 'api', artifacts: { [API]: calls(1500, undefined) } }),
+});
+// Beside longer jobs, these would look retired.
+const drifting = tempDir(story(withNoise([...plateaus([100, 30]), ...ramp(100, 140, 60)], 1, 1), 'drifting'));
+const unjudged = tempDir({
+  ...builds(13, (day) => ({ job: 'young', artifacts: day < 9 ? {} : latency(100) })),
+  ...builds(13, (day) => ({ job: 'barren', artifacts: day < 10 ? latency(100) : {} })),
 });
 const codes = ({ warnings }) => warnings.map(({ code, message }) => `${code}: ${message}`);
 
@@ -32,11 +35,11 @@ test('a reverted regression is recovered, names the run that ended it, and trips
 });
 
 test('a drift that still climbs is open in any window, until it is accepted', async () => {
-  const results = await open(source);
+  const results = await open(drifting);
   const [drift] = (await results.changes({ job: 'drifting', runs: 2 })).changes;
   expect(drift).toMatchObject({ shape: 'drift', status: 'open' });
   const config = join(tempDir({ 'c.yml': `accepted: [{ run: '${drift.firstRun}', reason: More work }]` }), 'c.yml');
-  const command = ['changes', source, '--job', 'drifting', '--config', config];
+  const command = ['changes', drifting, '--job', 'drifting', '--config', config];
   expect(await perftrends([...command, '--fail-on', 'regression'])).toMatchObject({
     status: 0,
     stdout: expect.stringContaining('Accepted: More work.'),
@@ -54,7 +57,7 @@ test.each([
 });
 
 test('what was not judged is listed, is said under the table, and can fail a gate', async () => {
-  const command = ['changes', source, '--job', 'bar*', '--job', 'young'];
+  const command = ['changes', unjudged, '--job', 'bar*', '--job', 'young'];
   expect((await perftrendsJson(...command)).unjudged).toEqual([
     { job: 'barren', metric: '', series: '', reason: 'its last 3 runs left no results' },
     { job: 'young', metric: 'Latency_load', series: 'Verb=LIST p99', reason: 'fewer than 8 runs' },

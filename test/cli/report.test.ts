@@ -49,7 +49,7 @@ test('a report gives each incident its chart and its suspects', async () => {
 
 test('--incident reports one, and a range without runs is not green', async () => {
   const [{ id }] = (await perftrendsJson('incidents', logs)).incidents;
-  expect((await written('report', logs, '--incident', id)).markdown).toMatch(/^## 🔴 .* \+\d\d% in load\n/);
+  expect((await written('report', logs, '--incident', id)).markdown).toMatch(/^## 🔴 .* \(\+\d\d%\) in load\n/);
   expect((await written('report', logs, '--to', '2020-01-01')).markdown).toMatch(/^## 🟡 Nothing could be judged/);
 });
 

@@ -1,5 +1,6 @@
 /** What a job's runs and series say of its health. An index stores it with the findings. */
-import { max, pairs, quantile, sort } from 'd3-array';
+import { max, pairs, quantile, range, sort } from 'd3-array';
+import { MIN_VALUES } from '../../analysis/detectShifts';
 import { MIN_RUNS } from '../../analysis/shifts/signal';
 import { TUNING } from '../../analysis/tuning';
 import type { Activity, BrokenSeries } from '../../model/activity';
@@ -7,7 +8,7 @@ import { fingerprint } from '../../model/fingerprint';
 import type { Run } from '../../model/run';
 import { seriesKey, type SeriesRef } from '../../model/series';
 import type { Settings } from '../../model/settings';
-import { DAY_MS, HOUR_MS } from '../../model/units';
+import { DAY_MS, dimensionOf, HOUR_MS } from '../../model/units';
 import type { MeasuredSeries } from '../../series/brokenValues';
 import type { Engine } from '../../series/engine';
 import { runRef } from '../../series/links';
@@ -65,17 +66,24 @@ export function noteSeries(activity: Activity, all: MeasuredSeries[], settings: 
   activity.seriesSketch = [...new Set([...activity.seriesSketch, ...all.map(digestOf)])].sort().slice(0, SKETCH_SIZE);
 }
 
+/** ClusterLoader2's readers leave out a phase whose times are all 0, so a steady duration that goes missing counts too. */
 function brokenSeries(series: MeasuredSeries, settings: Settings): BrokenSeries | undefined {
-  const { runs, values, broken } = series;
-  const lastMeasured = values.findLastIndex((value) => value !== null);
-  const since = broken.filter((position) => position > lastMeasured);
-  const isStillReported = since.length >= MIN_RUNS && since[since.length - 1] >= runs.length - MIN_RUNS;
-  return isStillReported
+  const { runs, values, broken, unit } = series;
+  const last = values.findLastIndex((value) => value !== null);
+  const zeros = broken.filter((position) => position > last);
+  const missing = range(last + 1, runs.length).filter((position) => runs[position].result !== 'failure');
+  const wasSteady = last >= MIN_VALUES && !values.slice(last - MIN_VALUES, last).includes(null);
+  const isZero = zeros.length >= MIN_RUNS && zeros[zeros.length - 1] >= runs.length - MIN_RUNS;
+  const isLost =
+    dimensionOf(unit) === 'time' && wasSteady && missing.length >= MIN_RUNS && missing.length <= RECENT_RUNS;
+  const since = isZero ? zeros : missing;
+  return isZero || isLost
     ? {
         ...refOf(series),
         firstRun: runRef(runs[since[0]], settings),
         results: since.length,
-        wasMeasured: lastMeasured >= 0,
+        isZero,
+        wasMeasured: last >= 0,
       }
     : undefined;
 }
