@@ -6,7 +6,7 @@ interface Random {
 }
 
 /** A Lehmer generator. The seed is scrambled first, since nearby seeds would give related streams. */
-function seeded(seed: number): Random {
+export function seeded(seed: number): Random {
   const modulus = 2 ** 31 - 1;
   const spread = Math.imul(seed + 1, 0x9e3779b1);
   let state = 1 + ((Math.imul(spread ^ (spread >>> 15), 0x2c1b3c6d) >>> 0) % (modulus - 1));

@@ -1,5 +1,5 @@
 import type { QueryInput } from '../../src/model/query';
-import { AD_HOC, chart, dashboard, JOBS, linkTo, marks, table, textBox } from './parts';
+import { AD_HOC, chart, dashboard, flameGraph, JOBS, linkTo, marks, table, textBox } from './parts';
 import { TREND_STYLE } from './trends';
 
 type Part = NonNullable<QueryInput['incidents']>['part'];
@@ -17,6 +17,7 @@ export const incident = dashboard('Incident', {
   annotations: [marks('First bad run', 'red', true, part('list'))],
   panels: [
     table({ title: 'What broke' }, [24, 4], part('list')),
+    table({ title: 'Why' }, [24, 8], part('explanation')),
     {
       ...chart(
         { title: 'The change', description: 'The runs on both sides of it, whatever the time range.' },
@@ -33,12 +34,27 @@ export const incident = dashboard('Incident', {
       {
         title: 'Suspects',
         description:
-          'A difference was seen. A candidate is a commit in the range that matches the words of the series.',
+          'A difference was seen. A candidate is a commit in the range that touches a function that grew, or matches the words of the series.',
       },
       [24, 6],
       part('suspects')
     ),
-    table({ title: 'Its series' }, [24, 7], part('members')),
+    table({ title: 'Its series' }, [14, 8], part('members')),
+    {
+      ...chart(
+        { title: 'Its members', description: 'The pods or nodes of one series, from the lowest to the highest.' },
+        [10, 8],
+        [part('spread')],
+        { custom: { lineWidth: 2, axisSoftMin: 0 }, defaults: { noValue: 'Each series has one member' } }
+      ),
+      type: 'trend',
+    },
+    table({ title: 'Functions that grew' }, [24, 5], part('functions')),
+    flameGraph(
+      { title: 'The profile, before and after', description: 'Red takes a larger share after the change.' },
+      [24, 16],
+      part('flame')
+    ),
     table(
       {
         title: 'Decide',

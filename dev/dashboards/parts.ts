@@ -68,6 +68,9 @@ export function summaryLine(query: QueryInput): Tile {
   return panel('table', { title: '' }, [24, 2], [{ ...query, layout: 'summary' }], options);
 }
 
+export const flameGraph = (heading: Heading, size: Size, query: QueryInput) =>
+  panel('flamegraph', heading, size, [query], {});
+
 export interface ChartStyle {
   custom: GraphFieldConfig;
   defaults?: FieldConfig;

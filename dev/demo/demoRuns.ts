@@ -1,5 +1,6 @@
-import { createHash } from 'node:crypto';
+import { TESTED_COMMITS } from './demoHistory';
 import type { DemoJob } from './demoJobs';
+import { RUNS } from './plot';
 
 export interface DemoRun {
   job: DemoJob;
@@ -12,7 +13,6 @@ export interface DemoRun {
   version: string;
 }
 
-const RUNS = 90;
 const MINUTE = 60_000;
 const HOUR = 60 * MINUTE;
 const DURATION = 50 * MINUTE;
@@ -33,7 +33,7 @@ export function demoRuns(job: DemoJob, now: number): DemoRun[] {
       age,
       start,
       end,
-      commit: createHash('sha1').update(`commit ${index}`).digest('hex'),
+      commit: TESTED_COMMITS[index],
       version: age >= 60 ? 'v1.36.0-alpha.1' : age >= 25 ? 'v1.36.0-beta.0' : 'v1.36.0-rc.0',
     };
   });

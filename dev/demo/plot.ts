@@ -3,8 +3,12 @@ import type { DemoRun } from './demoRuns';
 
 export type DemoEvent = (run: DemoRun) => number;
 
+export const RUNS = 90;
+
 /** The age of the first run of the regression that is firing now: kube-proxy's memory on AWS workers. */
 export const RECENT_REGRESSION_AGE = 5;
+/** Of the regression that has a function and a commit to find: the API server's, in both jobs. */
+export const OLDER_REGRESSION_AGE = 37;
 const BREACH_AGE = 3;
 const SPIKE_AGE = 21;
 const NO_CLUSTER_AGES = { gce: [14, 71], aws: [29, 48, 49] };
@@ -15,7 +19,7 @@ export const recentRegression: DemoEvent = ({ job, age }) =>
 /** The recent regression came with a new image, not with a commit. */
 export const nodeImageOf = (run: DemoRun) => (recentRegression(run) > 1 ? 'demo-os-2.0' : 'demo-os-1.9');
 
-export const olderRegression: DemoEvent = ({ age }) => (age <= 37 ? 1.22 : 1);
+export const olderRegression: DemoEvent = ({ age }) => (age <= OLDER_REGRESSION_AGE ? 1.22 : 1);
 
 /** The pull request runs after the newest run, and undoes the improvement. */
 export const PULL_AGE = -1;

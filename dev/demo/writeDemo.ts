@@ -1,5 +1,6 @@
 import { mkdir, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { apiServerProfile } from './apiServerProfile';
 import { DEMO_JOBS } from './demoJobs';
 import { demoRuns, type DemoRun } from './demoRuns';
 import { hasNoCluster, hasPassed, nodeImageOf, PULL_AGE } from './plot';
@@ -15,7 +16,7 @@ const ARTIFACTS = {
 
 const README = `# Synthetic results
 
-Perf Trends generated these runs for its demo. No cluster was measured, and the commits do not exist.
+Perf Trends generated these runs for its demo. No cluster was measured, and the commits are made up.
 `;
 
 /** Writes a synthetic Prow tree whose jobs are the folders of `dir`, in place of any earlier demo there. */
@@ -49,6 +50,7 @@ async function writeRun(dir: string, run: DemoRun): Promise<void> {
     for (const [metric, measure] of Object.entries(ARTIFACTS)) {
       await write(`artifacts/${metric}_${time}.json`, measure(run));
     }
+    await writeFile(join(dir, `artifacts/kube-apiserver_CPUProfile_load_${time}.pprof`), apiServerProfile(run));
   }
   await write('finished.json', {
     timestamp: run.end / 1000,

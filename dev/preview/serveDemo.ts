@@ -1,5 +1,6 @@
 import { settingsSchema } from '../../src/model/settings';
 import { writeIndex } from '../../src/indexer/writeIndex';
+import { writeDemoRepository } from '../demo/demoHistory';
 import { DEMO_ALIASES } from '../demo/demoJobs';
 import { writeDemo } from '../demo/writeDemo';
 import { tempDir } from '../support/tempDir';
@@ -19,9 +20,10 @@ export interface ServedDemo {
 
 /** Writes and indexes fresh demo results, and serves both forms on loopback. */
 export async function serveDemo(): Promise<ServedDemo> {
-  const [root, indexRoot] = [tempDir(), tempDir()];
+  const [root, indexRoot, clone] = [tempDir(), tempDir(), tempDir()];
   await writeDemo(root);
-  await writeIndex(root, indexRoot, settingsSchema.parse({}));
+  await writeDemoRepository(clone);
+  await writeIndex(root, indexRoot, settingsSchema.parse({}), { repo: clone });
   const tree = await startWebServer({ root });
   const index = await startWebServer({ root: indexRoot });
   const from = (source: string, { url }: TestServer): PreviewOptions => ({

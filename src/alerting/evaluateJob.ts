@@ -7,6 +7,7 @@ import { warnOfIdleAcceptances } from '../incidents/storedFindings';
 import { candidatesToStore } from '../incidents/suspects/candidates';
 import type { JobFindings } from '../model/finding';
 import { messageOf, UserError, type Warning } from '../model/problems';
+import { isProfile } from '../model/profile';
 import { migrateQuery } from '../model/query';
 import { compileSelector } from '../model/selector';
 import { fullKey } from '../model/series';
@@ -67,8 +68,15 @@ export async function evaluateJob(
     const findings = await findingsOf(engine, history, context, { earlier, load });
     const own = createContext(context);
     await warnOfIdleAcceptances(engine, [history], own);
+    const hasProfiles = history.runs.some(({ metrics }) => metrics.some(isProfile));
     const candidates = repository
-      ? await candidatesToStore(conclude([findings], [], settings).incidents, repository, settings, context)
+      ? await candidatesToStore(
+          conclude([findings], [], settings).incidents,
+          repository,
+          settings,
+          context,
+          hasProfiles
+        )
       : earlier?.candidates;
     verdicts.findings = { ...findings, warnings: own.warnings(), candidates };
   } catch (error) {

@@ -14,6 +14,7 @@ import {
 } from '../check/wording';
 import { migrateQuery } from '../model/query';
 import { checkReport } from '../report/ofCheck';
+import { functionJson, functionsIn, functionsText } from '../series/runProfiles';
 import { refOf } from '../series/series';
 import { caveatOf, counted, quantityColumn, seriesColumns, shortNames } from './columns';
 import { defineKind, type Sheet } from './kind';
@@ -60,6 +61,7 @@ export const checkKind = defineKind({
         ...{ verdict, job, summary: `${headlineOf(check)}.`, settle, assumed: assumptionOf(check) ?? null },
         ...{ baseRuns: baseRuns.length, newRuns: newRuns.map(({ id }) => id), rows: rows.map(rowJson), unjudged },
         differences: check.differences,
+        functions: functionsIn(check.profiles).map(functionJson),
       },
       sheet: checkSheet(check),
       get report() {
@@ -103,6 +105,7 @@ export function checkSheet(check: Check): Sheet<CheckRow> {
       `${headlineOf(check)}.`,
       [sides, reachOf(check)].filter(Boolean).join(' '),
       differencesText(check) ?? [],
+      functionsText(check.profiles) || [],
       assumptionOf(check) ?? [],
       names.shared,
     ].flat(),

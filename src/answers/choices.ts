@@ -1,5 +1,6 @@
 import { labelValue, NODE_GROUP, type Labels } from '../model/labels';
 import { UsageError } from '../model/problems';
+import { isProfile } from '../model/profile';
 import type { Choice, Query } from '../model/query';
 import type { Run } from '../model/run';
 import type { SeriesId } from '../model/series';
@@ -76,6 +77,7 @@ interface Search {
 const FINDERS: Record<Choice, (search: Search) => Promise<string[]>> = {
   jobs: ({ engine, context }) => jobNames(engine, context),
   metrics: async (search) => metricsOf(await runsFor(search)),
+  profiles: async (search) => metricsOf(await runsFor(search)).filter(isProfile),
   stats: async (search) => (await seriesFor(search, { stats: [] })).map(({ stat }) => stat),
   labels: async (search) => (await seriesFor(search, {})).flatMap(({ labels }) => Object.keys(labels)),
   nodeGroups: (search) => valuesOfLabel(search, NODE_GROUP),

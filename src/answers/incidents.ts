@@ -7,7 +7,7 @@ import { undoingText } from '../incidents/title';
 import { isChange, type Presence } from '../model/finding';
 import { UserError } from '../model/problems';
 import type { Query } from '../model/query';
-import type { Candidate, NextCommit } from '../model/repository';
+import { withoutTouches, type Candidate, type NextCommit } from '../model/repository';
 import type { RunRef } from '../model/run';
 import { listSome } from '../model/suggest';
 import { createContext, type Answer, type Engine, type QueryScope } from '../series/engine';
@@ -120,7 +120,7 @@ export function incidentJson({ id, status, title, verdict, jobs, members, range,
     upToCommit: range.upToCommit ?? null,
     commitsInferred: range.inferred,
     commitsLink: range.link ?? null,
-    candidates: incident.candidates,
+    candidates: incident.candidates.map(withoutTouches),
     next: incident.next ?? null,
     undoes: incident.undoes?.id ?? null,
     retired: incident.isRetired,

@@ -2,9 +2,11 @@ import { changesKind } from './changes';
 import { checkKind } from './check';
 import { listKind } from './choices';
 import { compareKind } from './compare';
+import { explainKind } from './explain';
 import { healthKind } from './health';
 import { incidentsKind } from './incidents';
 import { namesKind } from './names';
+import { profileKind } from './profile';
 import { releaseKind } from './release';
 import { reportKind } from './report';
 import { runsKind } from './runs';
@@ -21,6 +23,8 @@ export const KINDS = {
   health: healthKind,
   changes: changesKind,
   incidents: incidentsKind,
+  explain: explainKind,
+  profile: profileKind,
   triage: triageKind,
   compare: compareKind,
   check: checkKind,

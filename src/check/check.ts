@@ -15,9 +15,11 @@ import type { Run, RunRef } from '../model/run';
 import { createContext, type Answer, type Engine, type QueryScope } from '../series/engine';
 import type { Job } from '../series/jobs';
 import { runRef } from '../series/links';
+import type { ProfileComparison } from '../series/runProfiles';
 import { withBreaches } from './breaches';
 import { chooseBaseJob } from './chooseBase';
 import { chooseNewRuns } from './chooseRuns';
+import { compareNewProfiles } from './compareNewProfiles';
 import { withDecisions } from './decided';
 import { loadPairs } from './loadPairs';
 import { rowsOf, type CheckRow } from './rows';
@@ -38,6 +40,8 @@ export interface Check extends Answer {
   unjudged: Unjudged[];
   /** What else the new runs record differently from all recent base runs. It may be the cause. */
   differences: Difference[];
+  /** Of a failed check: the new runs' profiles beside the base's. */
+  profiles: ProfileComparison[];
   baseRuns: RunRef[];
   newRuns: RunRef[];
 }
@@ -74,6 +78,8 @@ export async function checkRuns(
   const rows = worstFirst(all.filter((row) => !('unjudged' in row.series.standing) || row.slo));
   const isFailed = rows.some(({ verdict }) => verdict === 'worse');
   const settle = isFailed ? [] : whatWouldSettle(rows, sides.baseRuns, newRuns, ofNew.warnings());
+  const alike = sides.pairs.at(0)?.base.runs ?? [];
+  const profiles = isFailed ? await compareNewProfiles(base.engine, alike, news, context) : [];
   const refs = (runs: Run[]) => runs.map((run) => runRef(run, engine.settings));
   return {
     verdict: isFailed ? 'fail' : settle.length > 0 ? 'undecided' : 'pass',
@@ -81,7 +87,8 @@ export async function checkRuns(
     rows,
     settle,
     unjudged: all.flatMap(whyUnjudged),
-    differences: differencesOf(sides.pairs.at(0)?.base.runs ?? [], newRuns),
+    differences: differencesOf(alike, newRuns),
+    profiles,
     baseRuns: refs(sides.baseRuns),
     newRuns: refs(newRuns),
     warnings: [...ofNew.warnings(), ...context.warnings()],

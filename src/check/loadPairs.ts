@@ -2,6 +2,7 @@
 import { group } from 'd3-array';
 import { byAncestry, loadMetric } from '../incidents/load';
 import { formatLabels } from '../model/labels';
+import { isProfile } from '../model/profile';
 import type { Query } from '../model/query';
 import type { Run } from '../model/run';
 import { pickMetrics, type Selectable } from '../model/selector';
@@ -86,8 +87,9 @@ function onlyThese(runs: Run[]): Query['runs'] {
 async function readNew({ engine, job, runs }: NewRuns, query: Query, baseMetrics: string[], context: QueryContext) {
   const own = metricsOf(runs);
   const picked = query.metrics.filter((name) => pickMetrics([name], own).length > 0);
-  const metrics = query.metrics.length > 0 ? [...picked, ...own.filter((name) => !baseMetrics.includes(name))] : own;
-  if (metrics.length === 0) {
+  const unknown = own.filter((name) => !baseMetrics.includes(name) && !isProfile(name));
+  const metrics = query.metrics.length > 0 ? [...picked, ...unknown] : [];
+  if ((query.metrics.length > 0 ? metrics : own).length === 0) {
     return { plans: [], series: [] };
   }
   const selection = { ...query, jobs: [job.name], metrics, runs: onlyThese(runs) };

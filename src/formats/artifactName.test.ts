@@ -49,9 +49,8 @@ test.each([
   'cl2-metadata.json',
   'kube-apiserver.log',
   'kube-apiserver.log-20260304-1.gz',
-  'kube-apiserver_CPUProfile_load_2026-03-04T12:00:05Z.pprof',
   'etcd_MemoryProfile_load_2026-03-04T12:00:05Z.txt',
-  'cpu.out',
+  'trace.out',
   'junit_runner.xml',
   'generatedConfig_load.yaml',
   'results.tar.gz',
@@ -65,6 +64,16 @@ test.each([
   'README',
 ])('%s is passed over with a reason', (name) => {
   expect(describeFile(name)).toEqual({ passedOver: expect.stringMatching(/\w/) });
+});
+
+test.each([
+  ['kube-apiserver_CPUProfile_load_2026-03-04T12:00:05Z.pprof', 'kube-apiserver_CPUProfile_load'],
+  ['etcd_MutexProfile_2026-03-04T12_00_05Z.pprof', 'etcd_MutexProfile'],
+  ['cpu.out', 'cpu.pprof'],
+  ['server.pb.gz', 'server.pprof'],
+  ['heap.pprof.gz', 'heap.pprof'],
+])('%s is the profile %s', (name, metric) => {
+  expect(describeFile(name)).toMatchObject({ metric });
 });
 
 test('any time that ClusterLoader2 can write is read back, with or without colons', () => {

@@ -1,3 +1,5 @@
+import { isProfile, PROFILE_SUFFIX } from '../model/profile';
+
 export type FileDescription =
   | {
       /** Why the file is not worth a download. */
@@ -29,8 +31,8 @@ const NEIGHBOURS: Array<[RegExp, string]> = [
   [/^ci-operator/i, "OpenShift's record of the run"],
   [/^cl2-metadata\b/i, "ClusterLoader2's record of the run"],
   [/\.log\b|^(build|clone|process)-log\.txt$/i, 'a log'],
-  [/\.p?prof$|^(cpu|mem|block|mutex|trace|cover|coverage)\.out$/i, 'a profile'],
-  [/^(?!GenericPrometheusQuery|.*\.json$).*Profile/, 'a profile'],
+  [/\.prof$|^(trace|cover|coverage)\.out$/i, 'a profile of another format'],
+  [/^(?!GenericPrometheusQuery|.*\.json$).*Profile/, 'a profile of another format'],
   [/^junit/i, 'a JUnit report'],
   [/_failedpods_/i, 'a dump of failed pods'],
   [/^PodPeriodicCommand[-_]/, 'the output of commands that ClusterLoader2 ran in pods'],
@@ -64,6 +66,10 @@ const UUID = /-[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/;
 
 /** What a file's name alone tells, so that only results are downloaded. A user's reader knows better than the name. */
 export function describeFile(name: string, hasReader = false): FileDescription {
+  const profile = describeProfile(name);
+  if (profile) {
+    return profile;
+  }
   const unzipped = name.replace(/\.gz$/i, '');
   const neighbour = (hasReader ? NEVER_RESULTS : NEIGHBOURS).find(([pattern]) => pattern.test(unzipped));
   if (neighbour) {
@@ -83,6 +89,19 @@ export function describeFile(name: string, hasReader = false): FileDescription {
   const untimed = isStamped ? stamp.before.slice(0, -1) : stem;
   const namesMetric = !hasReader && ((isStamped && stamp.hasClock) || MEASUREMENT_AND_TEST.test(stem));
   return { stem, ...(namesMetric && { metric: untimed }), ...(stamp && { time: stamp.time }) };
+}
+
+/** The last two are what Go's manual calls the files of `go test -cpuprofile` and its likes. */
+const PROFILE_EXTENSION = /(\.pprof|\.pb(?=\.gz$)|(?<=^(cpu|mem|heap|block|mutex))\.(prof|out))(\.gz)?$/i;
+
+export function describeProfile(name: string): { metric: string; stem: string; time?: number } | undefined {
+  const stem = name.replace(PROFILE_EXTENSION, '');
+  if (stem === name || NEVER_RESULTS.some(([pattern]) => pattern.test(name))) {
+    return undefined;
+  }
+  const stamp = timeInName(stem);
+  const untimed = stamp ? stamp.before.replace(/[-_. ]$/, '') || 'profile' : stem;
+  return { stem, metric: isProfile(untimed) ? untimed : untimed + PROFILE_SUFFIX, ...(stamp && { time: stamp.time }) };
 }
 
 export function isTableName(name: string): boolean {

@@ -21,9 +21,11 @@ import { kubeBurnerJobSummary, kubeBurnerQuantiles } from './kubeBurner/summarie
 import { plainCsv } from './plain/plainCsv';
 import { plainResults } from './plain/plainResults';
 import { wideCsv } from './plain/wideCsv';
+import { pprof } from './pprof/pprof';
 
 /** The first to recognise a file reads it. A binary format goes on top, since the others refuse what is not text. */
 export const FORMATS: Format[] = [
+  pprof,
   resourceUsage,
   perfData,
   bareStats,

@@ -1,8 +1,8 @@
 import { UserError } from '../model/problems';
 import { maskAddresses } from '../model/secrets';
-import { describeFile, isTableName } from './artifactName';
+import { describeFile, describeProfile, isTableName } from './artifactName';
 import { decodeText, NotText, unpack } from './decode';
-import { isObject } from './fields';
+import { excerpt, isObject } from './fields';
 import type { ArtifactFile, Content, Format, ReportProblem } from './format';
 import { FORMATS } from './formats';
 import { blankImpossibleTimes } from './impossibleTimes';
@@ -123,6 +123,9 @@ class LazyFile implements ArtifactFile {
 }
 
 function adviceFor({ name, text, json }: ArtifactFile): string | undefined {
+  if (describeProfile(name)) {
+    return `In place of a profile it holds ${text.trim() ? excerpt(text.trim()) : 'nothing'}.`;
+  }
   if (isTableName(name)) {
     return 'To read a table, give it the columns "name" and "value", or put units in its header, as in "p99 (ms)".';
   }

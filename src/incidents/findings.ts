@@ -2,13 +2,14 @@
 import { count, extent, group } from 'd3-array';
 import { MIN_VALUES } from '../analysis/detectShifts';
 import { TUNING } from '../analysis/tuning';
-import { FINDINGS_VERSION, type Finding, type JobFindings } from '../model/finding';
+import { FINDINGS_VERSION, isChange, type Finding, type JobFindings } from '../model/finding';
 import { giveWay } from '../model/giveWay';
 import { compareRunIds, orderOf, type Run } from '../model/run';
 import { fullKey } from '../model/series';
 import type { Detection } from '../model/settings';
 import type { Engine, QueryContext } from '../series/engine';
 import type { MetricPlan } from '../series/loadSeries';
+import { membersMoved } from '../series/membersMoved';
 import { quietly } from '../series/selectRuns';
 import { compileSlos } from '../series/slos';
 import { activityOf, noteSeries } from './health/activity';
@@ -62,13 +63,33 @@ export async function findingsOf(
     for (const [index, series] of all.entries()) {
       await giveWay();
       context.signal?.throwIfAborted();
-      findings.found.push(...trackSeries(series, tracking, told.get(fullKey(series)) ?? []));
+      const earlierOwn = told.get(fullKey(series)) ?? [];
+      for (const finding of trackSeries(series, tracking, earlierOwn)) {
+        findings.found.push(await withFewMembers(engine, finding, earlierOwn, plan, context));
+      }
       tally(findings, series, reasons[index]);
     }
   }
   const marked = new Set(ofMeasurement(findings.found));
   const found = findings.found.map((each): Finding => (marked.has(each) ? { ...each, verdict: 'measurement' } : each));
   return { ...findings, found };
+}
+
+/** It costs raw rows, and so is worked out once for each change. */
+async function withFewMembers(
+  engine: Engine,
+  finding: Finding,
+  told: Finding[],
+  plan: MetricPlan,
+  context: QueryContext
+): Promise<Finding> {
+  if (!isChange(finding) || finding.isReturn) {
+    return finding;
+  }
+  const earlier = told.filter(isChange).find(({ id }) => id === finding.id);
+  const spread = earlier ? undefined : await membersMoved(engine, finding, plan, quietly(context));
+  const few = spread?.isFew ? { moved: spread.moved, of: spread.of } : earlier?.few;
+  return few ? { ...finding, few } : finding;
 }
 
 /** Other settings judge history anew, but cannot judge the part of it that has been pruned. */

@@ -23,7 +23,8 @@ export function titleOf(summary: string, jobs: string[], undone?: number): strin
 export const undoingText = (since: number) => `undoing the change of ${new Date(since).toISOString().slice(0, 10)}`;
 
 function moveText(change: Change): string {
-  const levels = levelsText(change);
+  const { few } = change;
+  const levels = levelsText(change) + (few ? ` on ${few.moved} of ${few.of} members` : '');
   return change.shape === 'drift' ? `drifted ${levels}` : levels;
 }
 

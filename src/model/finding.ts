@@ -72,6 +72,8 @@ export interface Change extends FindingBase {
   noise: number;
   /** The SLO that it breaches, or that one more change like it would. */
   sloAtRisk?: string;
+  /** Where only a few of the series' members moved, how many. */
+  few?: { moved: number; of: number };
   /** The limit that the results themselves state for the series. */
   statedLimit?: number;
   /** The commits between which a search for the first bad one began, and how many it has run. */

@@ -4,6 +4,10 @@ import { MIB } from './units';
 export const LIMITS = {
   /** One artifact, as stored and also once decompressed. Real ones reach 32 MB. */
   artifactBytes: 128 * MIB,
+  /** One profile once decompressed. Decoding takes twenty times that. Real ones reach 2 MB. */
+  profileBytes: 16 * MIB,
+  /** Different calls in one profile's stacks. Real ones reach 100,000. */
+  profileCalls: 1_000_000,
   /** Levels of nesting in a JSON file. */
   nesting: 64,
   /** Objects and lists of a JSON file, each of which takes 100 bytes or more to parse. Real ones reach 300,000. */

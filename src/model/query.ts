@@ -55,6 +55,7 @@ const comparisonSchema = z.object({
 export const CHOICES = [
   'jobs',
   'metrics',
+  'profiles',
   'nodeGroups',
   'stats',
   'labels',
@@ -69,7 +70,18 @@ export type Layout = (typeof LAYOUTS)[number];
 
 export const MARKS = ['all', 'failures', 'versions'] as const;
 
-export const INCIDENT_PARTS = ['list', 'step', 'chart', 'members', 'suspects', 'decision'] as const;
+export const INCIDENT_PARTS = [
+  'list',
+  'step',
+  'chart',
+  'members',
+  'suspects',
+  'decision',
+  'explanation',
+  'spread',
+  'functions',
+  'flame',
+] as const;
 
 const incidentsSchema = z.object({
   /** Only this one, however old. Every part but the list needs it. */
@@ -105,6 +117,8 @@ const querySchema = z.object({
   detection: z.object(detectionShape).default({}),
   comparison: comparisonSchema.prefault({}),
   incidents: incidentsSchema.prefault({}),
+  /** Ids. Several runs of a side are merged, and none means the newest, or no base. */
+  profile: z.object({ runs: textList, baseRuns: textList }).prefault({}),
   descheduler: deschedulerOptionsSchema.prefault({}),
   /** What a variable lists; `key` is the label or run key whose values are wanted, or `*` for whole series. */
   choices: z.object({ of: z.enum(CHOICES).default('jobs'), key: z.string().default('') }).prefault({}),

@@ -9,13 +9,19 @@ export interface Commit {
   paths: string[];
   /** The lines that it adds and removes, as far as they were read. */
   diff: string;
+  /** By path, the functions that it changes, as `Name` or `Type.Name`. */
+  functions?: Map<string, string[]>;
 }
 
 /** A commit in an incident's range, with the reason for its rank. It is a guess, and no culprit. */
 export interface Candidate extends Pick<Commit, 'commit' | 'pr' | 'title'> {
   why: string;
   link?: string;
+  /** What `explain` ranks it by, also where there is no clone. */
+  touches?: Array<{ path: string; functions: string[] }>;
 }
+
+export const withoutTouches = ({ touches: _, ...candidate }: Candidate) => candidate;
 
 /** A cause lies after `good`, up to `bad`. The two runs may be of different jobs. */
 export interface CommitRange {

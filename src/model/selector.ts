@@ -1,4 +1,5 @@
 /** What jobs, metrics, stats and label filters mean: in a query, a flag, a watch, an SLO, an acceptance or a rule. */
+import { isProfile, PROFILE_SUFFIX } from './profile';
 import { statName } from './statName';
 import { resolvePerfDashName } from './perfDashNames';
 import { compileFilters, type Filter } from './filter';
@@ -46,10 +47,13 @@ export interface MetricPick {
   filters: Filter[];
 }
 
-/** What these names mean among the available metrics. No names means every metric. */
+/** What these names mean among the available metrics. No names, like `*`, means every metric but the profiles. */
 export function pickMetrics(names: string[], available: string[]): MetricPick[] {
   return (names.length === 0 ? ['*'] : names).flatMap((name) => {
-    const direct = available.includes(name) ? [name] : available.filter(compileWildcards([name]));
+    const exact = [name, name + PROFILE_SUFFIX].find((each) => available.includes(each));
+    const matching = exact ? [exact] : available.filter(compileWildcards([name]));
+    // A pattern such as `*_load` is not about profiles, though their names end so too.
+    const direct = exact || /prof/i.test(name) ? matching : matching.filter((metric) => !isProfile(metric));
     const {
       metrics = direct,
       stats = [],

@@ -38,6 +38,12 @@ export interface Table {
   columns: ValueColumn[];
 }
 
+/** The label of each column of a table that only goes with the others, as a profile's call tree does. */
+export const DETAIL = '__detail__';
+
+/** It is stored like any table, and gives no series. */
+export const isDetail = ({ columns }: Table) => columns.length > 0 && DETAIL in columns[0].labels;
+
 const STRING_OVERHEAD_BYTES = 24;
 
 /** Roughly what a table takes in memory. */

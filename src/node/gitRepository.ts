@@ -4,6 +4,7 @@ import { promisify } from 'node:util';
 import { messageOf, UserError } from '../model/problems';
 import type { BranchPoint, Commit, ReleaseTag, Repository } from '../model/repository';
 import { DAY_MS, MIB } from '../model/units';
+import { touchedFunctions } from './touchedFunctions';
 
 /** Commits of one range that are ranked, and that have their diffs read. More make an answer slow, and say less. */
 const MOST = { commits: 3_000, withDiffs: 300 };
@@ -122,6 +123,7 @@ export async function openRepository(directory: string): Promise<Repository> {
         ...pullRequestOf(message),
         paths: paths.split('\n').filter(Boolean),
         diff: (diffs.get(commit)?.match(/^[+-](?![+-]{2} ).*/gm) ?? []).join('\n'),
+        functions: touchedFunctions(diffs.get(commit) ?? ''),
       }));
     },
   };

@@ -4,6 +4,7 @@ import { h, type ComponentChildren } from 'preact';
 import { render } from 'preact-render-to-string';
 import { printable } from '../model/printable';
 import { chartSvg } from './chart';
+import { flameFigure } from './flame';
 import { fitted, safeUrl, type Block, type Chart, type Report, type Section, type Span } from './report';
 import { STYLE } from './style';
 
@@ -54,6 +55,8 @@ function blockOf(block: Block): ComponentChildren {
       return tableOf(block);
     case 'charts':
       return <div className="charts">{block.charts.map(figureOf)}</div>;
+    case 'flame':
+      return flameFigure(block.flame);
     case 'command':
       return <pre>{printable(block.text)}</pre>;
     case 'fold':

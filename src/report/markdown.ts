@@ -57,6 +57,7 @@ function blockText(block: Block): string {
         )
         .join('\n\n');
     case 'charts':
+    case 'flame':
       return '';
   }
 }

@@ -12,6 +12,7 @@ import {
   verdictText,
 } from '../check/wording';
 import type { Settings } from '../model/settings';
+import { growthBlocks } from './ofProfiles';
 import { runSpans, smallPrint, valueText } from './parts';
 import { aside, fold, text, type Block, type Chart, type Report, type Tone } from './report';
 
@@ -51,6 +52,7 @@ export function checkReport(check: Check, settings: Settings): Report {
         ...names.shared
       ),
       { type: 'charts', charts: charted.filter(({ base }) => base.n > 0).map((row) => chartOf(row, nameOf(row))) },
+      ...growthBlocks(check.profiles),
       ...folded(further, 'more that are worse or undecided'),
       ...folded(gains, 'better'),
       ...folded(rowsWith(check, 'too-noisy'), 'too noisy'),

@@ -15,6 +15,7 @@ export type Block =
   | { type: 'list'; title?: string; items: Span[][] }
   | { type: 'table'; columns: TableColumn[]; rows: Span[][] }
   | { type: 'charts'; charts: Chart[] }
+  | { type: 'flame'; flame: Flame }
   | { type: 'command'; text: string }
   | { type: 'fold'; title: string; blocks: Block[] }
   | { type: 'sections'; sections: Section[] };
@@ -50,6 +51,13 @@ export interface Chart {
   /** The new results of a check, drawn after the runs. */
   fresh?: number[];
   limit?: { value: number; label: string };
+}
+
+export interface Flame {
+  title: string;
+  caption: string;
+  /** `start` and `width` are shares of the whole. `growth` runs from -1, for a call that is gone, to 1 for a new one. */
+  boxes: Array<{ level: number; start: number; width: number; name: string; value: string; growth?: number }>;
 }
 
 export const text = (...spans: Span[]): Block => ({ type: 'text', spans });
@@ -114,6 +122,10 @@ function cut(blocks: Block[], most: number): Block[] {
         return { ...block, blocks: cut(block.blocks, most) };
       case 'charts':
         return { ...block, charts: block.charts.slice(0, most) };
+      case 'flame': {
+        const boxes = block.flame.boxes.slice(0, most).map((box) => ({ ...box, name: clipped(box.name) }));
+        return { ...block, flame: { ...block.flame, boxes } };
+      }
       case 'command':
         return { ...block, text: clipped(block.text) };
       default:

@@ -35,6 +35,7 @@ figure { display: flex; flex-direction: column; justify-content: space-between; 
 figcaption b { display: block; color: var(--text); font-size: 14px }
 .plot { display: block; width: 100%; height: auto; margin-top: 6px; overflow: visible; font-size: 12px }
 .plot marker circle { r: 1.7px }
+.flame { margin: 16px 0 } .flame svg { margin-top: 6px; font-size: 11px } .flame rect { stroke: var(--page) } .flame text { fill: var(--text) }
 details { margin: 10px 0 } summary { color: var(--link); cursor: pointer }
 pre { padding: 10px 12px; border-radius: 6px; background: var(--page); font-size: 13px; white-space: pre-wrap; user-select: all }
 @media (max-width: 640px) {

@@ -1,7 +1,8 @@
 import { group, groups, sum } from 'd3-array';
+import { isProfile } from '../model/profile';
 import type { Query } from '../model/query';
 import type { Run } from '../model/run';
-import { pickMetrics, type Selectable } from '../model/selector';
+import { pickMetrics, type MetricPick, type Selectable } from '../model/selector';
 import { seriesKey } from '../model/series';
 import type { Engine, Progress, QueryContext } from './engine';
 import { checkMetrics, explainSelection } from './explainMistakes';
@@ -36,7 +37,7 @@ export async function planMetrics(
 ): Promise<MetricPlan[]> {
   await checkMetrics(engine, selection.metrics, jobs, context);
   return (await splitJobs(engine, jobs, context)).flatMap(({ split, whole, own, selected }) =>
-    groups(pickMetrics(selection.metrics, metricsOf(whole.runs)), ({ metric }) => metric).flatMap(([metric, picks]) => {
+    groups(picksOf(engine, selection.metrics, whole), ({ metric }) => metric).flatMap(([metric, picks]) => {
       const runs = own.runs.filter((run) => run.metrics.includes(metric));
       const [{ job }, { across, groupBy }] = [whole, selection];
       // "Group by" folds within a run, so it cannot join what a split keeps apart.
@@ -45,6 +46,15 @@ export async function planMetrics(
       return runs.length > 0 ? { job, metric, split, runs, across, shape, whole, selected } : [];
     })
   );
+}
+
+/** No names means every metric, and of the profiles what a watch names. */
+function picksOf({ watches }: Engine, names: string[], { job, runs }: JobRuns): MetricPick[] {
+  const available = metricsOf(runs);
+  const watched = (names.length > 0 ? [] : available.filter(isProfile)).flatMap((metric) =>
+    watches.over(job.sources, metric).map(({ stats, where }) => ({ metric, stats, filters: where }))
+  );
+  return [...pickMetrics(names, available), ...watched];
 }
 
 /** A plan's series. `along` lines them up with other runs than those that have the metric. */

@@ -3,6 +3,7 @@ import { giveWay, inTurn } from '../model/giveWay';
 import { compareText, type Labels } from '../model/labels';
 import { LIMITS, MOST_HELD_SERIES } from '../model/limits';
 import { UserError } from '../model/problems';
+import { isProfile } from '../model/profile';
 import type { Run } from '../model/run';
 import { seriesKey, type Fold, type SeriesId } from '../model/series';
 import type { ReadContext, Rollups, SampledSeries } from '../results/results';
@@ -12,6 +13,7 @@ import type { Engine } from './engine';
 import { fold } from './fold';
 import { rollUp, type FoldedValue, type Projection } from './rollUp';
 import type { SeriesShape } from './seriesShape';
+import { fillSmallFunctions } from './smallFunctions';
 import { withSplit } from './splitRuns';
 
 export interface MetricRead {
@@ -45,7 +47,11 @@ export async function readMetric(engine: Engine, read: MetricRead, context: Read
   const finish = (all: SampledSeries[]) =>
     regroup ? all : all.map(({ id, samples }) => ({ id: labelled(id), samples }));
   const onArrival: MetricRead['onRuns'] = (count, soFar) => onRuns?.(count, () => finish(soFar()));
-  return finish(await readStored(engine, { ...read, shape, onRuns: onArrival }, context));
+  const stored = await readStored(engine, { ...read, shape, onRuns: onArrival }, context);
+  if (isProfile(read.metric) && !regroup) {
+    await fillSmallFunctions(engine, { ...read, across }, stored, context);
+  }
+  return finish(stored);
 }
 
 /** From rollups where they can answer, and from raw tables otherwise. Neither knows of splits. */

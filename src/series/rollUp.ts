@@ -1,6 +1,6 @@
 import { normalLabels, type Labels } from '../model/labels';
 import { seriesKey, type Fold, type SeriesId } from '../model/series';
-import type { Table, ValueColumn } from '../model/table';
+import { isDetail, type Table, type ValueColumn } from '../model/table';
 import type { Namer } from '../names/namer';
 import { fold } from './fold';
 
@@ -26,7 +26,7 @@ export interface Members {
 /** A series with no number in this table is left out. */
 export function membersOf(table: Table, namer: Namer): Members[] {
   const members: Members[] = [];
-  for (const { labels, rows, rules } of namer.group(table)) {
+  for (const { labels, rows, rules } of isDetail(table) ? [] : namer.group(table)) {
     for (const column of table.columns) {
       const values = numbersAt(column.values, rows);
       if (values.length > 0) {

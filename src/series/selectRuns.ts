@@ -2,6 +2,7 @@ import { compileFilters, isSet, type Filter } from '../model/filter';
 import { LIMITS } from '../model/limits';
 import { literalPattern } from '../model/pattern';
 import { UserError } from '../model/problems';
+import { isProfile } from '../model/profile';
 import type { RunSelection } from '../model/query';
 import { isImported, type Run } from '../model/run';
 import { EVERY_RUN, runsWithin, type ReadContext, type RunWindow } from '../results/results';
@@ -26,7 +27,8 @@ export function quietly({ signal }: ReadContext): ReadContext {
   return { signal, warn: () => undefined };
 }
 
-export const hasResults = (run: Run) => run.metrics.length > 0;
+/** A test that broke off may still have left profiles. */
+export const hasResults = (run: Run) => !run.metrics.every(isProfile);
 
 export function metricsOf(runs: Run[]): string[] {
   return [...new Set(runs.flatMap(({ metrics }) => metrics))].sort();

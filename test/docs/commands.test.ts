@@ -2,6 +2,7 @@
 import { execFile } from 'node:child_process';
 import { chmodSync, readFileSync, symlinkSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
+import { writeDemoRepository } from '../../dev/demo/demoHistory';
 import { writeDemo, writeDemoPull } from '../../dev/demo/writeDemo';
 import { startGcsServer } from '../../dev/support/gcsServer';
 import { PERFTRENDS } from '../../dev/support/perftrends';
@@ -12,7 +13,7 @@ import { headed, isShownBy, PAGES, transcriptsOf, TUTORIAL } from '../support/do
 const NOW = Date.parse('2026-06-30T12:00:00Z');
 
 const bench = (time: number) => [1, 2, 3, 4].map((run) => `BenchmarkSort-8 100 ${time + run} ns/op\n`).join('');
-const [demo, pull] = [tempDir(), tempDir()];
+const [demo, pull, clone] = [tempDir(), tempDir(), tempDir()];
 const bin = tempDir({
   'clock.cjs': `const { now } = Date, behind = now() - ${NOW}; Date.now = () => now() - behind;`,
   perftrends: `#!/bin/sh\nexec node --require "$(dirname "$0")/clock.cjs" "${PERFTRENDS}" "$@"\n`,
@@ -23,6 +24,7 @@ beforeAll(async () => {
   chmodSync(join(bin, 'perftrends'), 0o755);
   await writeDemo(demo, { now: NOW });
   await writeDemoPull(pull, { now: NOW });
+  await writeDemoRepository(clone);
   const logs = tempDir({ 'logs/.keep': '' });
   for (const job of ['ci-kubernetes-e2e-gce-scale-performance', 'ci-kubernetes-e2e-gce-scale-performance-5000']) {
     symlinkSync(join(demo, 'ci-demo-gce-scale'), join(logs, 'logs', job));
@@ -53,6 +55,7 @@ for (const { page, transcripts } of pages.filter(({ transcripts }) => transcript
       cwd = tempDir({ 'old.txt': bench(10), 'new.txt': bench(20), 'perftrends.yml': headed('# perftrends.yml')[0] });
       symlinkSync(demo, join(cwd, 'demo'));
       symlinkSync(pull, join(cwd, 'demo-pull'));
+      symlinkSync(clone, join(cwd, 'demo-repo'));
     });
 
     for (const { script, output } of transcripts) {

@@ -8,6 +8,7 @@ import { shortCommit } from '../../answers/columns';
 import { grafanaUnit } from '../../model/units';
 import { fieldLabels, legends } from './legends';
 import { lineColour } from './lineColour';
+import { profileLink } from './profileLink';
 import { columnField, dataLink, linkField, type FieldSpec, type RowLink } from './tableFrame';
 
 const NO_LEGEND = { legend: true, tooltip: false, viz: false };
@@ -46,11 +47,16 @@ export interface TrendStyle {
   alwaysNamed: string[];
   /** Where a point leads when its run has no page. */
   ownChart?(series: TrendSeries): string;
+  /** The data source's, for links to runs' profiles. */
+  uid?: string;
   /** The ends of SLO lines. */
   range: [from: number, to: number];
 }
 
-export function trendFrames(all: TrendSeries[], { legend, alwaysNamed, ownChart, range }: TrendStyle): DataFrame[] {
+export function trendFrames(
+  all: TrendSeries[],
+  { legend, alwaysNamed, ownChart, uid, range }: TrendStyle
+): DataFrame[] {
   const labels = all.map(fieldLabels);
   const names = typeof legend === 'string' ? legends(labels, legend, alwaysNamed) : all.map(legend);
   const hasCompanions = all.some(({ points }) => points.some(({ low, level }) => (low ?? level ?? null) !== null));
@@ -64,6 +70,7 @@ export function trendFrames(all: TrendSeries[], { legend, alwaysNamed, ownChart,
       labels: labels[index],
       config,
       chart: ownChart?.(series),
+      profile: uid === undefined ? undefined : profileLink(series, uid),
     };
   });
   return [
@@ -85,6 +92,7 @@ interface Line {
   labels: Labels;
   config: FieldConfig;
   chart?: string;
+  profile?: RowLink<Point>;
 }
 
 /** Runs that started at the same moment are set a millisecond apart. */
@@ -95,7 +103,7 @@ function strictlyAscending(points: Point[]): number[] {
 
 /** Grafana's tooltip shows no text field, so what a point says of its run is in the title of a link. */
 function pointsFrame(
-  { points, times, labels, config, chart }: Line,
+  { points, times, labels, config, chart, profile }: Line,
   name: string,
   values: Array<number | null>
 ): DataFrame {
@@ -105,10 +113,11 @@ function pointsFrame(
   const runLink = grouped ? GROUP_LINK : RUN_LINK;
   const links = points.some(runLink.url) ? [runLink] : [];
   const fallback = chart ? [{ title: `${runLink.title}. Show this series alone`, url: chart }] : [];
-  const shown = links.length > 0 ? links.map(dataLink) : fallback;
+  const toProfile = profile && points.some(profile.url) ? [profile] : [];
+  const shown = [...(links.length > 0 ? links.map(dataLink) : fallback), ...toProfile.map(dataLink)];
   return seriesFrame(times, { name, labels, values, config: { ...config, links: shown } }, [
     ...facts.map((fact) => columnField(points, fact)),
-    ...links.map((link) => linkField(points, link)),
+    ...[...links, ...toProfile].map((link) => linkField(points, link)),
   ]);
 }
 

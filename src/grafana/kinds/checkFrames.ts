@@ -8,6 +8,7 @@ import { checkRuns, type Check } from '../../check/check';
 import type { CheckRow } from '../../check/rows';
 import { assumptionOf, headlineOf, reachOf } from '../../check/wording';
 import type { Query } from '../../model/query';
+import { functionsText } from '../../series/runProfiles';
 import { briefSheet, seriesInBrief } from '../frames/brief';
 import { withNotice } from '../frames/notices';
 import { coloured, sheetFrames } from '../frames/sheetFrame';
@@ -24,7 +25,9 @@ export async function checkFrames(panel: PanelContext, query: Query): Promise<Da
   const sheet = query.layout === 'brief' ? inBrief(full) : full;
   const whyEmpty = `${headlineOf(answer)}.`;
   const frames = await sheetFrames('Check', sheet, { panel, query }, answer.warnings, whyEmpty);
-  const told = [whyEmpty, reachOf(answer), assumptionOf(answer)].filter(Boolean).join(' ');
+  const told = [whyEmpty, functionsText(answer.profiles), reachOf(answer), assumptionOf(answer)]
+    .filter(Boolean)
+    .join(' ');
   return withNotice(frames, { severity: 'info', text: told });
 }
 

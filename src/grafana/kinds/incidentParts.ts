@@ -30,6 +30,8 @@ const CHARTED = 8;
 /** Times the first line on its axis. More draw more, and leave less of that line's step to see. */
 const TALLEST = 6;
 
+const loadExplanation = () => import(/* webpackChunkName: "explanation" */ './explanationParts');
+
 export async function incidentPart(panel: PanelContext, query: Query, answer: IncidentsAnswer): Promise<DataFrame[]> {
   const [incident] = answer.incidents;
   const table = <Row>(sheet: Sheet<Row>) => sheetFrames(incident.id, sheet, { panel, query }, []);
@@ -38,8 +40,17 @@ export async function incidentPart(panel: PanelContext, query: Query, answer: In
       return (await import(/* webpackChunkName: "step" */ './stepFrame')).stepFrames(panel, query, answer);
     case 'members':
       return table(membersSheet(incident));
-    case 'suspects':
-      return table(suspectsSheet(incident));
+    case 'suspects': {
+      const candidates = incident.candidates.some(({ touches }) => touches)
+        ? await (await loadExplanation()).rankedCandidates(panel, query, answer)
+        : incident.candidates;
+      return table(suspectsSheet({ ...incident, candidates }));
+    }
+    case 'explanation':
+    case 'spread':
+    case 'functions':
+    case 'flame':
+      return (await loadExplanation()).explanationPart(panel, query, answer);
     case 'decision':
       return table(decisionSheet(incident, panel.engine.results.address));
     default:
@@ -58,7 +69,7 @@ function chartable(measurements: Member[]): Member[] {
 
 /** The worst measurements, each at one stat. */
 async function chartOf(
-  { engine, scope, request }: PanelContext,
+  { engine, scope, request, uid }: PanelContext,
   query: Query,
   incident: Incident
 ): Promise<DataFrame[]> {
@@ -86,6 +97,7 @@ async function chartOf(
   const frames = trendFrames(series, {
     legend: (each) => seriesTitle(each) + (incident.jobs.length > 1 ? ` · ${each.job}` : ''),
     alwaysNamed: [],
+    uid,
     range: [request.range.from.valueOf(), request.range.to.valueOf()],
   });
   const left = measurements.length - drawn.length;

@@ -48,6 +48,7 @@ describe('a trend', () => {
       'string',
       'string',
       'string',
+      'string',
     ]);
     expect(frames[1].fields[1]).toMatchObject({
       config: { unit: 'bytes', links: [{ url: '${__data.fields.runLink:raw}' }] },

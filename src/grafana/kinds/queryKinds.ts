@@ -6,6 +6,7 @@ import { compare } from './compare';
 import { descheduler } from './descheduler';
 import { health } from './health';
 import { incidents } from './incidents';
+import { profile } from './profile';
 import type { QueryKind } from './queryKind';
 import { names, runs, slo } from './tables';
 import { trend } from './trend';
@@ -18,6 +19,7 @@ export const QUERY_KINDS: QueryKind[] = [
   changes,
   check,
   compare,
+  profile,
   slo,
   runs,
   names,

@@ -50,6 +50,7 @@ function draw(panel: PanelContext, query: Query, { series, warnings }: TrendAnsw
   const frames = trendFrames(series.slice(0, MAX_DRAWN), {
     legend: query.legend,
     ownChart: (each) => `${TRENDS_PAGE}?${chartQuery(panel, query, each)}`,
+    uid: panel.uid,
     alwaysNamed: labelsTellingApart(request.targets),
     range: [request.range.from.valueOf(), request.range.to.valueOf()],
   });

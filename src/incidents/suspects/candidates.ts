@@ -2,7 +2,7 @@
 import { least } from 'd3-array';
 import type { JobFindings, StoredCandidates } from '../../model/finding';
 import { UserError } from '../../model/problems';
-import type { Candidate, Repository } from '../../model/repository';
+import { withoutTouches, type Candidate, type Repository } from '../../model/repository';
 import { orderOf } from '../../model/run';
 import type { Settings } from '../../model/settings';
 import type { ReadContext } from '../../results/results';
@@ -75,13 +75,19 @@ async function rankCandidates(
 
 /** More make the index larger, and narrow an incident of several jobs better. */
 const STORED_CANDIDATES = 40;
+/** Where runs have profiles, any commit may turn out to be first, by the files that it touches. */
+const WITH_PROFILES = { candidates: 300, files: 100 };
 
 export async function candidatesToStore(
   incidents: Incident[],
   repository: Repository,
   settings: Settings,
-  context: ReadContext
+  context: ReadContext,
+  hasProfiles = false
 ): Promise<StoredCandidates[]> {
+  const most = hasProfiles ? WITH_PROFILES.candidates : STORED_CANDIDATES;
+  const kept = (each: Candidate) =>
+    hasProfiles ? { ...each, touches: each.touches?.slice(0, WITH_PROFILES.files) } : withoutTouches(each);
   const stored: StoredCandidates[] = [];
   for (const incident of incidents) {
     await rankCandidates(incident, repository, settings, context);
@@ -89,8 +95,8 @@ export async function candidatesToStore(
     stored.push({
       range,
       next,
-      candidates: candidates.slice(0, STORED_CANDIDATES),
-      isWhole: candidates.length <= STORED_CANDIDATES,
+      candidates: candidates.slice(0, most).map(kept),
+      isWhole: candidates.length <= most,
     });
   }
   return stored;

@@ -35,7 +35,7 @@ export function rankCommits(commits: Commit[], members: SeriesRef[]): Candidate[
   // A word that most commits of the range have singles none of them out.
   const rarity = (word: string) => Math.log(1 + commits.length / sum(mentions, (each) => Number(each.has(word))));
   const weights = new Map([...words].map(([word, weight]) => [word, weight * rarity(word)]));
-  const scored = commits.map(({ commit, pr, title, paths }, index) => {
+  const scored = commits.map(({ commit, pr, title, paths, functions }, index) => {
     const matches = sort(
       [...mentions[index]].map(([word, { strength, places }]) => ({
         word,
@@ -51,7 +51,10 @@ export function rankCommits(commits: Commit[], members: SeriesRef[]): Candidate[
       isInert && 'It changes only tests or docs.',
     ];
     const score = (0.01 + sum(matches, (match) => match.score)) * (isInert ? 0.2 : 1);
-    return { score, candidate: { commit, pr, title, why: why.filter(Boolean).join(' ') } };
+    const touches = paths
+      .filter((path) => !INERT.test(path))
+      .map((path) => ({ path, functions: functions?.get(path) ?? [] }));
+    return { score, candidate: { commit, pr, title, why: why.filter(Boolean).join(' '), touches } };
   });
   return sort(scored, ({ score }) => -score).map(({ candidate }) => candidate);
 }

@@ -3,6 +3,7 @@
  * script writes each run over the last one's file. A later run in a place is stored beside the earlier ones.
  */
 import { group } from 'd3-array';
+import { isProfile } from '../../model/profile';
 import { idInSource, isImported, oldestFirst, type Run } from '../../model/run';
 import { seriesKey, type SeriesId } from '../../model/series';
 import type { Table } from '../../model/table';
@@ -69,7 +70,9 @@ async function isAnother(indexing: Indexing, had: StoredRun, given: Run): Promis
   if (endsOtherwise || hasBegunAnew || (edition && given.edition && !edition.startsWith(given.edition))) {
     return true;
   }
-  for (const metric of revision === given.revision ? [] : metrics.filter((name) => given.metrics.includes(name))) {
+  // A merged profile changes with each file that is added.
+  const comparable = metrics.filter((name) => given.metrics.includes(name) && !isProfile(name));
+  for (const metric of revision === given.revision ? [] : comparable) {
     if (await hasOtherValues(indexing, had, given, metric)) {
       return true;
     }

@@ -2,7 +2,7 @@ import { groups, range } from 'd3-array';
 import { compareText } from '../../model/labels';
 import { LIMITS, MOST_HELD_SERIES } from '../../model/limits';
 import { seriesKey, type SeriesId } from '../../model/series';
-import type { Table } from '../../model/table';
+import { isDetail, type Table } from '../../model/table';
 import type { Namer } from '../../names/namer';
 import { catalogOf, ROLLUP_KEYS, VALUE_COLUMNS, type RollupKind, type MetricRollups } from '../../results/index/format';
 import type { ParquetFile } from '../../results/index/readParquet';
@@ -66,7 +66,7 @@ export class RollupBuilder {
   add(run: number, tables: Table[]): void {
     this.runs.add(run);
     tables.forEach((table, sample) => {
-      for (const series of this.gather(table)) {
+      for (const series of isDetail(table) ? [] : this.gather(table)) {
         this.push(series, run, sample, this.members[series]!);
         this.members[series] = undefined;
       }

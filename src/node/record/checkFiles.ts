@@ -1,11 +1,12 @@
 /** Reads the files of a run as a query will once they are recorded, so that a tree never gains one that it cannot read. */
 import { stat } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
-import { describeFile } from '../../formats/artifactName';
+import { describeFile, describeProfile } from '../../formats/artifactName';
 import type { RunClues } from '../../formats/format';
 import { UnknownShape } from '../../formats/readArtifact';
 import { compileReader, readWithReaders } from '../../formats/userReaders';
 import { UserError, type Warning } from '../../model/problems';
+import { isProfile } from '../../model/profile';
 import type { ReaderSetting } from '../../model/readerSetting';
 import { ARTIFACTS } from '../../results/tree/layout';
 import { directoryStorage } from '../directoryStorage';
@@ -37,7 +38,7 @@ export async function checkFiles(paths: string[], folder: string, settings: Read
     const name = 'passedOver' in described ? `results-${files.length + 1}.txt` : basename(path);
     const bytes = await directoryStorage(dirname(path)).read(basename(path));
     const { contents, problems } = await readWithReaders(bytes, name, readersOf(name)).catch((error: unknown) => {
-      if (error instanceof UnknownShape && !isNamed) {
+      if (error instanceof UnknownShape && (!isNamed || describeProfile(name))) {
         warnings.push(...(error.advice ? [{ message: `${path} is left out. ${error.message}`, file: path }] : []));
         return { contents: [], problems: [] };
       }
@@ -56,7 +57,7 @@ export async function checkFiles(paths: string[], folder: string, settings: Read
     const [{ run, metric }] = contents;
     const time = 'time' in described ? described.time : undefined;
     const stamp = run?.id ?? time;
-    if (!isNamed && stamp !== undefined) {
+    if (!isNamed && stamp !== undefined && !isProfile(metric)) {
       // Tools write one run after another into the same folder.
       const key = join(dirname(path), metric);
       if ((stamps.get(key) ?? stamp) !== stamp) {

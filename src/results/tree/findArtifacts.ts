@@ -1,6 +1,7 @@
 /** Where in a build the results are. Nothing is walked: one build can hold a folder of logs for each of 5,000 nodes. */
 import { groups } from 'd3-array';
 import { compareText } from '../../model/labels';
+import { isProfile } from '../../model/profile';
 import { joinPath, type Listing } from '../../storage/storage';
 import { findResultFiles, together, type FolderContent, type Tree } from './findResultFiles';
 import { ARTIFACTS, visibleFolders } from './layout';
@@ -43,7 +44,8 @@ export async function findArtifacts(tree: Tree, folder: string, top: Listing, si
 
   const own = await within(folder, top, METRICS_FOLDER);
   const isCiOperator = top.files.some(({ name }) => CI_OPERATOR.test(name));
-  if (!folder.endsWith(ARTIFACTS) || (own.found.length > 0 && !isCiOperator)) {
+  const hasResults = own.found.some(({ metric = '' }) => !isProfile(metric));
+  if (!folder.endsWith(ARTIFACTS) || (hasResults && !isCiOperator)) {
     return own;
   }
   const tests = visibleFolders(top).filter((name) => !NO_TEST.test(name) && !METRICS_FOLDER.test(name));

@@ -3,6 +3,7 @@ import { describeFile, isTableName, JOB_SUMMARY } from '../../formats/artifactNa
 import type { RunClues } from '../../formats/format';
 import { fingerprint } from '../../model/fingerprint';
 import { compareText } from '../../model/labels';
+import { isProfile } from '../../model/profile';
 import type { FileEntry, Storage } from '../../storage/storage';
 import type { ArtifactReader } from './artifactReader';
 import type { ResultFile, Trouble } from './resultFile';
@@ -40,6 +41,12 @@ export interface Found extends Trouble {
   time?: number;
   /** The name told the metric. */
   named: boolean;
+}
+
+/** Profiles join a run, and have no say in which runs there are, or when they began. */
+export function withoutProfiles(found: Found[]): Found[] {
+  const results = found.filter(({ metric = '' }) => !isProfile(metric));
+  return results.length > 0 ? results : found;
 }
 
 export interface FolderContent {

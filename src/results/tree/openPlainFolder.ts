@@ -1,7 +1,7 @@
 import { fingerprint } from '../../model/fingerprint';
 import { joinPath } from '../../storage/storage';
 import type { ReadContext } from '../results';
-import { findResultFiles, type Found, type Tree } from './findResultFiles';
+import { findResultFiles, withoutProfiles, type Found, type Tree } from './findResultFiles';
 import { ARTIFACTS, hasProwMetadata, STARTED, visibleFolders, type JobPlace } from './layout';
 import { openBuild } from './openBuild';
 import { pathOf } from './resultFile';
@@ -39,7 +39,12 @@ export async function openPlainFolder(
     unreadFiles.push(...unread);
     const runs = splitIntoRuns(found, runFolders !== undefined && trail.length === 1);
     const own = runs.map(([id, files]) => {
-      const facts = { job, id: joinPath(...trail, id), files: stampsOf(files), edition: editionOf(files) };
+      const facts = {
+        job,
+        id: joinPath(...trail, id),
+        files: stampsOf(withoutProfiles(files)),
+        edition: editionOf(files),
+      };
       return runRecord(facts, files);
     });
     // Below `artifacts` there is a folder of logs for each node.

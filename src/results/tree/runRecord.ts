@@ -6,7 +6,7 @@ import type { Warning } from '../../model/problems';
 import { timeOfBuild, type Run } from '../../model/run';
 import { withoutSecrets } from '../../model/secrets';
 import { labelsSchema, runSchema, warningSchema } from '../schemas';
-import type { Found } from './findResultFiles';
+import { withoutProfiles, type Found } from './findResultFiles';
 import { pathOf, resultFileSchema, warningsAbout } from './resultFile';
 
 export const runRecordSchema = z.object({
@@ -47,10 +47,10 @@ export function runRecord(facts: RunFacts, found: Found[], warnings: Warning[] =
       facts.start ??
       // Prow issues the id as the run starts. Its files are written hours later, or collected days later.
       timeOfBuild(facts.id) ??
-      min(found, ({ time, run }) => run?.start ?? time) ??
+      min(withoutProfiles(found), ({ time, run }) => run?.start ?? time) ??
       timeInName(facts.id)?.time ??
       facts.end ??
-      min(found, ({ file }) => file.modified) ??
+      min(withoutProfiles(found), ({ file }) => file.modified) ??
       0,
     end: facts.end ?? max(told, ({ end }) => end),
     result: facts.result ?? (verdicts.length === 0 ? 'unknown' : verdicts.every(Boolean) ? 'success' : 'failure'),

@@ -1,8 +1,9 @@
 /** Which of a folder's files, and which parts of a file of many runs, make one run. */
-import { extent, greatest, groups, max, min, range, rollup, sort, sum } from 'd3-array';
+import { extent, greatest, groups, least, max, min, range, rollup, sort, sum } from 'd3-array';
 import { timeInName } from '../../formats/artifactName';
+import { isProfile } from '../../model/profile';
 import { HOUR_MS } from '../../model/units';
-import type { Found } from './findResultFiles';
+import { withoutProfiles, type Found } from './findResultFiles';
 import { idOfTime, RUN_IDS } from './runMarks';
 
 /** Shorter would cut a slow test in two; longer would join daily runs that report different metrics. */
@@ -32,6 +33,19 @@ type NamedRun = [id: string, files: Found[]];
  * all are that run, with the id '', unless they show that there are several.
  */
 export function splitIntoRuns(found: Found[], isRunFolder: boolean): NamedRun[] {
+  const results = new Set(withoutProfiles(found));
+  const runs = splitResults([...results], isRunFolder);
+  const timeOf = ({ run, time, file }: Found) => run?.start ?? time ?? file.modified ?? 0;
+  const spans = runs.map(([, files]) => ({ files, first: min(files, timeOf) ?? 0, last: max(files, timeOf) ?? 0 }));
+  // A profile joins the run that is nearest in time.
+  for (const profile of found.filter((each) => !results.has(each))) {
+    const time = timeOf(profile);
+    least(spans, ({ first, last }) => Math.max(first - time, time - last))?.files.push(profile);
+  }
+  return runs;
+}
+
+function splitResults(found: Found[], isRunFolder: boolean): NamedRun[] {
   const isReport = ({ named, time }: Found) => named && time !== undefined;
   const reports = splitByTime(
     found.filter(isReport).map((each) => ({ id: '', files: [each], subjects: subjectsOf(each), time: each.time }))
@@ -55,7 +69,8 @@ export function splitIntoRuns(found: Found[], isRunFolder: boolean): NamedRun[] 
 }
 
 export function subjectsOf({ metric, names = [''] }: Found): string[] {
-  return metric === undefined ? [] : names.map((name) => `${metric}\0${name}`);
+  // A run may take many profiles of one kind.
+  return metric === undefined || isProfile(metric) ? [] : names.map((name) => `${metric}\0${name}`);
 }
 
 function pieceOf(files: Found[]): Piece {

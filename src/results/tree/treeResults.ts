@@ -2,6 +2,7 @@
 import { groups } from 'd3-array';
 import { LRUCache } from 'lru-cache';
 import { withStepsNamed } from '../../formats/kubeBurner/steps';
+import { isProfile } from '../../model/profile';
 import type { Run } from '../../model/run';
 import type { ReaderSetting } from '../../model/readerSetting';
 import { MIB } from '../../model/units';
@@ -17,6 +18,7 @@ import { buildIds, isNumber, otherBuilds, type JobPlace } from './layout';
 import { openBuild, statedStart, stateOfBuild, type Build } from './openBuild';
 import { openBuilds } from './openBuilds';
 import { openPlainFolder } from './openPlainFolder';
+import { readProfiles } from './readProfiles';
 import { troubleFrom, TRUSTED_FOR_MS, warningsAbout } from './resultFile';
 import { runRecordSchema, type RunRecord } from './runRecord';
 
@@ -139,6 +141,15 @@ export function treeResults(
 
     async tables(run, metric, context) {
       const files = (await artifactsOf(run, context)).filter((artifact) => artifact.metric === metric);
+      if (isProfile(metric)) {
+        return readProfiles(
+          tree.reader,
+          run,
+          metric,
+          files.map(({ file }) => file),
+          context
+        );
+      }
       const perFile = await Promise.all(
         files.map(async ({ file, parts, steps }) => {
           const { reader } = tree;

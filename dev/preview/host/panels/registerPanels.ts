@@ -11,6 +11,7 @@ import {
   type FieldConfigPropertyItem,
 } from '@grafana/data';
 import { registerRuntimePanelPlugin } from '@grafana/scenes';
+import { FlameGraphPanel } from './FlameGraphPanel';
 import { StatPanel } from './StatPanel';
 import { TablePanel } from './TablePanel';
 import { TextPanel } from './TextPanel';
@@ -64,6 +65,7 @@ export function registerPanels(): void {
     trend: withOptions(new PanelPlugin(TrendPanel), GRAPH_OPTIONS),
     table: withOptions(new PanelPlugin(TablePanel), TABLE_OPTIONS),
     stat: new PanelPlugin(StatPanel).useFieldConfig(),
+    flamegraph: new PanelPlugin(FlameGraphPanel),
     text: new PanelPlugin(TextPanel),
   };
   for (const [pluginId, plugin] of Object.entries(panels)) {

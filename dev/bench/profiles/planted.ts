@@ -1,0 +1,167 @@
+/**
+ * Plants growth in real CPU profiles, and counts how often its function and its commit come first.
+ *
+ * A run is the real profile drawn anew: each stack's count is Poisson. Its mean varies from run to run, by a factor for
+ * the whole, one for each function that stacks start in, and one for each that they end in.
+ */
+import { range, shuffler, sum } from 'd3-array';
+import { readFileSync } from 'node:fs';
+import { gunzipSync } from 'node:zlib';
+import { Profile as Pprof } from 'pprof-format';
+import { grownFunctions } from '../../../src/analysis/growth/grownFunctions';
+import { stableName } from '../../../src/formats/pprof/pprof';
+import { rankCommits } from '../../../src/incidents/suspects/rank';
+import { rankByFunctions } from '../../../src/incidents/suspects/rankByFunctions';
+import type { Profile } from '../../../src/model/profile';
+import { ProfileBuilder } from '../../../src/model/profileBuilder';
+import type { Commit } from '../../../src/model/repository';
+import { touchedFunctions } from '../../../src/node/touchedFunctions';
+import { seeded } from '../noise';
+import { atLeast, atMost, type Row } from '../printRows';
+
+const NOISE = { whole: 0.1, entry: 0.05, leaf: 0.05 };
+const COMMITS = 30;
+/** Drawn once for each real profile, to serve as the runs in which nothing was planted. */
+const QUIET_RUNS = 40;
+const SIZES = [0.005, 0.003, 0.002, 0.001];
+
+interface Source {
+  functions: Array<{ name: string; file: string }>;
+  stacks: Array<{ frames: number[]; count: number }>;
+}
+
+const random = seeded(23);
+const pick = <T>(some: T[]) => some[Math.floor(random.uniform() * some.length)];
+const shuffle = shuffler(random.uniform);
+
+function poisson(mean: number): number {
+  let count = 0;
+  for (let time = -Math.log(random.uniform()); time < mean; time -= Math.log(random.uniform())) {
+    count++;
+  }
+  return count;
+}
+
+function sourceOf(path: string): Source {
+  const { function: all, location, sample, stringTable } = Pprof.decode(gunzipSync(readFileSync(path)));
+  const text = (index: number | bigint) => stringTable.strings[Number(index)];
+  const named = all.map(({ name, filename }) => ({ name: stableName(text(name)), file: text(filename) }));
+  const functions = [...new Map(named.map((each) => [each.name, each])).values()];
+  const positions = new Map(functions.map(({ name }, at) => [name, at]));
+  const numbers = new Map(all.map(({ id }, at) => [id, positions.get(named[at].name) ?? 0]));
+  const lines = new Map(
+    location.map(({ id, line }) => [id, line.map(({ functionId }) => numbers.get(functionId) ?? 0)])
+  );
+  const stacks = sample.map(({ locationId, value }) => ({
+    frames: locationId.flatMap((id) => lines.get(id) ?? []).reverse(),
+    count: Number(value[0]),
+  }));
+  return { functions, stacks: stacks.filter(({ frames }) => frames.length > 0) };
+}
+
+function draw({ functions, stacks }: Source): Profile {
+  const builder = new ProfileBuilder();
+  functions.forEach(({ name, file }) => builder.numberOf(name, file));
+  const factor = (noise: number) => Math.exp(noise * random.normal());
+  const [whole, entries, leaves] = [
+    factor(NOISE.whole),
+    functions.map(() => factor(NOISE.entry)),
+    functions.map(() => factor(NOISE.leaf)),
+  ];
+  for (const { frames, count } of stacks) {
+    const drawn = poisson(count * whole * entries[frames[0]] * leaves[frames[frames.length - 1]]);
+    if (drawn > 0) {
+      builder.addStack(frames, drawn);
+    }
+  }
+  return builder.finish({ unit: 'cores', weight: 3000, grain: 1 });
+}
+
+/** `self` makes a function's own code slower. `calls` makes it call everything more often. */
+type Planting = 'self' | 'calls';
+
+function planted(source: Source, how: Planting, size: number) {
+  const { stacks, functions } = source;
+  const isHit = (target: number, frames: number[]) =>
+    how === 'self' ? frames.at(-1) === target : frames.includes(target);
+  const hasGoSource = (number: number) =>
+    /\.go$/.test(functions[number].file) && !/\.(glob|init)\./.test(functions[number].name);
+  const target = pick(
+    [...new Set(stacks.flatMap(({ frames }) => (how === 'self' ? frames.slice(-1) : frames)))].filter(hasGoSource)
+  );
+  const countOf = (some: Source['stacks']) => sum(some, ({ count }) => count);
+  const factor = 1 + (size * countOf(stacks)) / countOf(stacks.filter(({ frames }) => isHit(target, frames)));
+  const grown = stacks.map(({ frames, count }) => ({ frames, count: isHit(target, frames) ? count * factor : count }));
+  return { target: functions[target], source: { functions, stacks: grown } };
+}
+
+/** As `git log -U0` would show an edit of that function. */
+function commitTo({ name, file }: Source['functions'][number], id: string): Commit {
+  const [, first = '', second] = name.replace(/^.*\/|(\.func)+$|-fm$/g, '').split('.');
+  const declaration = second ? `func (r ${first.replace(/[()]/g, '')}) ${second}() {` : `func ${first}() {`;
+  const path = file.replace(/^.*\/vendor\//, 'staging/src/').replace(/^\/.*?\/(?=pkg\/|src\/)/, '');
+  const patch = `diff --git a/${path} b/${path}\n--- a/${path}\n+++ b/${path}\n@@ -9 +9 @@ ${declaration}\n-\tx()\n+\ty()\n`;
+  return { commit: id, pr: null, title: 'Tidy up', paths: [path], diff: '', functions: touchedFunctions(patch) };
+}
+
+export function plantedRows(paths: string[], trials: number): Row[] {
+  const sources = paths.map(sourceOf).map((source) => ({ source, quiet: range(QUIET_RUNS).map(() => draw(source)) }));
+  const percent = (outcomes: boolean[]) => (100 * sum(outcomes, Number)) / outcomes.length;
+
+  function found(how: Planting, size: number, runs: number) {
+    const outcomes = range(trials).map(() => {
+      const { source, quiet } = pick(sources);
+      const { target, source: changed } = planted(source, how, size);
+      const grown = grownFunctions(
+        shuffle(quiet).slice(0, runs),
+        range(runs).map(() => draw(changed))
+      );
+      const others = range(COMMITS - 1).map(() => pick(source.functions.filter((each) => each !== target)));
+      const commits = shuffle([commitTo(target, 'culprit'), ...others.map((each) => commitTo(each, 'other'))]);
+      const [first] = rankByFunctions(rankCommits(commits, []), grown);
+      return { isFunction: grown.at(0)?.name === target.name, isCommit: first.commit === 'culprit' };
+    });
+    return {
+      function: percent(outcomes.map((each) => each.isFunction)),
+      commit: percent(outcomes.map((each) => each.isCommit)),
+    };
+  }
+
+  function namedInVain(before: number, after: number): Row {
+    const outcomes = range(2 * trials).map(() => {
+      const runs = shuffle(pick(sources).quiet);
+      return grownFunctions(runs.slice(0, before), runs.slice(-after)).length > 0;
+    });
+    return atMost(`Nothing planted, ${before} and ${after} runs: % that name a function`, percent(outcomes), 5);
+  }
+
+  const large = (
+    [
+      ['self', 10],
+      ['self', 3],
+      ['calls', 10],
+    ] as const
+  ).flatMap(([how, runs]) => {
+    const { function: ofFunction, commit } = found(how, 0.02, runs);
+    // Where one callee takes all that a function calls, that callee is the deepest to explain it, and is named.
+    const row = `2% in ${how}, ${runs} runs a side: % with the`;
+    return [
+      atLeast(`${row} function first`, ofFunction, how === 'self' ? 90 : undefined),
+      atLeast(`${row} commit first`, commit, 80),
+    ];
+  });
+  return [
+    ...large,
+    ...SIZES.map((size) => ({
+      name: `${100 * size}% in self, 10 runs a side: % with the function first`,
+      value: found('self', size, 10).function,
+    })),
+    ...[
+      [10, 10],
+      [10, 3],
+      [3, 3],
+      [10, 1],
+      [1, 1],
+    ].map(([before, after]) => namedInVain(before, after)),
+  ];
+}

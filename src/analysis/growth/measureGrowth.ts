@@ -1,0 +1,105 @@
+/**
+ * How much each function of a profile grew, and how sure that is.
+ *
+ * A slower machine or a heavier load raises every function alike, so each is taken as a share of its run's whole
+ * profile. Shares also rise when something else has become cheaper. The rise of the typical function is therefore taken
+ * off, and the function's own cost must have risen too.
+ *
+ * A share is noisy for two reasons. A profiler samples, and a count of n samples has a variance of n. And no two runs do
+ * quite the same, which adds a noise in proportion to the share. A few runs tell a function's own noise only roughly,
+ * and among thousands some look steady by luck, so none is taken to be steadier than is typical for its size.
+ */
+import { mean, median, sort } from 'd3-array';
+import { wholeOf, type Cost, type Profile } from '../../model/profile';
+import { levelOf, noiseOf } from '../baseline';
+import { EXPLAIN_TUNING as TUNING } from '../explainTuning';
+
+/** Both are shares of the whole profile. */
+export interface Growth {
+  size: number;
+  error: number;
+}
+
+export interface FunctionGrowth extends Record<keyof Cost, Growth> {
+  name: string;
+  file: string;
+  /** Its total on each side, in the profile's unit. */
+  before: number;
+  after: number;
+}
+
+/** A value for each run of each side. */
+type Shares = [before: number[], after: number[]];
+
+/** The standard error of a median, over that of a mean. */
+const MEDIAN_ERROR = Math.sqrt(Math.PI / 2);
+
+/** Of the functions that cost more than before, and enough to matter. */
+export function measureGrowth(...sides: [before: Profile[], after: Profile[]]): FunctionGrowth[] {
+  const all = sharesOf(sides);
+  const grains = sides.map((side) => mean(side, (profile) => profile.grain / wholeOf(profile)) ?? 0);
+  const samplingVariance = (share: number, grain: number) => Math.max(share * (1 - share), grain) * grain;
+  const largest = (key: keyof Cost) =>
+    sort(
+      all.map((each) => ({ shares: each[key], levels: each[key].map(levelOf) })),
+      ({ levels }) => -Math.min(...levels)
+    )
+      .slice(0, TUNING.typicalFunctions)
+      .filter(({ levels }) => levels.every((level) => level > 0));
+
+  const commonRise = Math.max(1, median(largest('self'), ({ levels }) => levels[1] / levels[0]) ?? 1);
+  const isNoiseKnown = sides.flat().length >= TUNING.runsToTellNoise;
+  const relativeNoise = ({ shares, levels: [level] }: { shares: Shares; levels: number[] }) =>
+    Math.sqrt(Math.max(0, ownNoise(shares) ** 2 - samplingVariance(level, grains[0]))) / (level * (1 - level));
+  const typicalNoise = isNoiseKnown ? (median(largest('total'), relativeNoise) ?? 0) : TUNING.assumedNoise;
+
+  function growthOf(shares: Shares): Growth {
+    const levels = shares.map(levelOf);
+    const own = isNoiseKnown ? ownNoise(shares) ** 2 : 0;
+    const [before, after] = shares.map(({ length }, side) => {
+      const typical = samplingVariance(levels[side], grains[side]) + (typicalNoise * levels[0] * (1 - levels[0])) ** 2;
+      return (Math.max(own, typical) / length) * (length > 2 ? MEDIAN_ERROR ** 2 : 1);
+    });
+    return { size: levels[1] - levels[0] * commonRise, error: Math.sqrt(before + after) };
+  }
+
+  return all.flatMap(({ name, file, self, total }) => {
+    const [before, after] = sides.map((side, at) =>
+      levelOf(side.map((profile, run) => (total[at][run] * wholeOf(profile)) / profile.weight))
+    );
+    return after > before ? { name, file, before, after, self: growthOf(self), total: growthOf(total) } : [];
+  });
+}
+
+function sharesOf(sides: [Profile[], Profile[]]) {
+  const zeros = (): Shares => [sides[0].map(() => 0), sides[1].map(() => 0)];
+  const byName = new Map<string, { name: string; file: string } & Record<keyof Cost, Shares>>();
+  for (const profile of sides[1]) {
+    for (const { name, file, total } of profile.functions) {
+      if (total >= TUNING.smallestGrowth * wholeOf(profile) && !byName.has(name)) {
+        byName.set(name, { name, file, self: zeros(), total: zeros() });
+      }
+    }
+  }
+  sides.forEach((side, at) =>
+    side.forEach((profile, run) => {
+      for (const { name, self, total } of profile.functions) {
+        const shares = byName.get(name);
+        if (shares) {
+          shares.self[at][run] = self / wholeOf(profile);
+          shares.total[at][run] = total / wholeOf(profile);
+        }
+      }
+    })
+  );
+  return [...byName.values()];
+}
+
+/** Around each side's own level. Fitting the two levels has used up two of the values. */
+function ownNoise(shares: Shares): number {
+  const residuals = shares.flatMap((side) => {
+    const level = levelOf(side);
+    return side.map((share) => share - level);
+  });
+  return (noiseOf(residuals) * residuals.length) / (residuals.length - 2);
+}

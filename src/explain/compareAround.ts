@@ -1,0 +1,54 @@
+import { levelOf } from '../analysis/baseline';
+import { EXPLAIN_TUNING } from '../analysis/explainTuning';
+import { isChange, type Finding } from '../model/finding';
+import { isProfile } from '../model/profile';
+import { orderOf } from '../model/run';
+import { planMetrics, type MetricPlan } from '../series/loadSeries';
+import { compareProfiles, profilesOf, type ProfileComparison } from '../series/runProfiles';
+import { metricsOf } from '../series/selectRuns';
+import { isSplitLike, sidesOf, type Scene } from './scene';
+
+/** Every kind of profile on both sides of the incident, in the job of its most telling member that has any. */
+export async function compareAround(scene: Scene): Promise<ProfileComparison[]> {
+  const { engine, query, context, incident, histories } = scene;
+  const comparisons: ProfileComparison[] = [];
+  for (const history of histories) {
+    const member = incident.original.find(({ job }) => job === history.job.name);
+    const metrics = metricsOf(history.runs).filter(isProfile);
+    if (!member || metrics.length === 0 || comparisons.length > 0) {
+      continue;
+    }
+    const plans = await planMetrics(engine, { ...query, metrics }, [history], context);
+    for (const plan of plans.filter((each) => isSplitLike(each, member))) {
+      const { before, after } = sidesOf(scene, plan, member);
+      const later = before.length > 0 ? await profilesOf(engine, after, plan.metric, context) : [];
+      const earlier = later.length > 0 ? await profilesOf(engine, before, plan.metric, context) : [];
+      for (const comparison of compareProfiles(plan.metric, earlier, later)) {
+        const isDrift = isChange(member) && member.shape === 'drift';
+        comparisons.push(isDrift ? await withoutSteps(scene, plan, member, comparison) : comparison);
+      }
+    }
+  }
+  return comparisons.sort((a, b) => (b.grown.at(0)?.share ?? 0) - (a.grown.at(0)?.share ?? 0));
+}
+
+/** A drift's sides lie far apart, and any step between them shows too. What drifted is part of the way there at half time. */
+async function withoutSteps(
+  { engine, context }: Scene,
+  { runs, metric }: MetricPlan,
+  { suspects: { good, bad } }: Finding,
+  comparison: ProfileComparison
+): Promise<ProfileComparison> {
+  const { fewestSideRuns, flatShare } = EXPLAIN_TUNING;
+  const between = runs.filter((run) => orderOf(run) > orderOf(good) && orderOf(run) < orderOf(bad));
+  const middle = between.slice(between.length >> 1).slice(0, comparison.grown.length > 0 ? fewestSideRuns : 0);
+  const profiles = await profilesOf(engine, middle, metric, context);
+  const grown = comparison.grown.filter(({ name, before, after }) => {
+    const costs = profiles.map(
+      ({ functions, weight }) => (functions.find((each) => each.name === name)?.total ?? 0) / weight
+    );
+    const progress = (levelOf(costs) - before) / (after - before);
+    return !(progress < flatShare || progress > 1 - flatShare);
+  });
+  return { ...comparison, grown };
+}

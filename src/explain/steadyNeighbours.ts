@@ -1,0 +1,61 @@
+/** What stayed flat rules causes out: if only LIST is slower, it is not the network. */
+import { min, sort } from 'd3-array';
+import { distanceOf, stayedFlat } from '../analysis/stayedFlat';
+import { isChange } from '../model/finding';
+import { labelValue } from '../model/labels';
+import { fullKey, type SeriesRef } from '../model/series';
+import { planMetrics, readSeries } from '../series/loadSeries';
+import { refOf } from '../series/series';
+import { isSplitLike, sidesOf, type Scene } from './scene';
+
+const MOST = { metrics: 3, neighbours: 50, differences: 2 };
+
+export interface Neighbour extends SeriesRef {
+  /** What sets it apart from the nearest series that moved: its job, its stat, or values of its labels. */
+  differsBy: string[];
+}
+
+/** Of the metrics that moved, the nearest first. */
+export async function steadyNeighbours(scene: Scene): Promise<Neighbour[]> {
+  const { engine, query, context, incident, histories } = scene;
+  const changes = incident.members.filter(isChange);
+  const moved = new Set(incident.members.map(fullKey));
+  const metrics = [...new Set(changes.map(({ metric }) => metric))].slice(0, MOST.metrics);
+  const whole = { ...query, metrics, stats: [], filters: [], nodeGroups: [] };
+  const plans = metrics.length > 0 ? await planMetrics(engine, whole, histories, { ...context, warn() {} }) : [];
+  const neighbours: Neighbour[] = [];
+  for (const plan of sort(plans, ({ metric }) => metrics.indexOf(metric))) {
+    const ofMetric = changes.filter(({ metric }) => metric === plan.metric);
+    const alike = ofMetric.filter((change) => isSplitLike(plan, change));
+    const member = alike.find(({ job }) => job === plan.job.name) ?? ofMetric[0];
+    const { before, after } = sidesOf(scene, plan, member);
+    for (const series of await readSeries(engine, { ...plan, runs: [...before, ...after] }, context)) {
+      const side = (from: number, to?: number) => series.values.slice(from, to).filter((value) => value !== null);
+      const isFlat = stayedFlat(side(0, before.length), side(before.length), distanceOf(member.before, member.after));
+      if (isFlat && !moved.has(fullKey(series))) {
+        const ways = ofMetric.map((change) => differences(series, change));
+        const fewest = min(ways, ({ length }) => length);
+        neighbours.push({ ...refOf(series), differsBy: ways.find(({ length }) => length === fewest) ?? [] });
+      }
+    }
+  }
+  const near = neighbours.filter(({ differsBy }) => differsBy.length <= MOST.differences);
+  const [{ metric, stat }] = incident.members;
+  return sort(
+    near,
+    ({ differsBy }) => differsBy.length,
+    (each) => Number(each.metric !== metric) + Number(each.stat !== stat && !each.differsBy.includes(each.stat))
+  ).slice(0, MOST.neighbours);
+}
+
+function differences(series: SeriesRef, other: SeriesRef): string[] {
+  const names = Object.keys({ ...series.labels, ...other.labels });
+  const differing = names.filter((name) => labelValue(series.labels, name) !== labelValue(other.labels, name));
+  const values = differing.map((name) => labelValue(series.labels, name) || `no ${name}`);
+  return [
+    // A container is mostly named after its component.
+    ...new Set(values),
+    ...(series.stat === other.stat ? [] : [series.stat]),
+    ...(series.job === other.job ? [] : [series.job]),
+  ];
+}

@@ -1,0 +1,79 @@
+/** An explanation as a paragraph for a bug report. */
+import { nameOf } from '../incidents/seriesName';
+import { formatLabels } from '../model/labels';
+import { describeSeries } from '../series/series';
+import { functionsText } from '../series/runProfiles';
+import type { Explanation } from './explain';
+import type { Neighbour } from './steadyNeighbours';
+import type { Movers } from './whoMoved';
+
+const NAMED = 3;
+const NEIGHBOURS_NAMED = 5;
+
+export const paragraphOf = (explanation: Explanation) =>
+  sentencesOf(explanation)
+    .map(({ text }) => text)
+    .join(' ');
+
+/** Each answers one question. What the runs cannot answer is left out. */
+export function sentencesOf(explanation: Explanation): Array<{ question: string; text: string }> {
+  const { members, steady, profiles } = explanation;
+  const flat = [...new Set(steady.map(neighbourText))].slice(0, NEIGHBOURS_NAMED);
+  const answers = {
+    'What happened': whatHappened(explanation),
+    'Who moved': members.length > 0 && moversText(members[0], explanation),
+    'What did not': flat.length > 0 && `These stayed flat: ${flat.join('; ')}.`,
+    'Which function': functionsText(profiles),
+    'Which commit': suspectText(explanation),
+  };
+  return Object.entries(answers).flatMap(([question, text]) => (text ? { question, text } : []));
+}
+
+function whatHappened({ incident: { title, since, range } }: Explanation): string {
+  return `${title}, since ${new Date(since).toISOString().slice(0, 10)}: after run ${range.good.id}, up to run ${range.bad.id}.`;
+}
+
+function moversText(movers: Movers, { incident }: Explanation): string {
+  const { moved, of, isFew, names, shared } = movers;
+  const isFirst = describeSeries(movers) === describeSeries(incident.members[0]);
+  const whose = isFirst ? `its ${of} members` : `the ${of} members of ${nameOf(movers)}`;
+  if (moved === 0) {
+    return `None of ${whose} stands out from the old range.`;
+  }
+  const count = moved === of ? `All of ${whose} moved` : `${isFew ? 'Only ' : ''}${moved} of ${whose} moved`;
+  const rest = moved < of && !isFew ? ' out of the usual range' : '';
+  const which = isFew
+    ? `: ${names.slice(0, NAMED).join(', ')}${moved > NAMED ? ` and ${moved - NAMED} more` : ''}`
+    : '';
+  const share = moved > 1 && formatLabels(shared) ? ` They share ${formatLabels(shared)}.` : '';
+  return `${count}${rest}${which}.${share}`;
+}
+
+/** Its name, and what sets it apart where the name does not say. */
+function neighbourText(neighbour: Neighbour): string {
+  const name = nameOf(neighbour);
+  const unsaid = neighbour.differsBy.filter((word) => !name.toLowerCase().includes(word.toLowerCase()));
+  return unsaid.length > 0 ? `${name} (${unsaid.join(', ')})` : name;
+}
+
+/** What was seen to differ goes before what is guessed. */
+function suspectText({ incident: { differences, range }, candidates }: Explanation): string {
+  const seen = differences
+    .slice(0, NAMED)
+    .map(({ key, before, after }) => `${key} went from ${before ?? 'unset'} to ${after ?? 'unset'}`);
+  const [first] = candidates;
+  const { afterCommit, upToCommit } = range;
+  const among = candidates.length > 1 ? `The first of ${candidates.length} candidates` : 'The only candidate';
+  const unranked =
+    afterCommit === upToCommit
+      ? 'The runs on both sides tested the same commit.'
+      : `The commits after ${afterCommit?.slice(0, 10)} and up to ${upToCommit?.slice(0, 10)} were not ranked, which takes --repo.`;
+  return [
+    seen.length > 0 && `At the same time, ${[...new Set(seen)].join(', and ')}.`,
+    first
+      ? `${among} is ${first.pr === null ? first.commit.slice(0, 10) : `#${first.pr}`}, "${first.title}". ${first.why}`
+      : afterCommit && upToCommit && unranked,
+  ]
+    .filter(Boolean)
+    .join(' ');
+}

@@ -1,0 +1,108 @@
+/** The parts of an incident that say why it happened. Each reads only what it shows. */
+import { FieldType, type DataFrame } from '@grafana/data';
+import { quantileSorted, range, sort } from 'd3-array';
+import { quantityColumn } from '../../answers/columns';
+import type { IncidentsAnswer } from '../../answers/incidents';
+import type { Sheet } from '../../answers/kind';
+import { seriesTitle } from '../../answers/wording';
+import { compareAround } from '../../explain/compareAround';
+import { explain } from '../../explain/explain';
+import { openScene, type Scene } from '../../explain/scene';
+import { whoMoved, type Movers } from '../../explain/whoMoved';
+import { sentencesOf } from '../../explain/wording';
+import { rankByFunctions } from '../../incidents/suspects/rankByFunctions';
+import { shortName } from '../../model/profile';
+import type { Query } from '../../model/query';
+import type { Candidate } from '../../model/repository';
+import { grafanaUnit } from '../../model/units';
+import { createContext } from '../../series/engine';
+import { functionsIn, functionsText, type FunctionEvidence } from '../../series/runProfiles';
+import { flameFrame } from '../frames/flameFrame';
+import { withNotices } from '../frames/notices';
+import { sheetFrames } from '../frames/sheetFrame';
+import { tableFrame } from '../frames/tableFrame';
+import type { PanelContext } from './queryKind';
+
+const NO_PROFILES = 'The runs on both sides of this incident have no profile.';
+
+/** More points draw a few members among thousands more exactly. */
+const SPREAD_POINTS = 1_000;
+
+const sceneOf = ({ engine, scope }: PanelContext, query: Query, { incidents, jobs }: IncidentsAnswer) =>
+  openScene(engine, query, incidents[0], jobs, createContext(scope));
+
+export async function explanationPart(
+  panel: PanelContext,
+  query: Query,
+  answer: IncidentsAnswer
+): Promise<DataFrame[]> {
+  const scene = await sceneOf(panel, query, answer);
+  const { incident, context } = scene;
+  if (query.incidents.part === 'explanation') {
+    return withNotices([await explanationFrame(scene)], context.warnings());
+  }
+  if (query.incidents.part === 'spread') {
+    const first = (await whoMoved(scene, 1)).map(spreadFrame);
+    return withNotices(first, context.warnings(), 'Each series of this incident has one member.');
+  }
+  const profiles = await compareAround(scene);
+  if (query.incidents.part === 'flame') {
+    const first = profiles.slice(0, 1).map(({ metric, before, after }) => flameFrame(metric, after, before));
+    return withNotices(first, context.warnings(), NO_PROFILES);
+  }
+  const sheet = functionsSheet(functionsIn(profiles));
+  return sheetFrames(incident.id, sheet, { panel, query }, context.warnings(), functionsText(profiles) || NO_PROFILES);
+}
+
+/** In the order that `explain` gives them. */
+export async function rankedCandidates(
+  panel: PanelContext,
+  query: Query,
+  answer: IncidentsAnswer
+): Promise<Candidate[]> {
+  const profiles = await compareAround(await sceneOf(panel, query, answer));
+  return rankByFunctions(answer.incidents[0].candidates, functionsIn(profiles));
+}
+
+async function explanationFrame(scene: Scene): Promise<DataFrame> {
+  return tableFrame(scene.incident.id, sentencesOf(await explain(scene)), [
+    { name: 'Question', value: ({ question }) => question, width: 140 },
+    { name: 'Answer', value: ({ text }) => text, config: { custom: { wrapText: true, inspect: true } } },
+  ]);
+}
+
+/** The members in the order of their values. Where a few moved, the two lines part only at their end. */
+function spreadFrame(movers: Movers): DataFrame {
+  const steps = Math.min(SPREAD_POINTS, Math.max(1, movers.of - 1));
+  const ranks = range(steps + 1).map((step) => step / steps);
+  const line = (side: 'before' | 'after', fixedColor: string) => {
+    const sorted = sort(movers.values[side]);
+    const displayNameFromDS = `${seriesTitle(movers)}, ${side}`;
+    return {
+      name: side,
+      type: FieldType.number,
+      config: { unit: grafanaUnit(movers.unit), displayNameFromDS, color: { mode: 'fixed', fixedColor } },
+      values: ranks.map((rank) => quantileSorted(sorted, rank)),
+    };
+  };
+  const share = {
+    name: 'Share of the members',
+    type: FieldType.number,
+    config: { unit: 'percentunit' },
+    values: ranks,
+  };
+  return { length: ranks.length, fields: [share, line('before', 'blue'), line('after', 'red')] };
+}
+
+function functionsSheet(rows: FunctionEvidence[]): Sheet<FunctionEvidence> {
+  return {
+    rows,
+    columns: [
+      { title: 'Function', value: ({ name }) => shortName(name), minWidth: 260 },
+      quantityColumn('Before', ({ before }) => before),
+      quantityColumn('After', ({ after }) => after),
+      { title: 'Profile', value: ({ profile }) => profile, minWidth: 240 },
+      { title: 'File', value: ({ file }) => file, minWidth: 240, optional: true },
+    ],
+  };
+}
