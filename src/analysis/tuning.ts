@@ -22,7 +22,7 @@ export const TUNING = {
   /** A large step that has only just happened needs less, since someone is waiting for it. */
   freshBar: 16,
   /** Its bar rises to the usual one over this many runs. A real step gains evidence faster than that. */
-  freshBarRuns: 15,
+  freshBarRuns: 40,
   /** A change of this fraction is large. Smaller ones are many, by chance too, and nobody needs them early. */
   largeChange: 0.08,
   /** In σ. Real noise wanders, so that enough runs would make any smaller shift significant. */
@@ -42,8 +42,8 @@ export const TUNING = {
   /** A jump inside a drift with this squared z-score, over so many runs a side, is a step on top of a trend. */
   jumpBar: 10,
   jumpRuns: 10,
-  /** An edge is possible while its squared error is within this many variances of the best: about 95% of the time. */
-  plausibleEdge: 6,
+  /** An edge is possible while its squared error is within this many variances of the best: odds of about 1 in 100. */
+  plausibleEdge: 9,
 
   // Following a series run by run.
 
@@ -98,7 +98,7 @@ export const TUNING = {
   relapseLimit: 25,
 
   /** A commit is ruled out as the first bad one once the runs make another this many times more likely. */
-  bisectOdds: 100,
+  bisectOdds: 500,
 
   // What is a change of the measurement, and not of the product.
 

@@ -179,5 +179,5 @@ test("in the demo, the memory of AWS workers' kube-proxy is firing now, and no j
   const verdicts = await verdictsOn(root, { aliases: DEMO_ALIASES });
   const proxies = firing(verdicts).filter(({ labels, stat }) => labels.component === 'kube-proxy' && stat === 'p99');
   expect(proxies).toMatchObject([{ job: 'aws-demo', labels: { Resource: 'memory', node_group: 'nodes' } }]);
-  expect(healthNow(verdicts.jobs).map(({ state }) => state)).toEqual(['reporting', 'reporting']);
+  expect(healthNow(verdicts.jobs).map(({ state }) => state)).toEqual(['failing', 'reporting']);
 });

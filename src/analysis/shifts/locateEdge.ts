@@ -5,7 +5,7 @@ import { isDrift, type Fit } from './levelFitter';
 import { MIN_RUNS, type Signal } from './signal';
 
 /** No single run counts for more than this many variances, so an outlier cannot move the edge. */
-export const LARGEST_MISFIT = 16;
+export const LARGEST_MISFIT = 25;
 const SEARCH_RUNS = 20;
 
 interface Edge {

@@ -6,7 +6,7 @@
  * likelihood. A boundary stays possible until another is far more likely. One clear run thus halves the range, an
  * ambiguous one rules nothing out, and further runs of its commit add up.
  */
-import { least, range } from 'd3-array';
+import { least, range, sum } from 'd3-array';
 import { LARGEST_MISFIT } from '../shifts/locateEdge';
 import { TUNING } from '../tuning';
 
@@ -18,9 +18,10 @@ interface Levels {
 
 /** Gives positions in `runs`, at each of which a commit begins. There are at least two commits. */
 export function edgeByCommit(runs: Array<{ commit: string; value: number }>, { before, after, noise }: Levels) {
-  const misfit = (value: number, level: number) => Math.min(LARGEST_MISFIT, ((value - level) / noise) ** 2 || 0);
-  const costOf = (edge: number) =>
-    runs.reduce((cost, { value }, at) => cost + misfit(value, at < edge ? before : after), 0);
+  // What a run adds to the cost by lying before the boundary, and not after it. The cap lets two runs outvote an outlier.
+  const oddsOf = (value: number) => ((value - before) ** 2 - (value - after) ** 2) / noise ** 2 || 0;
+  const capped = runs.map(({ value }) => Math.max(-LARGEST_MISFIT, Math.min(LARGEST_MISFIT, oddsOf(value))));
+  const costOf = (edge: number) => sum(capped.slice(0, edge));
   const edges = range(1, runs.length).filter((at) => runs[at].commit !== runs[at - 1].commit);
   const first = least(edges, costOf) ?? NaN;
   const possible = edges.filter((edge) => costOf(edge) - costOf(first) < 2 * Math.log(TUNING.bisectOdds));
