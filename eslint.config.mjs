@@ -1,5 +1,4 @@
 import { defineConfig } from 'eslint/config';
-import { importX } from 'eslint-plugin-import-x';
 import { builtinModules } from 'node:module';
 import grafanaConfig from './.config/eslint.config.mjs';
 
@@ -32,11 +31,8 @@ export default defineConfig([
   {
     files: ['src/**/*.{ts,tsx}'],
     ignores: tests,
-    plugins: { 'import-x': importX },
-    settings: importX.flatConfigs.typescript.settings,
     rules: {
       ...forbid(grafana, node),
-      'import-x/no-cycle': ['error', { ignoreExternal: true }],
       '@typescript-eslint/no-floating-promises': 'error',
     },
   },

@@ -18,7 +18,7 @@
  */
 import { range } from 'd3-array';
 import { levelOf } from './baseline';
-import { CHECK_TUNING } from './checkTuning';
+import { CHECK_TUNING } from './tuning';
 import { fitBaseline, residualsOf, type Baseline } from './thresholds/fitBaseline';
 
 /** 1 for up and -1 for down. */

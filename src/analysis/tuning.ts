@@ -17,6 +17,8 @@ export const TUNING = {
   rareZeros: 0.05,
   /** The squared z-score that makes an edge a candidate. It is well under any bar, so that candidates miss nothing. */
   candidateBar: 14,
+  /** Candidates are sought in ever shorter windows, down to this many runs. */
+  smallestWindow: 12,
   /** The squared z-score that a shift needs, besides 2 ln n for the places where it could have been. */
   bar: 33,
   /** A large step that has only just happened needs less, since someone is waiting for it. */
@@ -44,6 +46,11 @@ export const TUNING = {
   jumpRuns: 10,
   /** An edge is possible while its squared error is within this many variances of the best: odds of about 1 in 100. */
   plausibleEdge: 9,
+  /** An edge is placed within this many runs of its fit, and no run weighs more than so many variances. */
+  edgeSearchRuns: 20,
+  largestMisfit: 25,
+  /** A drift may run up to the end of its stretch; its level there is taken from this many runs. */
+  driftEndRuns: 5,
 
   // Following a series run by run.
 
@@ -52,7 +59,10 @@ export const TUNING = {
   /** The screen calls the detector where the newest values are this many standard errors off, and this many σ. */
   screenZ: 3.6,
   screenDeviations: 1.2,
-  /** The detector looks this often while it is measuring a new change, or while the screen goes on calling in vain. */
+  /** It holds them against up to this many times as many earlier values, and its noise remembers so many. */
+  screenReference: 8,
+  screenMemory: 24,
+  /** The detector looks this often while it is measuring a new change, or while the screen keeps calling and it finds nothing. */
   lookEvery: 4,
   /** A change is measured for this many runs, since its first three values overstate it. Then it is final. */
   measuringRuns: 20,
@@ -97,8 +107,15 @@ export const TUNING = {
   relapseRuns: 10,
   relapseLimit: 25,
 
-  /** A commit is ruled out as the first bad one once the runs make another this many times more likely. */
-  bisectOdds: 500,
+  // Suspects.
+
+  /** Runs on each side of a change that show whether a key of the metadata is always changing. */
+  metadataRuns: 10,
+  /**
+   * A commit is ruled out as the first bad one once the runs make another this many times more likely. The true odds are
+   * lower, since the levels and the noise are estimates.
+   */
+  bisectOdds: 5000,
 
   // What is a change of the measurement, and not of the product.
 
@@ -123,9 +140,50 @@ export const TUNING = {
   /** A series' level at a release is the median of this many runs. */
   releaseRuns: 10,
 
-  // Decisions.
+  // Decisions and urgency.
 
+  /** A series that comes or goes ranks with a change of this fraction. */
+  presenceMagnitude: 0.1,
+  /** A decision still finds a drift whose start later runs have moved by this share of its length. */
+  driftSlack: 0.25,
   /** A decided change is open again once it has grown by this factor, and then by `regrowthMargin` of its level. */
   regrowthFactor: 1.3,
   regrowthMargin: 0.03,
+};
+
+/** Those of a check. */
+export const CHECK_TUNING = {
+  /** Noise is measured over so many of the newest runs. More would let a noisy past hide today's regressions. */
+  noiseRuns: 20,
+  /** The baseline is the median of so many. More lag behind a series that wanders. */
+  baselineRuns: 10,
+  /** It takes so many runs at a new level to move the baseline there. Fewer would follow a bad run or two. */
+  newLevelRuns: 3,
+  /** A residual is taken from the median of so many runs on each side, so that steps and longer spells leave none. */
+  neighbourRuns: 3,
+  /** Up to this share of runs may be bad, or lack a series, and change nothing. Less lets them widen thresholds. */
+  badShare: 0.15,
+  /** The largest residual of the other runs counts as so many deviations, which shows noise that comes in bursts. */
+  residualDeviations: 1.25,
+  /** A threshold is at least so many deviations. Fewer catch smaller regressions, and fail more quiet runs. */
+  thresholdDeviations: 3,
+  /** It is also this many times what the worst series of a base run scores, which allows for the number of series. */
+  worstScoreMargin: 2,
+  /** And it is wider by this over the number of base runs, since few runs may be calm by chance. */
+  widening: 2,
+  /** A series that moves at all is taken to be as noisy as the job's noisier ones, within these bounds. */
+  leastNoise: 0.005,
+  mostBorrowedNoise: 0.04,
+  /** The noise of a series with one base run. With more, a doubling would not fail against it. */
+  assumedNoise: 0.025,
+  /** A doubling always fails a series with less noise than this. More leaves fewer checks undecided, and fails more. */
+  steadyNoise: 0.3,
+  /** A history of about this many runs has yet to show the spikes that the job's noisier series have. */
+  shortHistoryRuns: 9.5,
+  /** One new run that is within this many times a spike on the base may be another spike. */
+  spikeMargin: 1.2,
+  /** Thresholds narrow with this power of the number of new runs. It would be 0.5 if those were independent. */
+  narrowing: 0.25,
+  /** A series is missed if this share of base runs have it. Less leaves more checks of flaky series undecided. */
+  expectedShare: 0.99,
 };

@@ -1,6 +1,6 @@
 /** What SLOs make of a check's rows. A breach fails however small the change is. */
 import { groups } from 'd3-array';
-import { CHECK_TUNING } from '../analysis/checkTuning';
+import { CHECK_TUNING } from '../analysis/tuning';
 import { formatValue } from '../model/formatNumbers';
 import { seriesKey } from '../model/series';
 import type { Settings } from '../model/settings';

@@ -1,20 +1,12 @@
 /** What people have decided, as it bears on a check. Which changes of the base are known or accepted is Decide's word. */
 import { assess, decisionsOf } from '../incidents/assess';
 import { compileAcceptedRuns } from '../incidents/decide/match';
-import { findRun } from '../incidents/findings';
 import type { Member } from '../incidents/incident';
-import type { PastDecision } from '../model/decision';
 import type { Change } from '../model/finding';
-import type { Run } from '../model/run';
 import type { Engine } from '../series/engine';
 import { isSameSeries } from '../series/series';
 import type { Sides } from './loadPairs';
 import type { CheckRow } from './rows';
-
-/** The position of the earliest of `runs` that the baseline may rest on. */
-export function baselineSince(accepted: PastDecision[], runs: Run[]): number {
-  return Math.max(0, ...accepted.map(({ run = '' }) => runs.indexOf(findRun(run, runs) as Run)));
-}
 
 const isAtStake = ({ verdict }: CheckRow) => verdict === 'worse' || verdict === 'undecided';
 

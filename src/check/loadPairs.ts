@@ -6,7 +6,8 @@ import { isProfile } from '../model/profile';
 import type { Query } from '../model/query';
 import type { Run } from '../model/run';
 import { pickMetrics, type Selectable } from '../model/selector';
-import { convert, dimensionOf } from '../model/units';
+import { convert } from '../model/units';
+import { quantityKey } from '../series/acrossUnits';
 import type { QueryContext } from '../series/engine';
 import { explainSelection } from '../series/explainMistakes';
 import { planMetrics, planSeries, readSeries, type MetricPlan } from '../series/loadSeries';
@@ -77,8 +78,7 @@ export async function loadPairs(
   return { pairs: [...pairs.values()], baseRuns, selection };
 }
 
-const keyOf = ({ metric, labels, stat, unit }: Series) =>
-  JSON.stringify([metric, labels, stat, dimensionOf(unit) ?? unit]);
+const keyOf = (series: Series) => series.metric + quantityKey(series);
 
 function onlyThese(runs: Run[]): Query['runs'] {
   return { filters: [{ label: 'id', operator: '=', values: runs.map(({ id }) => id) }], exclude: [] };

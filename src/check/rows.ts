@@ -1,7 +1,7 @@
 /** A check's rows: what the statistics say of each series. */
 import { median } from 'd3-array';
 import { levelOf } from '../analysis/baseline';
-import { CHECK_TUNING } from '../analysis/checkTuning';
+import { CHECK_TUNING } from '../analysis/tuning';
 import { relativeChange } from '../analysis/compareSamples';
 import { fitModels, testSeries, type SeriesModel, type SeriesTest } from '../analysis/thresholds';
 import { refOf, type SeriesRef } from '../series/series';

@@ -1,16 +1,17 @@
 /** Decides what each series of a check is: one to test, one that is missing, or one that cannot be judged. */
 import { count, group } from 'd3-array';
-import { CHECK_TUNING } from '../analysis/checkTuning';
+import { CHECK_TUNING } from '../analysis/tuning';
 import { isExpected, type Direction, type SeriesHistory } from '../analysis/thresholds';
 import { compileAcceptedRuns } from '../incidents/decide/match';
+import { findRun } from '../incidents/findings';
 import { alertingDirection, defaultMinSize, resolutionOf } from '../incidents/track/context';
+import type { PastDecision } from '../model/decision';
 import type { Run } from '../model/run';
 import type { Detection } from '../model/settings';
 import type { Watch } from '../model/watches';
 import { withoutBrokenValues, type MeasuredSeries } from '../series/brokenValues';
 import type { Engine } from '../series/engine';
 import { hasFailed } from './chooseRuns';
-import { baselineSince } from './decided';
 import type { Pair } from './loadPairs';
 
 /** Unless a `minSize` is set. Less would stop pull requests for what nobody would mend. */
@@ -96,4 +97,9 @@ function lostMetrics(all: Measured[]): Set<string> {
   );
   const isLost = (own: Measured[]) => 2 * own.filter(({ newValues }) => newValues.length === 0).length > own.length;
   return new Set([...usual].flatMap(([metric, own]) => (isLost(own) ? metric : [])));
+}
+
+/** The position of the earliest of `runs` that the baseline may rest on. */
+function baselineSince(accepted: PastDecision[], runs: Run[]): number {
+  return Math.max(0, ...accepted.map(({ run = '' }) => runs.indexOf(findRun(run, runs) as Run)));
 }

@@ -1,6 +1,6 @@
 /** A check in sentences, the same in a terminal, a panel and a report. */
 import { median } from 'd3-array';
-import { CHECK_TUNING } from '../analysis/checkTuning';
+import { CHECK_TUNING } from '../analysis/tuning';
 import { formatDelta } from '../model/formatNumbers';
 import { listSome } from '../model/suggest';
 import type { Check } from './check';

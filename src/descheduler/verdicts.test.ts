@@ -1,4 +1,4 @@
-import { judge, presetNamed } from './verdicts';
+import { simulateCycle, presetNamed } from './verdicts';
 
 function cycle(values: number[], preset = 'AsymmetricLow', cordoned: number[] = []) {
   const handledNodes = values.map((value, index) => ({
@@ -6,7 +6,7 @@ function cycle(values: number[], preset = 'AsymmetricLow', cordoned: number[] = 
     value,
     cordoned: cordoned.includes(index),
   }));
-  const { low, high, verdicts } = judge(handledNodes, presetNamed(preset));
+  const { low, high, verdicts } = simulateCycle(handledNodes, presetNamed(preset));
   return { low, high, verdicts: [...verdicts.values()].join(' ') };
 }
 

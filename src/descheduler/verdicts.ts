@@ -53,7 +53,7 @@ export interface Cycle {
 }
 
 /** `handledNodes` must be all the handled nodes, since the lines follow their mean. */
-export function judge(handledNodes: HandledNode[], thresholds: Thresholds): Cycle {
+export function simulateCycle(handledNodes: HandledNode[], thresholds: Thresholds): Cycle {
   const average = mean(handledNodes, ({ value }) => toPoints(value));
   if (average === undefined) {
     return { low: null, high: null, verdicts: new Map() };

@@ -26,7 +26,7 @@ export function findChurn(series: SeriesPresence[], runCount: number): Churn[] {
     return [];
   }
   const suspects = [...longestLives(series)]
-    .map(([label, lives]) => ({ label, values: churningValues(lives, runCount) }))
+    .map(([label, runCounts]) => ({ label, values: churningValues(runCounts, runCount) }))
     .filter(({ values }) => values.length > 0)
     .sort(likeliestFirst);
   return suspects.filter(
@@ -38,11 +38,11 @@ function isShort(runs: number, runCount: number): boolean {
   return runs <= Math.max(1, runCount * SHORT_LIFE);
 }
 
-function churningValues(lives: Map<string, number>, runCount: number): string[] {
-  const values = [...lives.keys()];
-  const steady = values.filter((value) => !isShort(lives.get(value)!, runCount));
-  return findFamilies(values.filter((value) => isShort(lives.get(value)!, runCount)))
-    .filter((family) => family.values.reduce((sum, value) => sum + lives.get(value)!, 0) >= runCount * MIN_COVERAGE)
+function churningValues(runCounts: Map<string, number>, runCount: number): string[] {
+  const values = [...runCounts.keys()];
+  const steady = values.filter((value) => !isShort(runCounts.get(value)!, runCount));
+  return findFamilies(values.filter((value) => isShort(runCounts.get(value)!, runCount)))
+    .filter((family) => family.values.reduce((sum, value) => sum + runCounts.get(value)!, 0) >= runCount * MIN_COVERAGE)
     .filter((family) => !areNewcomers(family, steady))
     .flatMap((family) => family.values)
     .sort(compareText);
@@ -69,8 +69,8 @@ function longestLives(series: SeriesPresence[]): Map<string, Map<string, number>
   const byLabel = new Map<string, Map<string, number>>();
   for (const { labels, runs } of series) {
     for (const [label, value] of Object.entries(labels)) {
-      const lives = byLabel.get(label) ?? new Map<string, number>();
-      byLabel.set(label, lives.set(value, Math.max(runs, lives.get(value) ?? 0)));
+      const runCounts = byLabel.get(label) ?? new Map<string, number>();
+      byLabel.set(label, runCounts.set(value, Math.max(runs, runCounts.get(value) ?? 0)));
     }
   }
   return byLabel;

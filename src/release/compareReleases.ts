@@ -1,5 +1,5 @@
 /**
- * A release's story: each series' level at two points of history, and the incidents between them.
+ * Compares two releases: each series' level at two points of history, and the incidents between them.
  *
  * Real series wander, so among hundreds many differ a little between any two months. A row is therefore better or worse
  * only where a change that was confirmed between the points explains it, or where the difference is large and passes a

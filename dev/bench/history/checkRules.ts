@@ -1,4 +1,4 @@
-import type { CHECK_TUNING } from '../../../src/analysis/checkTuning';
+import type { CHECK_TUNING } from '../../../src/analysis/tuning';
 
 /** Each rule of a check, with the values that switch it off. */
 export const CHECK_RULES: Array<{ name: string; off: Partial<typeof CHECK_TUNING> }> = [

@@ -1,7 +1,6 @@
 // npm run bench:history -- FOLDER [WORD]
 // Scores real histories as they are, and then with each rule switched off in turn, or each whose name has WORD.
-import { CHECK_TUNING } from '../../../src/analysis/checkTuning';
-import { TUNING } from '../../../src/analysis/tuning';
+import { CHECK_TUNING, TUNING } from '../../../src/analysis/tuning';
 import { CHECK_RULES } from './checkRules';
 import { readHistories } from './histories';
 import { labelHistory } from './labels';

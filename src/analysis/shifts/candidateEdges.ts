@@ -3,8 +3,6 @@ import { TUNING } from '../tuning';
 import type { Fit, LevelFitter } from './levelFitter';
 import { MIN_RUNS, type Signal } from './signal';
 
-const SMALLEST_WINDOW = 12;
-
 /** Places in [start, end) where the level may have changed: ascending, and at least `MIN_RUNS` apart. */
 export function candidateEdges(signal: Signal, fitter: LevelFitter, start: number, end: number): number[] {
   const edges: number[] = [];
@@ -27,7 +25,11 @@ export function candidateEdges(signal: Signal, fitter: LevelFitter, start: numbe
 /** Seeded binary segmentation: overlapping windows at every scale find a short level that a long series would dilute. */
 function windowSteps({ noise }: Signal, fitter: LevelFitter, start: number, end: number): Fit[] {
   const steps: Fit[] = [];
-  for (let width = end - start; width >= Math.max(2 * MIN_RUNS, Math.min(end - start, SMALLEST_WINDOW)); width >>= 1) {
+  for (
+    let width = end - start;
+    width >= Math.max(2 * MIN_RUNS, Math.min(end - start, TUNING.smallestWindow));
+    width >>= 1
+  ) {
     for (let right = end; right - start > (width + 1) >> 1; right -= (width + 1) >> 1) {
       const step = fitter.bestStep(Math.max(start, right - width), right);
       if (step.gain > TUNING.candidateBar * noise[step.from] ** 2) {

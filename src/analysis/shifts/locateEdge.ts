@@ -4,10 +4,6 @@ import { varianceAround } from './fitShape';
 import { isDrift, type Fit } from './levelFitter';
 import { MIN_RUNS, type Signal } from './signal';
 
-/** No single run counts for more than this many variances, so an outlier cannot move the edge. */
-export const LARGEST_MISFIT = 25;
-const SEARCH_RUNS = 20;
-
 interface Edge {
   first: number;
   earliest: number;
@@ -22,10 +18,10 @@ export function locateEdge(signal: Signal, fit: Fit): Edge {
 function locateStep(signal: Signal, step: Fit): Edge {
   const { scaled } = signal;
   const variance = varianceAround(signal, step);
-  const misfit = (i: number, level: number) => Math.min(LARGEST_MISFIT, (scaled[i] - level) ** 2 / variance);
+  const misfit = (i: number, level: number) => Math.min(TUNING.largestMisfit, (scaled[i] - level) ** 2 / variance);
   // Each step keeps to its own half of a level, so that neighbours cannot cross.
-  const lowest = Math.max(step.from - SEARCH_RUNS, Math.floor((step.start + step.from) / 2) + 1);
-  const highest = Math.min(step.from + SEARCH_RUNS, Math.floor((step.from + step.end) / 2));
+  const lowest = Math.max(step.from - TUNING.edgeSearchRuns, Math.floor((step.start + step.from) / 2) + 1);
+  const highest = Math.min(step.from + TUNING.edgeSearchRuns, Math.floor((step.from + step.end) / 2));
   const edges = range(lowest, highest + 1);
   let cost = 0;
   const costs = edges.map((edge) => (cost += misfit(edge - 1, step.before) - misfit(edge - 1, step.after)));

@@ -1,6 +1,6 @@
 /** What one series' own history says: its baseline, its noise, and how far each run strayed. */
 import { levelOf, noiseOf } from '../baseline';
-import { CHECK_TUNING } from '../checkTuning';
+import { CHECK_TUNING } from '../tuning';
 import { detectShifts } from '../detectShifts';
 
 /** The scale on which a series' noise adds up. Distances, residuals and noise are all measured on it. */

@@ -7,7 +7,6 @@
  * ambiguous one rules nothing out, and further runs of its commit add up.
  */
 import { least, range, sum } from 'd3-array';
-import { LARGEST_MISFIT } from '../shifts/locateEdge';
 import { TUNING } from '../tuning';
 
 interface Levels {
@@ -20,7 +19,9 @@ interface Levels {
 export function edgeByCommit(runs: Array<{ commit: string; value: number }>, { before, after, noise }: Levels) {
   // What a run adds to the cost by lying before the boundary, and not after it. The cap lets two runs outvote an outlier.
   const oddsOf = (value: number) => ((value - before) ** 2 - (value - after) ** 2) / noise ** 2 || 0;
-  const capped = runs.map(({ value }) => Math.max(-LARGEST_MISFIT, Math.min(LARGEST_MISFIT, oddsOf(value))));
+  const capped = runs.map(({ value }) =>
+    Math.max(-TUNING.largestMisfit, Math.min(TUNING.largestMisfit, oddsOf(value)))
+  );
   const costOf = (edge: number) => sum(capped.slice(0, edge));
   const edges = range(1, runs.length).filter((at) => runs[at].commit !== runs[at - 1].commit);
   const first = least(edges, costOf) ?? NaN;

@@ -1,11 +1,8 @@
 import { MIN_RUNS } from '../shifts/signal';
 import { TUNING } from '../tuning';
 
-/** The newest so many values are compared with up to `REFERENCE` times as many before them. */
+/** The newest so many values are compared with those before them. */
 const WINDOWS = [MIN_RUNS, 5, 8, 14, 24, 48, 96];
-const REFERENCE = 8;
-/** Values that the noise remembers: fewer forget an earlier level sooner, and more are steadier. */
-const NOISE_MEMORY = 24;
 /** The mean of |a - b| for two standard normal values. */
 const MEAN_DIFFERENCE = 1.128;
 
@@ -29,14 +26,14 @@ function screenOf(values: number[]): Screen {
     sums.push(sums[i - 1] + smoothed(i - 1));
     const difference = Math.abs(values[i] - values[i - 1]);
     const counted = i > MIN_RUNS && typical > 0 ? Math.min(difference, 3 * typical) : difference;
-    typical += (counted - typical) / Math.min(i, NOISE_MEMORY);
+    typical += (counted - typical) / Math.min(i, TUNING.screenMemory);
     noises.push(typical / MEAN_DIFFERENCE);
   }
   return (since, now) => {
     let strongest = 0;
     for (const window of WINDOWS) {
       const edge = now + 1 - window;
-      const before = Math.min(edge - since, REFERENCE * window);
+      const before = Math.min(edge - since, TUNING.screenReference * window);
       if (before < MIN_RUNS) {
         break;
       }

@@ -14,7 +14,7 @@ import { readRoster, type Roster } from '../roster';
 import { stageReader, type ReadStage } from '../stageReader';
 import { JUDGED_STAGES, stageNamed, type Stage } from '../stages';
 import { surveyCluster, type Survey } from '../survey';
-import { judge, presetNamed, type Cycle, type Thresholds } from '../verdicts';
+import { simulateCycle, presetNamed, type Cycle, type Thresholds } from '../verdicts';
 
 const KEPT_LABELS = { node: ['node', NODE_GROUP], nodeGroup: [NODE_GROUP], all: [] } as const;
 const CORDONED = 'max by (node) (kube_node_spec_unschedulable == 1)';
@@ -117,7 +117,7 @@ export async function readCycles(scope: ClusterScope, { grid, roster, values }: 
       const handledNodes = handled
         .filter(([, series]) => !Number.isNaN(series[step]))
         .map(([node, series]) => ({ node, value: series[step], cordoned: cordoned.get(node)?.[step] === 1 }));
-      return judge(handledNodes, scope.thresholds);
+      return simulateCycle(handledNodes, scope.thresholds);
     });
   });
 }

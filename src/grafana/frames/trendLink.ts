@@ -71,7 +71,7 @@ export function chartQuery(panel: PanelContext, query: Query, target: ChartTarge
 
 function rangeOf({ request: { range } }: PanelContext, span?: TimeSpan): { from: number; to: number } {
   const [from, to] = span ? withMargins(span) : [range.from.valueOf(), Infinity];
-  // Runs after the panel's end would be judged too, and could tell another story.
+  // Runs after the panel's end would be judged too, and could give other verdicts.
   return { from, to: Math.min(to, range.to.valueOf()) };
 }
 

@@ -1,5 +1,6 @@
 /** The brief and summary layouts, of which the shipped dashboards are made. */
-import { builds, perfData, wobble } from '../../../dev/support/builds';
+import { range } from 'd3-array';
+import { build, builds, FIRST_START, perfData, wobble } from '../../../dev/support/builds';
 import { writeFiles } from '../../../dev/support/tempDir';
 import {
   DAY,
@@ -18,6 +19,8 @@ import { jobColumn } from '../frames/brief';
 import { stretchesOf } from '../frames/stretches';
 
 const ALWAYS = { range: rangeOf(0, NOW + 1000 * DAY) };
+/** The first of twenty days that end with the demo, so that no job is retired. */
+const RECENTLY = Math.floor((NOW - FIRST_START) / DAY) - 20;
 const startup = (Perc99: number) => perfData([{ Metric: 'pod_startup' }, { Perc99 }]);
 const STARTUP = 'PodStartupLatency_PodStartupLatency_load';
 
@@ -45,9 +48,13 @@ beforeAll(async () => {
   for (const [job, artifactsOf] of Object.entries(jobs)) {
     writeFiles(
       `${demo.root}/logs`,
-      builds(20, (day) => ({ job, artifacts: artifactsOf(day) }))
+      Object.assign({}, ...range(20).map((day) => build(RECENTLY + day, { job, artifacts: artifactsOf(day) })))
     );
   }
+  writeFiles(
+    `${demo.root}/logs`,
+    builds(20, (day) => ({ job: 'old', artifacts: jobs.fine(day) }))
+  );
 });
 afterAll(() => demo.close());
 
@@ -63,6 +70,7 @@ async function tile(kind: string, jobs: string[], more: object = ALWAYS) {
 describe('a tile', () => {
   test.each([
     ['changes', ['fine'], 'green 0, among 1 series'],
+    ['changes', ['old'], 'text Partly judged, among 1 series; old: it is retired, with no run since 2025-01-25'],
     ['slo', ['fine'], 'green 0, among 1 series with an SLO'],
     ['slo', ['no-slo'], 'text Not judged, no series with an SLO'],
     ['changes', ['barren'], 'text Partly judged, among 1 series; barren: its last 3 runs left no results'],

@@ -8,6 +8,7 @@ import type { Settings } from '../../model/settings';
 import type { Group } from '../group';
 import { distanceFrom, parseId } from '../ids';
 import { magnitudeOf } from './urgency';
+import { TUNING } from '../../analysis/tuning';
 
 /** The id of any member finds its group, as does an id that other settings, or an earlier release, gave to one. */
 export function groupWithId<G extends Pick<Group, 'members'>>(id: string, all: G[]): G | undefined {
@@ -52,15 +53,12 @@ export function evidenceOf({
   };
 }
 
-/** Later runs move a drift's start by up to this share of its length. */
-const DRIFT_SLACK = 0.25;
-
 /** Gives the decision about the past that covers a finding. A group of series is covered when all its parts are. */
 export function compilePastDecisions(decisions: PastDecision[]) {
   const compiled = decisions.map((decision) => ({ decision, selects: compileSelector(decision) }));
   return (finding: Finding, { sourceJobs, acceptedRuns }: JobFindings): PastDecision | undefined => {
     const [good, bad] = [orderOf(finding.suspects.good), orderOf(finding.suspects.bad)];
-    const lastGood = good - (isChange(finding) && finding.shape === 'drift' ? DRIFT_SLACK * (bad - good) : 0);
+    const lastGood = good - (isChange(finding) && finding.shape === 'drift' ? TUNING.driftSlack * (bad - good) : 0);
     const inTime = compiled.filter(({ decision: { run, before } }) =>
       run === undefined ? orderOf(finding.firstRun) < Date.parse(before ?? '') : lastGood < acceptedRuns[run]
     );

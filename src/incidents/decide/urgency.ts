@@ -4,18 +4,17 @@ import { isBroken, isChange, type Change, type Finding, type Verdict } from '../
 import type { Quantity } from '../../model/table';
 import { convert, dimensionOf } from '../../model/units';
 import { STATUSES, type Incident, type Member } from '../incident';
+import { TUNING } from '../../analysis/tuning';
 
 const VERDICTS: Verdict[] = ['regression', 'measurement', 'change', 'improvement'];
 const PRIORITIES = ['high', undefined, 'low'];
 
-/** A series that comes or goes ranks with a change of a tenth. */
-const PRESENCE_MAGNITUDE = 0.1;
 /** A throughput that falls to nothing ranks with a hundredfold loss. */
 const STANDSTILL_MAGNITUDE = Math.log(100);
 
 /** Halving is as large a change as doubling. So is leaving zero, which has no ratio. Decisions store this number. */
 export function magnitudeOf(finding: Finding): number {
-  return isChange(finding) ? magnitudeOfChange(finding) : PRESENCE_MAGNITUDE;
+  return isChange(finding) ? magnitudeOfChange(finding) : TUNING.presenceMagnitude;
 }
 
 export function magnitudeOfChange({ before, after, verdict }: Pick<Change, 'before' | 'after' | 'verdict'>): number {

@@ -10,7 +10,7 @@ export function bisected(
   point: ChangePoint,
   series: LoadedSeries
 ): { edge: Edge; bisection: Change['bisection'] } | undefined {
-  if (point.shape === 'drift' || series.runs.every(({ orderedAt }) => orderedAt === undefined)) {
+  if (series.runs.every(({ orderedAt }) => orderedAt === undefined)) {
     return undefined;
   }
   const measured = series.runs.flatMap(({ commit = '', orderedAt }, position) => {
@@ -19,8 +19,11 @@ export function bisected(
   });
   const good = measured.findLastIndex(({ position, isLate }) => position < point.earliest && !isLate);
   const bad = measured.findIndex(({ position, isLate }) => position >= point.latest && !isLate);
-  const probes = new Set(measured.slice(good + 1, bad).flatMap(({ commit, isLate }) => (isLate ? commit : [])));
-  if (good < 0 || probes.size === 0) {
+  const between = measured.slice(good + 1, bad);
+  const late = between.filter(({ isLate }) => isLate);
+  // Many noisy runs of the commits at a step can look like a ramp. A true drift shows in the regular runs.
+  const isDrift = point.shape === 'drift' && 2 * late.length < between.length;
+  if (good < 0 || late.length === 0 || isDrift) {
     return undefined;
   }
   // The runs that bounded the range may themselves have been noise, so their neighbours are heard too.
@@ -29,6 +32,10 @@ export function bisected(
   const [previous, ...edge] = [first - 1, first, earliest, latest].map((at) => nearby[at].position);
   return {
     edge: { previous, first: edge[0], earliest: edge[1], latest: edge[2] },
-    bisection: { after: measured[good].commit, upTo: measured[bad].commit, probes: probes.size },
+    bisection: {
+      after: measured[good].commit,
+      upTo: measured[bad].commit,
+      probes: new Set(late.map(({ commit }) => commit)).size,
+    },
   };
 }

@@ -32,7 +32,7 @@ export function findChanges(series: LoadedSeries, context: TrackContext): Change
 }
 
 function toChange(point: ChangePoint, series: LoadedSeries, context: TrackContext): Change {
-  const { shape, before, after, noise, growth } = point;
+  const { before, after, noise, growth } = point;
   const { edge, bisection } = bisected(point, series) ?? {};
   const limit = labelValue(series.runs[point.confirmed].metadata, limitKeyOf(series.labels));
   const worse = worseDirection(series);
@@ -43,7 +43,7 @@ function toChange(point: ChangePoint, series: LoadedSeries, context: TrackContex
     ...place(series, { before, after }, { ...point, ...edge, ...onsetOfChange(point) }, context),
     verdict: !worse ? 'change' : worse === directionOf(point) ? 'regression' : 'improvement',
     isReturn: isReturn(point, alertingDirection(series, series.watch) ?? worse ?? 0),
-    shape,
+    shape: bisection ? 'step' : point.shape,
     before,
     after,
     delta: before === 0 ? null : (after - before) / Math.abs(before),

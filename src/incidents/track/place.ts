@@ -91,9 +91,6 @@ export function aroundEdge({ previous, first, earliest, latest }: Edge, slack = 
   return [Math.max(after, first - TUNING.widestOnset), Math.min(latest + slack, first + TUNING.widestOnset)];
 }
 
-/** Runs on each side that show whether a key is always changing. */
-const NEIGHBOURS = 10;
-
 /** What else the two runs record differently. A key that changes with most runs, or with the commit, explains nothing. */
 function differencesBetween(runs: Run[], good: number, bad: number): Difference[] {
   const [before, after] = [runLabels(runs[good]), runLabels(runs[bad])];
@@ -107,7 +104,10 @@ function differencesBetween(runs: Run[], good: number, bad: number): Difference[
       commits.some((commit) => values.join().includes(commit));
     return values[0] !== values[1] && !isOfTheRun;
   });
-  const nearby = keys.length > 0 ? runs.slice(Math.max(0, good - NEIGHBOURS), bad + NEIGHBOURS).map(runLabels) : [];
+  const nearby =
+    keys.length > 0
+      ? runs.slice(Math.max(0, good - TUNING.metadataRuns), bad + TUNING.metadataRuns).map(runLabels)
+      : [];
   const changesOf = (key: string) =>
     nearby.filter((labels, index) => index > 0 && labelValue(labels, key) !== labelValue(nearby[index - 1], key))
       .length;

@@ -7,8 +7,6 @@ import type { RunRecord } from './runRecord';
 
 /** How far a build's start may be from the moment that its id was issued. */
 const START_SLACK_MS = 6 * HOUR_MS;
-/** Without `started.json` a run's time is that of its first report, which can come this much later. */
-const REPORT_SLACK_MS = 48 * HOUR_MS;
 /** Counters promise less about order than snowflakes, so at least this many are opened and sorted by time. */
 const COUNTER_BATCH = 200;
 /** In a row, before a look for a restart gives up. Each costs a listing. */
@@ -83,19 +81,16 @@ async function narrowByIdTime(
   { from, to }: RunWindow,
   open: (id: string) => Promise<RunRecord | undefined>
 ): Promise<string[]> {
-  const issuedWithin = (slackMs: number) =>
-    newestFirst.filter((id) => {
-      const issued = timeOfBuild(id);
-      return issued === undefined || (issued >= from - slackMs && issued <= to + START_SLACK_MS);
-    });
-  const inRange = issuedWithin(START_SLACK_MS);
+  const inRange = newestFirst.filter((id) => {
+    const issued = timeOfBuild(id);
+    return issued === undefined || (issued >= from - START_SLACK_MS && issued <= to + START_SLACK_MS);
+  });
   if (inRange.length === newestFirst.length) {
     return inRange;
   }
   // Other systems' long numbers look like snowflakes too: one build shows whether these tell the time.
   const witness = inRange.at(0) ?? newestFirst[0];
   const run = (await open(witness))?.run;
-  const slackMs = run?.result === 'unknown' ? REPORT_SLACK_MS : START_SLACK_MS;
-  const misleading = run !== undefined && Math.abs(run.start - (timeOfBuild(witness) ?? run.start)) > slackMs;
-  return misleading ? newestFirst : issuedWithin(slackMs);
+  const misleading = run !== undefined && Math.abs(run.start - (timeOfBuild(witness) ?? run.start)) > START_SLACK_MS;
+  return misleading ? newestFirst : inRange;
 }

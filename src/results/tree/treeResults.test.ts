@@ -217,12 +217,12 @@ describe('layouts', () => {
     ]);
   });
 
-  test('a build without started.json is found by the time of its report, long after its id', async () => {
+  test('a build without started.json starts at the time in its id, and not when its report was written', async () => {
     const late = (day: number) => ({
       [`load/${idOf(day)}/artifacts/A_load_${new Date(startOf(day + 0.6)).toISOString()}.json`]: body(1),
     });
-    expect(await runsIn({ ...late(0), ...late(9) }, { jobs: [] }, { from: startOf(9.5) })).toMatchObject([
-      { id: idOf(9) },
+    expect(await runsIn({ ...late(0), ...late(9) }, { jobs: [] }, { from: startOf(8.5) })).toMatchObject([
+      { id: idOf(9), start: startOf(9) },
     ]);
   });
 
