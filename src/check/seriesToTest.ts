@@ -73,8 +73,9 @@ function measured(pair: Pair, { excludedRuns }: Pick<Watch, 'excludedRuns'>): Me
   // What a failed run lacks says nothing of what a run should have.
   const isLeftOut = (run: Run, position: number) =>
     (base.values[position] === null && hasFailed(run)) || excludedRuns.includes(run.id);
+  const leavesOut = base.runs.some(isLeftOut);
   const counted = <T>(byRun: T[]) =>
-    base.runs.some(isLeftOut) ? byRun.filter((_, position) => !isLeftOut(base.runs[position], position)) : byRun;
+    leavesOut ? byRun.filter((_, position) => !isLeftOut(base.runs[position], position)) : byRun;
   const runs = counted(base.runs);
   if (runs.length >= FEWEST_RUNS) {
     return { runs, history: counted(base.values), newValues: next.values.filter((v) => v !== null), ...sides };

@@ -139,11 +139,16 @@ const LONGEST_STORED = 0xffff;
  * and searching them for repeats would cost a fifth of a first index.
  */
 function gzipAroundNoise(parts: Uint8Array[], size: number): Uint8Array {
-  const blocks = parts.flatMap((part) =>
-    isNoise(part)
-      ? storedBlocks(part)
-      : deflateRawSync(part, { ...zlibOptions(part), finishFlush: constants.Z_SYNC_FLUSH })
-  );
+  const blocks: Uint8Array[] = [];
+  const noisy = parts.map(isNoise);
+  for (let start = 0, end = 0; start < parts.length; start = end) {
+    while (end < parts.length && noisy[end] === noisy[start]) {
+      end++;
+    }
+    const part = Buffer.concat(parts.slice(start, end));
+    const options = { ...zlibOptions(part), finishFlush: constants.Z_SYNC_FLUSH };
+    blocks.push(...(noisy[start] ? storedBlocks(part) : [deflateRawSync(part, options)]));
+  }
   const checksum = parts.reduce((soFar, part) => (part.length > 0 ? crc32(part, soFar) : soFar), 0);
   return Buffer.concat([GZIP_HEADER, ...blocks, LAST_BLOCK, bytesOf(Uint32Array.of(checksum, size))]);
 }
