@@ -11,6 +11,7 @@ import { freezeRows } from './index/freeze';
 import { indexingRows } from './index/indexing';
 import { plumbingRows } from './index/plumbing';
 import { scalingRows } from './index/scaling';
+import { verdictCostRows } from './index/verdicts';
 import { printRows } from './printRows';
 
 const WORKLOAD = '../shared/tools/make-bucket.mjs';
@@ -38,4 +39,5 @@ printRows(await fleetRows());
 printRows(longAnswerRows());
 printRows(scalingRows());
 printRows(checkCostRows());
+printRows(verdictCostRows());
 printRows(await freezeRows(tree, query));

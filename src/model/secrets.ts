@@ -9,7 +9,7 @@ import type { Table } from './table';
 const MASK = '***';
 
 /** Matched against a name in lower case, with its words parted by `_`. Plurals are counts, such as `max_tokens`. */
-const PASSWORD_NAME = /pass(word|wd|phrase)(_|$)|_(pass|pwd)$/;
+const PASSWORD_NAME = /pass(word|wd|phrase)(_|$)|(_|pg|db|ssh)(pass|pwd)$/;
 const SECRET_NAME =
   /(token|secret|credentials?|cookie|(api|access|private|signing|ssh|license|account)_?key)(_|$)|(^|_)(auth|authorization|pat|dsn|sig|signature|webhook(_url)?)$/;
 /** A name that ends so says something about a secret, and does not hold it. */
@@ -36,8 +36,9 @@ const TOKENS = new RegExp(
 /** People leave `/` and `@` in a password unescaped, so after `user:` it runs to the last `@`, unless a port follows. */
 const LOGIN = /:\/\/(?:[^\s/:@]{0,256}:(?!\d+[/?#])[^\s"']{0,512}|[^\s/?#"']{1,512})@/g;
 
-/** `name=value` in an address or a command, or `--name value`. */
-const ASSIGNMENT = /(?<![\w.-])(--[\w.-]+ (?=[^-])|[\w.-]+=)(?=([^\s&;,"']{1,2048}))/g;
+/** `name=value` in an address or a command, `--name value`, or `"name": "value"`. A quoted value runs to its next quote. */
+const ASSIGNMENT =
+  /(?<![\w.-])((?:--[\w.-]+ (?=[^-])|[\w.-]+(?:=|["']: ?))["']?)(?=((?<=["'])[^"']{1,2048}|[^\s&;,"']{1,2048}))/g;
 
 function isSecret(name: string, value: string): boolean {
   const words = name

@@ -74,6 +74,13 @@ test('the file and its folder are made, and decisions written at once are all ke
   expect((await readDecisions(file))?.map(({ id }) => id).sort()).toEqual(ids);
 });
 
+test('a file in Windows-1252 is refused, and keeps its bytes', async () => {
+  const bytes = Buffer.from(`# René looks after this file\n${TYPED}`, 'latin1');
+  const file = fileOf(bytes);
+  await expect(writeDecision(file, added)).rejects.toThrow(`${file}: The file is not UTF-8`);
+  expect(readFileSync(file)).toEqual(bytes);
+});
+
 test('a link stays a link', async () => {
   const [target, link] = [fileOf(TYPED), join(tempDir(), 'link.yml')];
   symlinkSync(target, link);
