@@ -1,5 +1,6 @@
 /** A kind of query gives its options, its result and its columns. The command line, the library and panels render them. */
 import type * as z from 'zod';
+import type { NotifyState } from '../model/notifyState';
 import type { Report } from '../report/report';
 import type { Answer, Engine, QueryScope } from '../series/engine';
 import type { SeriesRef } from '../series/series';
@@ -27,6 +28,19 @@ export interface Workspace {
   /** Another source, under the same settings. */
   open(source: string): Promise<Engine>;
   writeDecision(file: string, decision: object): Promise<void>;
+  /** Nobody else uses the state file while `work` lasts. A dry run neither posts nor saves. */
+  withOutbox<T>(
+    where: { webhook?: string; file: string; dryRun?: boolean },
+    work: (outbox: Outbox) => Promise<T>
+  ): Promise<T>;
+}
+
+export interface Outbox {
+  state: NotifyState;
+  /** Writes `state` as it stands, whole or not at all. */
+  save(): Promise<void>;
+  /** Rejects unless the webhook took it. */
+  post(body: object, signal?: AbortSignal): Promise<void>;
 }
 
 export interface Reply<Result extends object = object> extends Answer {

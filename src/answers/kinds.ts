@@ -7,6 +7,7 @@ import { healthKind } from './health';
 import { incidentsKind } from './incidents';
 import { namesKind } from './names';
 import { profileKind } from './profile';
+import { notifyKind } from './notify';
 import { releaseKind } from './release';
 import { reportKind } from './report';
 import { runsKind } from './runs';
@@ -26,6 +27,7 @@ export const KINDS = {
   explain: explainKind,
   profile: profileKind,
   triage: triageKind,
+  notify: notifyKind,
   compare: compareKind,
   check: checkKind,
   release: releaseKind,

@@ -26,6 +26,8 @@ export async function runCommandLine(args: string[]): Promise<number> {
     .description('Trends, regressions and alerts from Kubernetes performance results')
     .version(version)
     .addHelpText('afterAll', SOURCE_HELP)
+    // The value of a mistyped flag may be a secret, such as a webhook's address.
+    .configureOutput({ outputError: (text, write) => write(text.replace(/(unknown option '[^=']*)=.*'/s, "$1'")) })
     .exitOverride();
   Object.values(KINDS).forEach((kind) => (kind === KINDS.names ? addNames(program) : addKind(program, kind)));
   OTHER_COMMANDS.forEach((add) => add(program));

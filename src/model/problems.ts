@@ -12,6 +12,7 @@ export type WarningCode =
   | 'no-split'
   | 'no-candidates'
   | 'no-triage-file'
+  | 'not-sent'
   | 'matches-nothing'
   | 'assumed-unit'
   | 'run-limit'

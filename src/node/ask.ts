@@ -10,6 +10,7 @@ import { createEngine, type Engine, type QueryScope } from '../series/engine';
 import { openRepository } from './gitRepository';
 import { openSource } from './openSource';
 import type { StorageOptions } from './openStorage';
+import { withOutbox } from './outbox';
 import { readDecisions, writeDecision } from './triageFile';
 import { writeReport } from './writeReport';
 
@@ -45,7 +46,7 @@ export async function ask(
   const decisions = triage === undefined ? undefined : await readDecisions(triage);
   const repository = repo === undefined ? undefined : await openRepository(repo);
   const informed = { ...engine, repository, decisions: triage === undefined ? engine.decisions : (decisions ?? []) };
-  const reply = await kind.reply(options, { engine: informed, scope, open, writeDecision });
+  const reply = await kind.reply(options, { engine: informed, scope, open, withOutbox, writeDecision });
   const { gate, warnings } = reply;
   if (triage !== undefined && !(await readDecisions(triage))) {
     warnings.push({ code: 'no-triage-file', message: `There is no triage file ${triage}, so no decision applies.` });

@@ -3,11 +3,12 @@
  * `(engine, query, scope)`; all of them get their numbers from `loadSeries.ts`.
  */
 import { LRUCache } from 'lru-cache';
+import type { AlertSettings } from '../model/config';
 import type { Decision } from '../model/decision';
 import type { Warning } from '../model/problems';
 import type { Repository } from '../model/repository';
 import type { Settings } from '../model/settings';
-import { compileWatches, type Watch, type Watches } from '../model/watches';
+import { compileWatches, type Watches } from '../model/watches';
 import { createNamer, type Namer } from '../names/namer';
 import type { Published } from '../results/index/published';
 import type { ReadContext, Results } from '../results/results';
@@ -21,14 +22,15 @@ export interface Engine {
   /** In place of the published ones. */
   decisions?: Decision[];
   repository?: Repository;
-  settings: Settings;
+  /** A config file has `alerts`, which a data source lacks. */
+  settings: Settings & { alerts?: Partial<AlertSettings> };
   namer: Namer;
   watches: Watches;
   /** Runs of a raw tree, named and folded, so that a redraw need not do it again. */
   folded: LRUCache<string, FoldedValue[]>;
 }
 
-export function createEngine(results: Results, settings: Settings & { alerts?: { watches: Watch[] } }): Engine {
+export function createEngine(results: Results, settings: Engine['settings']): Engine {
   return {
     results,
     settings,
