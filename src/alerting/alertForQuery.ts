@@ -20,7 +20,7 @@ export interface QueryAlert {
   notes: string[];
 }
 
-/** `query` has its variables filled in. The settings are the data source's, and `metrics` those of the query's jobs. */
+/** `query` has its variables filled in. `aliases` are the data source's and `serve`'s, and `metrics` those of the query's jobs. */
 export function alertForQuery(
   query: Query,
   { aliases = [], prometheusUid }: { aliases?: Alias[]; prometheusUid?: string } = {},
@@ -36,19 +36,12 @@ export function alertForQuery(
 }
 
 function ruleFor(query: Query, aliases: Alias[], metrics: string[]): AlertRule {
-  const aliasesOf = (job: string) =>
-    aliases.filter(({ jobs }) => jobs.some(compileWildcards([job]))).map(({ name }) => name);
   // Prometheus knows a chart of perf-dash only by the metrics, stats and labels behind it.
   const charts = query.metrics.map((name) => (name.includes('*') ? [] : pickMetrics([name], metrics)));
   const [chart] = charts.flat();
   const stats = query.stats.length > 0 || charts.length > 1 ? query.stats : (chart?.stats ?? []);
   const filters: Filter[] = [
-    named(
-      'perf_job',
-      query.jobs.flatMap((job) =>
-        aliasesOf(job).length > 0 && !job.includes('*') ? aliasesOf(job) : [job, ...aliasesOf(job)]
-      )
-    ),
+    named('perf_job', everyNameOf(query.jobs, aliases)),
     named(
       'metric',
       charts.flatMap((picks, index) => (picks.length > 0 ? picks.map(({ metric }) => metric) : query.metrics[index]))
@@ -65,7 +58,18 @@ function ruleFor(query: Query, aliases: Alias[], metrics: string[]): AlertRule {
   }
   const rule = regressionRule(matchers);
   const { minSize } = detectionOf(query);
-  return minSize ? { ...rule, expr: `${rule.expr} >= ${minSize}` } : rule;
+  return minSize ? { ...rule, expr: `(${rule.expr}) >= ${minSize}` } : rule;
+}
+
+/** `serve` calls a job by its alias only where its own config has that alias, so the rule takes either name. */
+export function everyNameOf(jobs: string[], aliases: Alias[]): string[] {
+  if (jobs.length === 0) {
+    return [];
+  }
+  const isAsked = compileWildcards(jobs);
+  const sources = [...jobs, ...aliases.flatMap((alias) => (isAsked(alias.name) ? alias.jobs : []))];
+  const isSource = compileWildcards(sources);
+  return [...sources, ...aliases.flatMap((alias) => (alias.jobs.some(isSource) ? alias.name : []))];
 }
 
 /** A trend keeps these fields when its levels are switched off, but neither shows nor uses them. */
@@ -129,12 +133,16 @@ function differences(query: Query): string[] {
       across !== 'max' || groupBy.length > 0,
       'Alerts judge each series alone, at the maximum of its members, whatever this query folds or groups.',
     ],
-    [runs.filters.some(isSet), 'Alerts judge every run, whatever this query filters runs by.'],
+    [runs.filters.some(isSet), "This query's filters on runs do not apply to the alert."],
     [
       runs.exclude.length > 0,
       'To leave these runs out of the alert too, add them to excludedRuns in the config of serve.',
     ],
     [detectionOf(query).sensitivity !== undefined, 'The sensitivity of an alert is set in the config of serve.'],
+    [
+      detectionOf(query).minSize !== undefined,
+      'The rule leaves out smaller changes than this query asks for, but cannot add those below the minSize of serve.',
+    ],
   ];
   return notes.flatMap(([applies, note]) => (applies ? note : []));
 }

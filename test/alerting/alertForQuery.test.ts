@@ -7,12 +7,12 @@ import { migrateQuery } from '../../src/model/query';
 const alertFor = (query: object, settings = {}) => alertForQuery(migrateQuery(query), settings);
 
 test.each<[object, string]>([
-  [{ jobs: ['ci-aws'], nodeGroups: ['nodes'] }, 'regression_ratio{perf_job="aws", node_group="nodes"}'],
+  [{ jobs: ['ci-aws'], nodeGroups: ['nodes'] }, 'regression_ratio{perf_job=~"ci-aws|aws", node_group="nodes"}'],
   [{ stats: ['Perc99'], metrics: ['Pod*'] }, '{metric=~"Pod.*", stat=~"Perc99|p99"}'],
   [{ filters: [{ label: 'job', operator: '!=', values: ['a.b', 'c'] }] }, '{label_job!~"a\\\\.b|c"}'],
   [{ filters: [{ label: 'Verb', values: ['"} or up{a="'] }] }, '{Verb="\\"} or up{a=\\""}'],
   [{ filters: [{ label: '', values: ['unfinished'] }] }, 'regression_ratio[15m]'],
-  [{ kind: 'changes', detection: { minSize: 0.1 } }, ')) >= 0.1'],
+  [{ kind: 'changes', detection: { minSize: 0.1 } }, '))) >= 0.1'],
   [{ kind: 'slo', jobs: ['gce'] }, 'perftrends_slo_breach_ratio{perf_job="gce"}'],
 ])('the rule for %j holds %s', (query, part) => {
   expect(alertFor(query, { aliases: [{ name: 'aws', jobs: ['ci-aws'] }] }).expr).toContain(part);
@@ -21,7 +21,7 @@ test.each<[object, string]>([
 test("a trend's threshold counts only while its field is shown", () => {
   const detection = { minSize: 0.1 };
   expect(alertFor({ detection }).expr).toBe(alertFor({}).expr);
-  expect(alertFor({ detection, overlays: ['levels'] }).expr).toBe(`${alertFor({}).expr} >= 0.1`);
+  expect(alertFor({ detection, overlays: ['levels'] }).expr).toBe(`(${alertFor({}).expr}) >= 0.1`);
 });
 
 test('the text to copy is the shipped rule with the narrower expression', () => {

@@ -137,7 +137,7 @@ test('"Alert on this" shows the rule with variables filled in, and links to a ne
   edit({ ...KUBE_PROXY, jobs: ['$job'] });
   await press('Alert on this');
   expect(await screen.findByLabelText('Alert rule', {}, PATIENT)).toHaveTextContent(
-    /perftrends_regression_ratio\{perf_job="aws-demo".*kube-proxy/
+    /perftrends_regression_ratio\{perf_job=~"aws-demo\|ci-demo-aws-scale".*kube-proxy/
   );
   expect(screen.getByRole('link', { name: 'Create in Grafana' }).getAttribute('href')).toMatch(
     /^\/alerting\/new.*aws-demo/
