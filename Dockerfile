@@ -22,6 +22,8 @@ COPY --from=plugin --chown=472:0 /app/dist /var/lib/grafana/plugins/perftrends-k
 ENV GF_PLUGINS_ALLOW_LOADING_UNSIGNED_PLUGINS=perftrends-k8s-datasource
 
 FROM ${NODE_IMAGE} AS serve
+# --repo reads a clone with git, and the Helm chart keeps that clone fresh.
+RUN apt-get update && apt-get install --yes --no-install-recommends git ca-certificates && rm -rf /var/lib/apt/lists/*
 WORKDIR /app
 COPY package.json package-lock.json .npmrc ./
 # The cloud SDKs are optional peers. Made required, they are installed at the lock file's versions.

@@ -1,4 +1,4 @@
-# Grafana, `perftrends serve`, Prometheus and Alertmanager on synthetic data. docs/deploying.md describes the stack.
+# Grafana, `perftrends serve`, Prometheus and Alertmanager on synthetic data. docs/serve.md describes the stack.
 # The demo is written anew at each `up` and ends at that moment, so the index and Prometheus' data are not kept.
 name: perftrends
 

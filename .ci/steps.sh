@@ -11,6 +11,16 @@ step() {
   printf '== %s took %d s\n' "$*" $((SECONDS - began))
 }
 
+# Installs those of the packages that .cache/tools lacks.
+install_from_conda_forge() {
+  local name missing=() prefix="$PWD/.cache/tools" verb=create
+  for name; do
+    compgen -G "$prefix/conda-meta/$name-[0-9]*.json" >/dev/null || missing+=("$name")
+  done
+  [ ! -d "$prefix/conda-meta" ] || verb=install
+  [ ${#missing[@]} = 0 ] || step micromamba "$verb" --yes --quiet --prefix "$prefix" --channel conda-forge "${missing[@]}"
+}
+
 # Runs functions side by side, prints the output of each in one piece, and fails if any did.
 together() {
   local lane status=0

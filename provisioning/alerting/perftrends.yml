@@ -22,7 +22,7 @@ groups:
               datasource:
                 type: prometheus
                 uid: prometheus
-              expr: max without (instance, pod) (last_over_time(perftrends_incident[15m])) > 0
+              expr: max by (job, namespace, incident, serve_url) (last_over_time(perftrends_incident[15m])) > 0
               instant: true
               range: false
           - refId: B
@@ -65,7 +65,7 @@ groups:
               datasource:
                 type: prometheus
                 uid: prometheus
-              expr: max without (instance, pod) (last_over_time(perftrends_regression_ratio[15m]))
+              expr: max without (instance, pod) (perftrends_regression_ratio) or on (job, namespace, series_id) max without (instance, pod) (last_over_time(perftrends_regression_ratio[15m]))
               instant: true
               range: false
           - refId: B
@@ -110,7 +110,7 @@ groups:
               datasource:
                 type: prometheus
                 uid: prometheus
-              expr: max without (instance, pod) (last_over_time(perftrends_slo_breach_ratio[15m]))
+              expr: max without (instance, pod) (perftrends_slo_breach_ratio) or on (job, namespace, series_id) max without (instance, pod) (last_over_time(perftrends_slo_breach_ratio[15m]))
               instant: true
               range: false
           - refId: B
@@ -153,7 +153,7 @@ groups:
               datasource:
                 type: prometheus
                 uid: prometheus
-              expr: max without (instance, pod) (last_over_time(perftrends_last_results_age_seconds[15m])) > max without (instance, pod) (last_over_time(perftrends_allowed_silence_seconds[15m]))
+              expr: max by (job, namespace, perf_job) (last_over_time(perftrends_last_results_age_seconds[15m])) > max by (job, namespace, perf_job) (last_over_time(perftrends_allowed_silence_seconds[15m]))
               instant: true
               range: false
           - refId: B
@@ -194,7 +194,7 @@ groups:
               datasource:
                 type: prometheus
                 uid: prometheus
-              expr: max without (instance, pod) (last_over_time(perftrends_job_health{state="failing"}[15m])) > 0
+              expr: max by (job, namespace, perf_job) (last_over_time(perftrends_job_health{state="failing"}[15m])) > 0
               instant: true
               range: false
           - refId: B
@@ -235,7 +235,7 @@ groups:
               datasource:
                 type: prometheus
                 uid: prometheus
-              expr: max without (instance, pod) (last_over_time(perftrends_broken_series[15m])) > 0
+              expr: max by (job, namespace, perf_job) (last_over_time(perftrends_broken_series[15m])) > 0
               instant: true
               range: false
           - refId: B
@@ -276,7 +276,7 @@ groups:
               datasource:
                 type: prometheus
                 uid: prometheus
-              expr: max without (instance, pod) (last_over_time(perftrends_source_up[15m])) == 0
+              expr: max by (job, namespace) (last_over_time(perftrends_source_up[15m])) == 0
               instant: true
               range: false
           - refId: B
@@ -317,7 +317,7 @@ groups:
               datasource:
                 type: prometheus
                 uid: prometheus
-              expr: max without (instance, pod) (last_over_time(perftrends_evaluation_success[15m])) == 0 or max without (instance, pod) (last_over_time(perftrends_evaluation_age_seconds[15m])) > 3 * max without (instance, pod) (last_over_time(perftrends_refresh_interval_seconds[15m])) + 3600
+              expr: max by (job, namespace) (last_over_time(perftrends_evaluation_success[15m])) == 0 or max by (job, namespace) (last_over_time(perftrends_evaluation_age_seconds[15m])) > 3 * max by (job, namespace) (last_over_time(perftrends_refresh_interval_seconds[15m])) + 3600
               instant: true
               range: false
           - refId: B
@@ -358,7 +358,7 @@ groups:
               datasource:
                 type: prometheus
                 uid: prometheus
-              expr: (max without (instance, pod) (last_over_time(perftrends_watched_series[1d])) unless max without (instance, pod) (perftrends_watched_series)) or on () absent(perftrends_watched_series)
+              expr: (max by (job, namespace) (last_over_time(perftrends_watched_series[1d])) unless max by (job, namespace) (perftrends_watched_series)) or on () absent(perftrends_watched_series)
               instant: true
               range: false
           - refId: B
@@ -399,7 +399,7 @@ groups:
               datasource:
                 type: prometheus
                 uid: prometheus
-              expr: max without (instance, pod) (last_over_time(perftrends_idle_watches[15m])) > 0
+              expr: max by (job, namespace) (last_over_time(perftrends_idle_watches[15m])) > 0
               instant: true
               range: false
           - refId: B
@@ -440,7 +440,7 @@ groups:
               datasource:
                 type: prometheus
                 uid: prometheus
-              expr: max without (instance, pod) (last_over_time(perftrends_dropped_series{kind="verdict"}[15m])) > 0
+              expr: max by (job, namespace, kind) (last_over_time(perftrends_dropped_series{kind="verdict"}[15m])) > 0
               instant: true
               range: false
           - refId: B

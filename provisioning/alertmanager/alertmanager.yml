@@ -1,3 +1,8 @@
+# `npm run generate:alerts` writes the Helm chart's routing from this file.
+
+# The messages for Slack and mail.
+templates: ['*.tmpl']
+
 route:
   receiver: team
   # One message for an incident, and one for a job's other alerts. Those about serve itself share another.

@@ -3,14 +3,18 @@ rule_files: [perftrends.rules.yml]
 evaluation_interval: 1m
 
 tests:
-  - name: an incident is one alert while jobs join, and keeps its words until it resolves
+  - name: an incident is one alert while jobs join and serve moves to another node, and keeps its words until it resolves
     interval: 1m
     input_series:
-      - series: perftrends_incident{instance="a", incident="i1", serve_url="http://serve"}
-        values: 1x19 stale
-      - series: perftrends_incident_info{instance="a", incident="i1", title="LIST latency +40% in aws", jobs="aws", range="a…d", suspects="perhaps d"}
+      - series: perftrends_incident{instance="a", node="n1", incident="i1", serve_url="http://serve"}
         values: 1x1 stale
-      - series: perftrends_incident_info{instance="a", incident="i1", title="LIST latency +40% in 2 jobs", jobs="aws, gce", range="a…b", suspects="perhaps b", commits_url="http://code/a...b"}
+      - series: perftrends_incident{instance="b", node="n2", incident="i1", serve_url="http://serve"}
+        values: _x2 1x17 stale
+      - series: perftrends_incident_info{job="another server", incident="i1", title="Not this one"}
+        values: 1x40
+      - series: perftrends_incident_info{instance="a", node="n1", incident="i1", title="LIST latency +40% in aws", jobs="aws", range="a…d", suspects="perhaps d"}
+        values: 1x1 stale
+      - series: perftrends_incident_info{instance="b", node="n2", incident="i1", title="LIST latency +40% in 2 jobs", cause="perhaps b", trend_url="http://chart", explanation_url="http://why", jobs="aws, gce", range="a…b", suspects="perhaps b", commits_url="http://code/a...b"}
         values: _x2 1x17 stale
     alert_rule_test:
       - &incident
@@ -23,6 +27,11 @@ tests:
               jobs: aws, gce
               range: a…b
               suspects: perhaps b
+              cause: perhaps b
+              description: "Jobs: aws, gce\nRange: a…b\nLikeliest cause: perhaps b\nhttp://why"
+              trend_url: http://chart
+              explanation_url: http://why
+              run_url: ''
               commits_url: http://code/a...b
               report_url: http://serve/report/i1
               triage: perftrends triage SOURCE i1 --as known --triage triage.yml
@@ -173,6 +182,53 @@ tests:
             exp_annotations: &unnoticed
               summary: Prometheus gets no verdicts from perftrends serve, so regressions go unnoticed.
       - { <<: *down, eval_time: 25m }
+
+  - name: a move to another node is no outage, and leaves one alert for each job and series
+    interval: 1m
+    input_series:
+      - { series: 'perftrends_watched_series{job="a", node="n1", version="1"}', values: 9x4 stale }
+      - { series: 'perftrends_watched_series{job="a", node="n2", version="2"}', values: _x7 9x30 }
+      - { series: 'perftrends_source_up{job="a", node="n1"}', values: 0x24 stale }
+      - { series: 'perftrends_source_up{job="a", node="n2"}', values: _x27 0x10 }
+      - { series: 'perftrends_job_health{node="n1", perf_job="aws", state="failing"}', values: 1x4 stale }
+      - { series: 'perftrends_job_health{node="n2", perf_job="aws", state="failing"}', values: _x7 1x9 }
+      - { series: 'perftrends_slo_breach_ratio{node="n1", series_id="0c", Verb="GET"}', values: 0.2x4 stale }
+      - { series: 'perftrends_slo_breach_ratio{node="n2", series_id="0c", Verb="GET"}', values: _x7 0.2x9 }
+    alert_rule_test:
+      - { eval_time: 30m, alertname: PerfTrendsDown }
+      - eval_time: 31m
+        alertname: PerfTrendsSourceUnreadable
+        exp_alerts:
+          - exp_labels: { severity: warning, job: a }
+            exp_annotations:
+              summary: perftrends serve cannot index its source, so new runs go unjudged. Its log says why.
+    promql_expr_test:
+      - expr: count by (alertname, Verb) (ALERTS{alertstate="firing"})
+        eval_time: 9m
+        exp_samples:
+          - { labels: '{alertname="PerfTrendsJobFailing"}', value: 1 }
+          - { labels: '{alertname="PerfTrendsSloBreach", Verb="GET"}', value: 1 }
+
+  - name: a failing job alerts until it reports again, and broken series wait before they do
+    interval: 1m
+    input_series:
+      - { series: 'perftrends_job_health{perf_job="aws", state="failing"}', values: 1x4 0x4 }
+      - { series: 'perftrends_job_health{perf_job="gce", state="reporting"}', values: 1x9 }
+      - { series: 'perftrends_broken_series{perf_job="aws"}', values: 2x9 }
+    alert_rule_test:
+      - eval_time: 2m
+        alertname: PerfTrendsJobFailing
+        exp_alerts:
+          - exp_labels: { severity: warning, perf_job: aws }
+            exp_annotations: { summary: 'Runs of aws keep failing, or leave no results.' }
+      - { eval_time: 6m, alertname: PerfTrendsJobFailing }
+      - { eval_time: 9m, alertname: PerfTrendsSeriesBroken }
+    # Evaluating the whole week would take ten seconds.
+    promql_expr_test:
+      - expr: count by (alertname, perf_job) (ALERTS{alertstate="pending"} unless ALERTS{alertname="PerfTrendsDown"})
+        eval_time: 9m
+        exp_samples:
+          - { labels: '{alertname="PerfTrendsSeriesBroken", perf_job="aws"}', value: 1 }
 
   - name: a server that was never scraped alerts
     interval: 1m

@@ -4,19 +4,28 @@ groups:
     interval: 1m
     rules:
       - alert: PerfTrendsIncident
-        expr: max without (instance, pod) (last_over_time(perftrends_incident[15m])) > 0
+        expr: max by (job, namespace, incident, serve_url) (last_over_time(perftrends_incident[15m])) > 0
         labels:
           severity: warning
         annotations:
-          summary: '{{ with printf "perftrends_incident_info{incident=%[1]q} or (last_over_time(perftrends_incident_info{incident=%[1]q}[15m]) unless on () perftrends_incident_info{incident=%[1]q})" $labels.incident | query }}{{ . | first | label "title" }}{{ end }}'
+          summary: '{{ with printf "perftrends_incident_info{incident=%[1]q, job=%[2]q} or (last_over_time(perftrends_incident_info{incident=%[1]q, job=%[2]q}[15m]) unless on () perftrends_incident_info{incident=%[1]q, job=%[2]q})" $labels.incident $labels.job | query }}{{ with first . }}{{ label "title" . }}{{ end }}{{ end }}'
           report_url: '{{ $labels.serve_url }}/report/{{ $labels.incident }}'
           triage: perftrends triage SOURCE {{ $labels.incident }} --as known --triage triage.yml
-          jobs: '{{ with printf "perftrends_incident_info{incident=%[1]q} or (last_over_time(perftrends_incident_info{incident=%[1]q}[15m]) unless on () perftrends_incident_info{incident=%[1]q})" $labels.incident | query }}{{ . | first | label "jobs" }}{{ end }}'
-          range: '{{ with printf "perftrends_incident_info{incident=%[1]q} or (last_over_time(perftrends_incident_info{incident=%[1]q}[15m]) unless on () perftrends_incident_info{incident=%[1]q})" $labels.incident | query }}{{ . | first | label "range" }}{{ end }}'
-          suspects: '{{ with printf "perftrends_incident_info{incident=%[1]q} or (last_over_time(perftrends_incident_info{incident=%[1]q}[15m]) unless on () perftrends_incident_info{incident=%[1]q})" $labels.incident | query }}{{ . | first | label "suspects" }}{{ end }}'
-          commits_url: '{{ with printf "perftrends_incident_info{incident=%[1]q} or (last_over_time(perftrends_incident_info{incident=%[1]q}[15m]) unless on () perftrends_incident_info{incident=%[1]q})" $labels.incident | query }}{{ . | first | label "commits_url" }}{{ end }}'
+          suspects: '{{ with printf "perftrends_incident_info{incident=%[1]q, job=%[2]q} or (last_over_time(perftrends_incident_info{incident=%[1]q, job=%[2]q}[15m]) unless on () perftrends_incident_info{incident=%[1]q, job=%[2]q})" $labels.incident $labels.job | query }}{{ with first . }}{{ label "suspects" . }}{{ end }}{{ end }}'
+          jobs: '{{ with printf "perftrends_incident_info{incident=%[1]q, job=%[2]q} or (last_over_time(perftrends_incident_info{incident=%[1]q, job=%[2]q}[15m]) unless on () perftrends_incident_info{incident=%[1]q, job=%[2]q})" $labels.incident $labels.job | query }}{{ with first . }}{{ label "jobs" . }}{{ end }}{{ end }}'
+          range: '{{ with printf "perftrends_incident_info{incident=%[1]q, job=%[2]q} or (last_over_time(perftrends_incident_info{incident=%[1]q, job=%[2]q}[15m]) unless on () perftrends_incident_info{incident=%[1]q, job=%[2]q})" $labels.incident $labels.job | query }}{{ with first . }}{{ label "range" . }}{{ end }}{{ end }}'
+          cause: '{{ with printf "perftrends_incident_info{incident=%[1]q, job=%[2]q} or (last_over_time(perftrends_incident_info{incident=%[1]q, job=%[2]q}[15m]) unless on () perftrends_incident_info{incident=%[1]q, job=%[2]q})" $labels.incident $labels.job | query }}{{ with first . }}{{ label "cause" . }}{{ end }}{{ end }}'
+          trend_url: '{{ with printf "perftrends_incident_info{incident=%[1]q, job=%[2]q} or (last_over_time(perftrends_incident_info{incident=%[1]q, job=%[2]q}[15m]) unless on () perftrends_incident_info{incident=%[1]q, job=%[2]q})" $labels.incident $labels.job | query }}{{ with first . }}{{ label "trend_url" . }}{{ end }}{{ end }}'
+          explanation_url: '{{ with printf "perftrends_incident_info{incident=%[1]q, job=%[2]q} or (last_over_time(perftrends_incident_info{incident=%[1]q, job=%[2]q}[15m]) unless on () perftrends_incident_info{incident=%[1]q, job=%[2]q})" $labels.incident $labels.job | query }}{{ with first . }}{{ label "explanation_url" . }}{{ end }}{{ end }}'
+          commits_url: '{{ with printf "perftrends_incident_info{incident=%[1]q, job=%[2]q} or (last_over_time(perftrends_incident_info{incident=%[1]q, job=%[2]q}[15m]) unless on () perftrends_incident_info{incident=%[1]q, job=%[2]q})" $labels.incident $labels.job | query }}{{ with first . }}{{ label "commits_url" . }}{{ end }}{{ end }}'
+          run_url: '{{ with printf "perftrends_incident_info{incident=%[1]q, job=%[2]q} or (last_over_time(perftrends_incident_info{incident=%[1]q, job=%[2]q}[15m]) unless on () perftrends_incident_info{incident=%[1]q, job=%[2]q})" $labels.incident $labels.job | query }}{{ with first . }}{{ label "run_url" . }}{{ end }}{{ end }}'
+          description: |-
+            {{ with printf "perftrends_incident_info{incident=%[1]q, job=%[2]q} or (last_over_time(perftrends_incident_info{incident=%[1]q, job=%[2]q}[15m]) unless on () perftrends_incident_info{incident=%[1]q, job=%[2]q})" $labels.incident $labels.job | query }}{{ with first . }}{{ with label "jobs" . }}Jobs: {{ . }}
+            {{ end }}{{ with label "range" . }}Range: {{ . }}
+            {{ end }}{{ with label "cause" . }}Likeliest cause: {{ . }}
+            {{ end }}{{ label "explanation_url" . }}{{ end }}{{ end }}
       - alert: PerfTrendsRegression
-        expr: max without (instance, pod) (last_over_time(perftrends_regression_ratio[15m]))
+        expr: max without (instance, pod) (perftrends_regression_ratio) or on (job, namespace, series_id) max without (instance, pod) (last_over_time(perftrends_regression_ratio[15m]))
         labels:
           severity: warning
           part_of: incident
@@ -26,7 +35,7 @@ groups:
           run_url: '{{ $labels.serve_url }}/series/{{ $labels.series_id }}/first-run'
           commits_url: '{{ $labels.serve_url }}/series/{{ $labels.series_id }}/commits'
       - alert: PerfTrendsSloBreach
-        expr: max without (instance, pod) (last_over_time(perftrends_slo_breach_ratio[15m]))
+        expr: max without (instance, pod) (perftrends_slo_breach_ratio) or on (job, namespace, series_id) max without (instance, pod) (last_over_time(perftrends_slo_breach_ratio[15m]))
         labels:
           severity: critical
         annotations:
@@ -34,54 +43,54 @@ groups:
           trend_url: '{{ $labels.serve_url }}/series/{{ $labels.series_id }}/trend'
           run_url: '{{ $labels.serve_url }}/series/{{ $labels.series_id }}/last-run'
       - alert: PerfTrendsJobSilent
-        expr: max without (instance, pod) (last_over_time(perftrends_last_results_age_seconds[15m])) > max without (instance, pod) (last_over_time(perftrends_allowed_silence_seconds[15m]))
+        expr: max by (job, namespace, perf_job) (last_over_time(perftrends_last_results_age_seconds[15m])) > max by (job, namespace, perf_job) (last_over_time(perftrends_allowed_silence_seconds[15m]))
         labels:
           severity: warning
         annotations:
           summary: '{{ $labels.perf_job }} has left no results for {{ $value | humanizeDuration }}.'
       - alert: PerfTrendsJobFailing
-        expr: max without (instance, pod) (last_over_time(perftrends_job_health{state="failing"}[15m])) > 0
+        expr: max by (job, namespace, perf_job) (last_over_time(perftrends_job_health{state="failing"}[15m])) > 0
         labels:
           severity: warning
         annotations:
           summary: Runs of {{ $labels.perf_job }} keep failing, or leave no results.
       - alert: PerfTrendsSeriesBroken
-        expr: max without (instance, pod) (last_over_time(perftrends_broken_series[15m])) > 0
+        expr: max by (job, namespace, perf_job) (last_over_time(perftrends_broken_series[15m])) > 0
         for: 7d
         labels:
           severity: warning
         annotations:
           summary: '{{ $value }} series of {{ $labels.perf_job }} still report only 0.'
       - alert: PerfTrendsSourceUnreadable
-        expr: max without (instance, pod) (last_over_time(perftrends_source_up[15m])) == 0
+        expr: max by (job, namespace) (last_over_time(perftrends_source_up[15m])) == 0
         for: 30m
         labels:
           severity: warning
         annotations:
           summary: perftrends serve cannot index its source, so new runs go unjudged. Its log says why.
       - alert: PerfTrendsEvaluationFailing
-        expr: max without (instance, pod) (last_over_time(perftrends_evaluation_success[15m])) == 0 or max without (instance, pod) (last_over_time(perftrends_evaluation_age_seconds[15m])) > 3 * max without (instance, pod) (last_over_time(perftrends_refresh_interval_seconds[15m])) + 3600
+        expr: max by (job, namespace) (last_over_time(perftrends_evaluation_success[15m])) == 0 or max by (job, namespace) (last_over_time(perftrends_evaluation_age_seconds[15m])) > 3 * max by (job, namespace) (last_over_time(perftrends_refresh_interval_seconds[15m])) + 3600
         for: 10m
         labels:
           severity: warning
         annotations:
           summary: perftrends serve has no current verdict on some jobs. Its log says why.
       - alert: PerfTrendsDown
-        expr: (max without (instance, pod) (last_over_time(perftrends_watched_series[1d])) unless max without (instance, pod) (perftrends_watched_series)) or on () absent(perftrends_watched_series)
+        expr: (max by (job, namespace) (last_over_time(perftrends_watched_series[1d])) unless max by (job, namespace) (perftrends_watched_series)) or on () absent(perftrends_watched_series)
         for: 10m
         labels:
           severity: critical
         annotations:
           summary: Prometheus gets no verdicts from perftrends serve, so regressions go unnoticed.
       - alert: PerfTrendsIdleWatch
-        expr: max without (instance, pod) (last_over_time(perftrends_idle_watches[15m])) > 0
+        expr: max by (job, namespace) (last_over_time(perftrends_idle_watches[15m])) > 0
         for: 30m
         labels:
           severity: warning
         annotations:
           summary: A watch of perftrends serve selects no series. Its log says which.
       - alert: PerfTrendsSeriesLimit
-        expr: max without (instance, pod) (last_over_time(perftrends_dropped_series{kind="verdict"}[15m])) > 0
+        expr: max by (job, namespace, kind) (last_over_time(perftrends_dropped_series{kind="verdict"}[15m])) > 0
         labels:
           severity: warning
         annotations:

@@ -3,7 +3,7 @@ import { fingerprint } from '../model/fingerprint';
 import type { Labels } from '../model/labels';
 import type { SeriesRef } from '../series/series';
 
-/** The scrape's labels that a restart of `serve` can change. Rules drop them. */
+/** The scrape's labels that a restart of `serve` nearly always changes. */
 export const PROCESS_LABELS = ['instance', 'pod'];
 
 const RESERVED = new Set([

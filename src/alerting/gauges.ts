@@ -1,7 +1,8 @@
 /** Everything on `/metrics`, with its help text. Users' rules depend on these names: add to them, never change one. */
 export const GAUGES = {
   perftrends_incident: '1 while the one notification of an incident is due, and 0 once it is decided.',
-  perftrends_incident_info: "1, with a firing incident's title, jobs, range and suspects as labels.",
+  perftrends_incident_info:
+    "1, with a firing incident's message as labels: its title, jobs, range, cause, suspects and links.",
   perftrends_regression_ratio:
     'Size of an active regression, step or drift, as a fraction of the level before it: 0.35 is 35% worse.',
   perftrends_drift_ratio: 'Size of an active regression that came gradually, as in perftrends_regression_ratio.',

@@ -1,4 +1,5 @@
 /** The alert rules, defined once. `ruleForms.ts` writes them for Prometheus and for Grafana. */
+import { MESSAGE_LINES, MESSAGE_LINKS } from '../answers/message';
 import { PROCESS_LABELS } from './exportedLabels';
 import type { GaugeName } from './gauges';
 
@@ -24,15 +25,33 @@ export type Link = (typeof LINKS)[number];
 /** A gauge counts for this long after its last scrape, so that a restart of `serve` resolves nothing. */
 const HOLD = '15m';
 
-const ofAnyProcess = (expr: string) => `max without (${PROCESS_LABELS.join(', ')}) (${expr})`;
-const held = (gauge: GaugeName, matchers = '') =>
-  ofAnyProcess(`last_over_time(${gauge}${matchers && `{${matchers}}`}[${HOLD}])`);
+/**
+ * A scrape may add any label, such as `node`, and a restart may change it. So an alert keeps only the labels that `serve`
+ * gives its gauge, and these two, which tell servers apart and which routes match on.
+ */
+const SERVER_LABELS = ['job', 'namespace'];
+
+const keeping = (labels: string[], expr: string) => `max by (${[...SERVER_LABELS, ...labels].join(', ')}) (${expr})`;
+const lastOf = (selector: string) => `last_over_time(${selector}[${HOLD}])`;
+const held = (selector: GaugeName | `${GaugeName}{${string}}`, ...labels: string[]) =>
+  keeping(labels, lastOf(selector));
+
+/**
+ * A series brings labels of its own, which users route by and which no rule can list. Its alert therefore keeps what a
+ * scrape adds too, and the present sample displaces a held one, so that a series never has two alerts.
+ */
+function heldSeries(gauge: GaugeName, matchers = ''): string {
+  const selector = gauge + (matchers && `{${matchers}}`);
+  const ofAnyProcess = (expr: string) => `max without (${PROCESS_LABELS.join(', ')}) (${expr})`;
+  return `${ofAnyProcess(selector)} or on (${SERVER_LABELS.join(', ')}, series_id) ${ofAnyProcess(lastOf(selector))}`;
+}
+
 const link = (to: Link) => `{{ $labels.serve_url }}/series/{{ $labels.series_id }}/${to}`;
 
 export function regressionRule(matchers?: string): AlertRule {
   return {
     name: 'PerfTrendsRegression',
-    expr: held('perftrends_regression_ratio', matchers),
+    expr: heldSeries('perftrends_regression_ratio', matchers),
     severity: 'warning',
     annotations: {
       summary:
@@ -48,7 +67,7 @@ export function regressionRule(matchers?: string): AlertRule {
 export function sloRule(matchers?: string): AlertRule {
   return {
     name: 'PerfTrendsSloBreach',
-    expr: held('perftrends_slo_breach_ratio', matchers),
+    expr: heldSeries('perftrends_slo_breach_ratio', matchers),
     severity: 'critical',
     annotations: {
       summary:
@@ -63,50 +82,53 @@ export function sloRule(matchers?: string): AlertRule {
 const EVALUATED: GaugeName = 'perftrends_watched_series';
 
 /** The present words first. Held ones are for the alert's last minutes, whose annotations the resolution is sent with. */
-const INFO = 'perftrends_incident_info{incident=%[1]q}';
-const INCIDENT_INFO = `${INFO} or (last_over_time(${INFO}[${HOLD}]) unless on () ${INFO})`;
+const INFO = 'perftrends_incident_info{incident=%[1]q, job=%[2]q}';
+const INCIDENT_INFO = `${INFO} or (${lastOf(INFO)} unless on () ${INFO})`;
+const INFO_LABELS = ['suspects', ...Object.keys({ ...MESSAGE_LINES, ...MESSAGE_LINKS })];
+
+/** `text` has the incident's info as the dot. */
+const lookUp = (text: string) =>
+  `{{ with printf "${INCIDENT_INFO}" $labels.incident $labels.job | query }}{{ with first . }}${text}{{ end }}{{ end }}`;
 
 export const RULES: AlertRule[] = [
   {
     name: 'PerfTrendsIncident',
-    expr: `${held('perftrends_incident')} > 0`,
+    expr: `${held('perftrends_incident', 'incident', 'serve_url')} > 0`,
     severity: 'warning',
     annotations: {
       summary: 'Incident {{ $labels.incident }}',
       report_url: '{{ $labels.serve_url }}/report/{{ $labels.incident }}',
       triage: 'perftrends triage SOURCE {{ $labels.incident }} --as known --triage triage.yml',
     },
-    lookups: Object.fromEntries(
-      Object.entries({
-        summary: 'title',
-        jobs: 'jobs',
-        range: 'range',
-        suspects: 'suspects',
-        commits_url: 'commits_url',
-      }).map(([key, label]) => [
-        key,
-        `{{ with printf "${INCIDENT_INFO}" $labels.incident | query }}{{ . | first | label "${label}" }}{{ end }}`,
-      ])
-    ),
+    lookups: {
+      ...Object.fromEntries(INFO_LABELS.map((label) => [label, lookUp(`{{ label "${label}" . }}`)])),
+      summary: lookUp('{{ label "title" . }}'),
+      // Receivers that lack the shipped templates usually show this one.
+      description: lookUp(
+        Object.entries(MESSAGE_LINES)
+          .map(([label, name]) => `{{ with label "${label}" . }}${name}: {{ . }}\n{{ end }}`)
+          .join('') + '{{ label "explanation_url" . }}'
+      ),
+    },
   },
   // Each is part of an incident, so the shipped Alertmanager config sends none of them.
   { ...regressionRule(), labels: { part_of: 'incident' } },
   sloRule(),
   {
     name: 'PerfTrendsJobSilent',
-    expr: `${held('perftrends_last_results_age_seconds')} > ${held('perftrends_allowed_silence_seconds')}`,
+    expr: `${held('perftrends_last_results_age_seconds', 'perf_job')} > ${held('perftrends_allowed_silence_seconds', 'perf_job')}`,
     severity: 'warning',
     annotations: { summary: '{{ $labels.perf_job }} has left no results for {{ $value | humanizeDuration }}.' },
   },
   {
     name: 'PerfTrendsJobFailing',
-    expr: `${held('perftrends_job_health', 'state="failing"')} > 0`,
+    expr: `${held('perftrends_job_health{state="failing"}', 'perf_job')} > 0`,
     severity: 'warning',
     annotations: { summary: 'Runs of {{ $labels.perf_job }} keep failing, or leave no results.' },
   },
   {
     name: 'PerfTrendsSeriesBroken',
-    expr: `${held('perftrends_broken_series')} > 0`,
+    expr: `${held('perftrends_broken_series', 'perf_job')} > 0`,
     // Its incident tells of it first. This is the reminder, which does not age out.
     for: '7d',
     severity: 'warning',
@@ -132,7 +154,7 @@ export const RULES: AlertRule[] = [
     name: 'PerfTrendsDown',
     // The first part tells which of several is down; the second needs no history.
     expr:
-      `(${ofAnyProcess(`last_over_time(${EVALUATED}[1d])`)} unless ${ofAnyProcess(EVALUATED)}) ` +
+      `(${keeping([], `last_over_time(${EVALUATED}[1d])`)} unless ${keeping([], EVALUATED)}) ` +
       `or on () absent(${EVALUATED})`,
     for: '10m',
     severity: 'critical',
@@ -148,7 +170,7 @@ export const RULES: AlertRule[] = [
   },
   {
     name: 'PerfTrendsSeriesLimit',
-    expr: `${held('perftrends_dropped_series', 'kind="verdict"')} > 0`,
+    expr: `${held('perftrends_dropped_series{kind="verdict"}', 'kind')} > 0`,
     severity: 'warning',
     annotations: {
       summary: 'alerts.maxSeries keeps {{ $value }} verdict series out. Raise it, or narrow the watches.',

@@ -1,7 +1,8 @@
 /** Verdicts as the samples of `/metrics`. */
 import { sum } from 'd3-array';
 import { healthOf, type JobHealth } from '../answers/health';
-import { rangeText, runsText, suspectsOf } from '../answers/incidents';
+import { suspectsOf } from '../answers/incidents';
+import { incidentMessage, type Addresses } from '../answers/message';
 import { JOB_STATES, newestRunOf } from '../incidents/health/state';
 import type { Incident } from '../incidents/incident';
 import type { Change } from '../model/finding';
@@ -30,7 +31,8 @@ export interface Bounded {
 export function toSamples(
   { jobs, regressions: firing, incidents, broken }: Verdicts,
   maxSeries: number,
-  serveUrl: string
+  serveUrl: string,
+  addresses: Addresses = {}
 ): Bounded {
   const alertLabels = (ref: SeriesRef) => ({
     ...exportedLabels(ref),
@@ -43,7 +45,7 @@ export function toSamples(
   const breachLabels = (breach: Breach) => ({ ...alertLabels(breach), slo: breach.slo.name });
 
   const verdicts: Sample[] = [
-    ...incidents.flatMap((incident) => incidentSamples(incident, serveUrl)),
+    ...incidents.flatMap((incident) => incidentSamples(incident, serveUrl, addresses)),
     ...regressions.map((change) => sample('perftrends_regression_ratio', alertLabels(change), sizeOf(change))),
     ...breaches
       .filter(({ lasting }) => lasting)
@@ -73,16 +75,15 @@ function sample(gauge: GaugeName, labels: Labels, value: Sample['value']): Sampl
 const sizeOf = ({ delta }: Change) => Math.abs(delta ?? Infinity);
 
 /** What later runs can change is kept off the alert's own labels, so that it stays one alert. A zero ends it at once. */
-function incidentSamples(incident: Incident, serveUrl: string): Sample[] {
-  const { id, title, jobs, range, firing, decision } = incident;
+function incidentSamples(incident: Incident, serveUrl: string, addresses: Addresses): Sample[] {
+  const { id, firing, decision } = incident;
   const state = sample('perftrends_incident', { incident: id, serve_url: serveUrl }, Number(firing));
-  const words = {
-    title,
-    jobs: jobs.join(', '),
-    range: [rangeText(incident), runsText(incident)].filter(Boolean).join(', '),
-    suspects: suspectsOf(incident).join('; '),
-  };
-  const info = sample('perftrends_incident_info', { incident: id, ...words, commits_url: range.link ?? '' }, 1);
+  const message = incidentMessage(incident, { ...addresses, publicUrl: serveUrl });
+  const info = sample(
+    'perftrends_incident_info',
+    { incident: id, ...message, suspects: suspectsOf(incident).join('; ') },
+    1
+  );
   return firing ? [state, info] : decision ? [state] : [];
 }
 

@@ -1,22 +1,19 @@
 /** Where a notification's links lead. Labels hold no build id, so each link is worked out when it is followed. */
 import { greatest } from 'd3-array';
 import { findChanges } from '../answers/changes';
+import { LEAD_IN_MS } from '../answers/message';
 import type { Member } from '../incidents/incident';
 import type { AlertSettings } from '../model/config';
 import type { Change } from '../model/finding';
 import { formatDelta, formatValue } from '../model/formatNumbers';
 import { migrateQuery } from '../model/query';
 import type { RunRef } from '../model/run';
-import { DAY_MS } from '../model/units';
 import type { Engine } from '../series/engine';
 import { describeSeries, type SeriesRef } from '../series/series';
 import { TRENDS_PAGE, trendsPageQuery } from '../series/trendsPage';
 import { seriesId } from './exportedLabels';
 import type { Link } from './rules';
 import type { SeriesVerdict } from './verdicts';
-
-/** A trend opens with this much of the level before the change. */
-const LEAD_IN_MS = 30 * DAY_MS;
 
 /** An address, or a sentence on why there is none. */
 export type Destination = { url: string } | { why: string };

@@ -68,7 +68,7 @@ async function toJudgement(engine: Engine, setup: Setup, serveUrl: string) {
     verdictsOf: async (job, context) => byJob.get(job.name) ?? evaluateJob(engine, job, context),
   });
   const stored = Array.from(summaries.values(), (summary) => summary.verdicts);
-  const { samples, dropped } = toSamples(verdicts, maxSeries, serveUrl);
+  const { samples, dropped } = toSamples(verdicts, maxSeries, serveUrl, setup.config.alerts);
   dropped.value += valuesLeftOut;
   const health: Sample[] = [
     { gauge: 'perftrends_watched_series', value: sum(stored, ({ seriesCount }) => seriesCount) },

@@ -1,14 +1,16 @@
-/** Real Prometheus and Alertmanager on loopback, with the shipped rules and routing on a faster clock. */
-import { readFileSync } from 'node:fs';
+/** Real Prometheus and Alertmanager on loopback, with the chart's scrape, rules and routing on a faster clock. */
+import { once } from 'node:events';
+import { createServer } from 'node:net';
 import { join } from 'node:path';
+import { createInterface } from 'node:readline';
 import { json } from 'node:stream/consumers';
-import { parse, stringify } from 'yaml';
-import { PROMETHEUS_RULES_PATH } from '../../dev/rules/alertRules';
+import { stringify } from 'yaml';
 import { parseDuration } from '../../src/model/units';
 import { startPrometheus } from '../../dev/prometheus/prometheusServer';
 import { startProgram } from '../../dev/support/programs';
 import { tempDir } from '../../dev/support/tempDir';
 import { startTestServer } from '../../dev/support/testServer';
+import { alertmanagerConfigOf, render, scrapeConfigOf } from '../deploy/chart';
 
 /** How long a minute of the shipped files lasts here. */
 export const MINUTE_MS = 600;
@@ -24,20 +26,56 @@ export interface Sampled {
   value: [number, string];
 }
 
-function hastened(path: string): string {
+function hastened(config: object) {
   const scaled = (duration: string) => `${(parseDuration(duration)! / 60) * MINUTE_MS}ms`;
-  return readFileSync(path, 'utf8').replace(/\b\d+[smhd]\b/g, scaled);
+  return JSON.parse(JSON.stringify(config).replace(/(?<=["[])\d+[smhd](?=["\]])/g, scaled));
 }
 
-export async function startAlertingStack(servePort: number) {
-  const notifications: Notification[] = [];
-  const receiver = await startTestServer(async (_, request) => {
-    notifications.push((await json(request)) as Notification);
-    return {};
+/** Takes any mail, and keeps it with its quoted-printable parts decoded. */
+async function startMailServer() {
+  const mails: string[] = [];
+  const server = createServer(async (socket) => {
+    let data: string | undefined;
+    socket.on('error', () => undefined).write('220 ready\r\n');
+    for await (const line of createInterface(socket)) {
+      if (data !== undefined && line !== '.') {
+        data += `${line}\n`;
+        continue;
+      }
+      const bytes = data
+        ?.replaceAll('=\n', '')
+        .replace(/=([\dA-F]{2})/g, (_, hex) => String.fromCharCode(parseInt(hex, 16)));
+      mails.push(...(bytes ? [Buffer.from(bytes, 'latin1').toString()] : []));
+      data = line === 'DATA' ? '' : undefined;
+      socket.write(`${{ DATA: 354, QUIT: 221 }[line] ?? 250} ok\r\n`);
+    }
   });
-  const routing = parse(hastened('provisioning/alertmanager/alertmanager.yml'));
-  routing.receivers[0].webhook_configs = [{ url: receiver.url, send_resolved: true }];
-  const directory = tempDir({ 'alertmanager.yml': stringify(routing), 'rules.yml': hastened(PROMETHEUS_RULES_PATH) });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  return { mails, address: `127.0.0.1:${server.address().port}`, close: () => server.close() };
+}
+
+/** `values` are the chart's, but for its receiver: a webhook, Slack and mail, all on loopback. */
+export async function startAlertingStack(values: object, servePort: number) {
+  const notifications: Notification[] = [];
+  const slack: Array<Record<string, string>> = [];
+  const receiver = await startTestServer(async ({ pathname }, request) => {
+    const body = await json(request);
+    void (pathname === '/slack' ? slack.push(...body.attachments) : notifications.push(body));
+    return { body: 'ok' };
+  });
+  const mail = await startMailServer();
+  const chart = render({
+    ...values,
+    receiver: {
+      webhookConfigs: [{ url: receiver.url }],
+      slackConfigs: [{ apiURL: { name: 'secret', key: 'slack' } }],
+      emailConfigs: [{ to: 'team@example.com', from: 'perf@example.com', smarthost: mail.address, requireTLS: false }],
+    },
+  });
+  const directory = tempDir({
+    'alertmanager.yml': stringify(hastened(alertmanagerConfigOf(chart, { slack: `${receiver.url}/slack` }))),
+    'rules.yml': stringify(hastened(chart.find('PrometheusRule').spec)),
+  });
   const alertmanager = await startProgram({
     command: 'prometheus-alertmanager',
     args: (port) => [
@@ -48,14 +86,16 @@ export async function startAlertingStack(servePort: number) {
     ],
     readyPath: '/-/ready',
   });
-  const at = (port: number) => ({ static_configs: [{ targets: [`127.0.0.1:${port}`] }] });
   const prometheus = await startPrometheus(directory, {
     rule_files: ['rules.yml'],
-    alerting: { alertmanagers: [at(alertmanager.port)] },
-    scrape_configs: [{ job_name: 'perftrends', scrape_interval: `${MINUTE_MS}ms`, ...at(servePort) }],
+    alerting: { alertmanagers: [{ static_configs: [{ targets: [`127.0.0.1:${alertmanager.port}`] }] }] },
+    scrape_configs: [hastened(scrapeConfigOf(chart, `127.0.0.1:${servePort}`))],
   });
   return {
+    chart,
     notifications,
+    slack,
+    mails: mail.mails,
     async query(query: string): Promise<Sampled[]> {
       const response = await fetch(`${prometheus.url}/api/v1/query?${new URLSearchParams({ query })}`);
       return (await response.json()).data.result;
@@ -65,6 +105,6 @@ export async function startAlertingStack(servePort: number) {
       const { data } = await (await fetch(`${prometheus.url}/api/v1/alerts`)).json();
       return data.alerts.filter(({ labels }: Notification['alerts'][number]) => labels.alertname === name);
     },
-    stop: () => Promise.all([prometheus.stop(), alertmanager.stop(), receiver.close()]),
+    stop: () => Promise.all([prometheus.stop(), alertmanager.stop(), receiver.close(), mail.close()]),
   };
 }

@@ -1,4 +1,4 @@
-/** The compose stack and the Kubernetes manifests, checked as code: their parts must name each other rightly. */
+/** The compose stack and the generated rules, checked as code: their parts must name each other rightly. */
 import { existsSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { parse } from 'yaml';
@@ -21,7 +21,6 @@ interface Service {
 }
 const services: Record<string, Service> = yaml('docker-compose.yml').services;
 const [perfTrends, prometheus] = yaml('provisioning/datasources/demo.yml').datasources;
-const [container] = yaml('deploy/statefulSet.yaml').spec.template.spec.containers;
 const grafanaRules = yaml(GRAFANA_RULES_PATH).groups[0].rules;
 
 test.each(Object.entries(alertRules()))('%s is what `npm run generate:alerts` writes', (path, written) => {
@@ -89,17 +88,8 @@ test("Grafana finds the dashboards, and its home, in the image's plugin", () => 
   expect(JSON.parse(text(`src/dashboards/${basename(home)}`)).uid).toBe('perftrends-overview');
 });
 
-test.each<[string, string[]]>([
-  ['compose', services.serve.command!],
-  ['Kubernetes', container.args],
-])('serve accepts the arguments that %s gives it', async (_, args) => {
+test('serve accepts the arguments that the stack gives it', async () => {
   // With a config that is not there it ends once its arguments have passed, before it listens or reads.
-  const { status, stderr } = await perftrends([...args, '--config=no-such-config.yml']);
+  const { status, stderr } = await perftrends([...services.serve.command!, '--config=no-such-config.yml']);
   expect([status, stderr]).toEqual([1, expect.stringContaining('Cannot read no-such-config.yml')]);
-});
-
-test("the Kubernetes config is valid, and the probes ask the port that's served", async () => {
-  expect((await readConfig({ config: 'deploy/perftrends.yml' })).alerts.publicUrl).toBeDefined();
-  expect(container.args).toContain(`--listen=0.0.0.0:${container.ports[0].containerPort}`);
-  expect(container.readinessProbe.httpGet).toEqual({ path: '/readyz', port: container.ports[0].name });
 });

@@ -5,6 +5,7 @@ import { PROMETHEUS_RULES_PATH } from '../../dev/rules/alertRules';
 import { alertForQuery } from '../../src/alerting/alertForQuery';
 import { GAUGES } from '../../src/alerting/gauges';
 import { RULES } from '../../src/alerting/rules';
+import { chatText } from '../../src/answers/message';
 import { migrateQuery } from '../../src/model/query';
 import { builds, perfData } from '../../dev/support/builds';
 import { tempDir } from '../../dev/support/tempDir';
@@ -23,6 +24,40 @@ test("the rules pass promtool's unit tests, which leave none out", () => {
 test("the stack's Prometheus and Alertmanager configs are valid", () => {
   expect(run('promtool', ['check', 'config', 'provisioning/prometheus/prometheus.yml'])).toContain('SUCCESS');
   expect(run('amtool', ['check-config', 'provisioning/alertmanager/alertmanager.yml'])).toContain('SUCCESS');
+});
+
+describe('the templates beside the shipped Alertmanager config', () => {
+  const rendered = (name: string, data: object) =>
+    run('amtool', [
+      ...['template', 'render', '--template.glob=provisioning/alertmanager/*.tmpl'],
+      `--template.text={{ template "${name}" . }}`,
+      `--template.data=${join(tempDir({ 'data.json': JSON.stringify(data) }), 'data.json')}`,
+    ]);
+
+  it("make Slack's default message the one that notify writes, whatever the labels hold", () => {
+    const awkward = '<!channel> <@U1> @all\n[a](http://b) kube-proxy-* &';
+    const { title, ...lines } = { title: awkward, jobs: awkward, range: 'a…b', cause: awkward };
+    const links = { trend_url: 'http://a/?b&c', explanation_url: '', commits_url: 'x:y', run_url: 'http://a|b><!here' };
+    const annotations = { summary: title, ...lines, ...links };
+    const data = { commonAnnotations: annotations, alerts: [{ labels: { incident: 'i1' }, annotations }] };
+    const text = `*${rendered('slack.default.title', data)}*\n${rendered('slack.default.text', data)}`;
+    expect(text).toBe(chatText('i1', { title, ...lines, ...links }));
+    expect(text.match(/<.*?>|@\w|\]\(|\*/g)).toEqual(['*', '*', '<http://a/?b&c|Chart>']);
+  });
+
+  it("list a job's several alerts, and mark those that have resolved", () => {
+    const alert = (status: string, summary: string) => ({
+      status,
+      labels: { alertname: 'A' },
+      annotations: { summary },
+    });
+    const data = {
+      commonLabels: { perf_job: 'aws' },
+      alerts: [alert('firing', 'Slow.'), alert('resolved', 'Silent.')],
+    };
+    expect(rendered('email.default.subject', data)).toBe('2 alerts about aws');
+    expect(rendered('slack.default.text', data)).toBe('Slow.\nA\n\nResolved: Silent.\nA');
+  });
 });
 
 test("the editor's rule is valid whatever the query holds", () => {
