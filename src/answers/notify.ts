@@ -130,7 +130,7 @@ function notifySheet(rows: Row[], dryRun?: boolean): Sheet<Row> {
       { title: 'Id', value: ({ id }) => id },
       { title: 'Text', value: ({ text }) => text },
     ],
-    paragraphs: rows.map(({ text }) => ({ label: dryRun ? 'due' : 'sent', lines: text.split('\n') })),
+    paragraphs: rows.map(({ text }) => ({ label: dryRun ? 'due' : 'sent', lines: text.split(/\n| · /) })),
     notes: [`${dryRun ? 'Would send' : 'Sent'} ${counted(rows.length, 'message')}.`],
   };
 }
