@@ -18,7 +18,9 @@ const run = (program: string, args: string[], input?: Buffer) =>
 
 test("the rules pass promtool's unit tests, which leave none out", () => {
   expect(run('promtool', ['test', 'rules', UNIT_TESTS])).toContain('SUCCESS');
-  RULES.forEach(({ name }) => expect(readFileSync(UNIT_TESTS, 'utf8')).toContain(`alertname: ${name}\n`));
+  RULES.forEach(({ name }) =>
+    expect(readFileSync(UNIT_TESTS, 'utf8')).toMatch(new RegExp(`alertname(: |=")${name}\\b`))
+  );
 });
 
 test("the stack's Prometheus and Alertmanager configs are valid", () => {

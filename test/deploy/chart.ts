@@ -54,7 +54,7 @@ function fromOperator(value, secrets: Record<string, string>) {
   } else if (value.name && value.key) {
     return secrets[value.key];
   }
-  const entries = Object.entries<any>(value).map(([key, inner]) =>
+  const entries = Object.entries(value).map(([key, inner]) =>
     key === 'headers'
       ? [key, Object.fromEntries(inner.map((header) => [header.key, header.value]))]
       : [snakeCase(key).replace(/_match$/, '_matchers'), fromOperator(inner, secrets)]
