@@ -11,8 +11,7 @@
  */
 import { greatest, max } from 'd3-array';
 import { levelOf, noiseOf } from './baseline';
-import { EXPLAIN_TUNING } from './explainTuning';
-import { TUNING } from './tuning';
+import { EXPLAIN_TUNING, TUNING } from './tuning';
 
 export interface MemberSpread {
   /** In a typical run of the side that has the outliers. */

@@ -3,7 +3,7 @@
  * Its own move, with two standard errors added, must be small beside the other's.
  */
 import { levelOf, noiseOf } from './baseline';
-import { EXPLAIN_TUNING } from './explainTuning';
+import { EXPLAIN_TUNING } from './tuning';
 
 /** How far two levels are apart, as a share of the larger. Unlike a ratio, it is defined where one is zero. */
 export const distanceOf = (a: number, b: number) => Math.abs(a - b) / Math.max(Math.abs(a), Math.abs(b));

@@ -1,4 +1,4 @@
-import { EXPLAIN_TUNING } from '../analysis/explainTuning';
+import { EXPLAIN_TUNING } from '../analysis/tuning';
 import { isProfile } from '../model/profile';
 import type { Run } from '../model/run';
 import type { ReadContext } from '../results/results';

@@ -1,5 +1,5 @@
 import { levelOf } from '../analysis/baseline';
-import { EXPLAIN_TUNING } from '../analysis/explainTuning';
+import { EXPLAIN_TUNING } from '../analysis/tuning';
 import { isChange, type Finding } from '../model/finding';
 import { isProfile } from '../model/profile';
 import { orderOf } from '../model/run';

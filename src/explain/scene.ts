@@ -1,5 +1,5 @@
 /** The runs around an incident. */
-import { EXPLAIN_TUNING } from '../analysis/explainTuning';
+import { EXPLAIN_TUNING } from '../analysis/tuning';
 import type { Incident } from '../incidents/incident';
 import { loadHistories, type JobHistory } from '../incidents/load';
 import { isChange, type Finding, type JobFindings } from '../model/finding';

@@ -50,7 +50,8 @@ export interface LoadedSeries extends MeasuredSeries {
 }
 
 export async function loadMetric(engine: Engine, plan: MetricPlan, context: QueryContext): Promise<LoadedSeries[]> {
-  const reported = await readSeries(engine, plan, context, plan.selected.runs.filter(hasResults));
+  const along = plan.selected.runs.filter((run) => hasResults(run) || run.metrics.includes(plan.metric));
+  const reported = await readSeries(engine, plan, context, along);
   const partsOf = await unfold(engine, plan, context);
   return reported.map((series) => {
     const parts = partsOf(series);

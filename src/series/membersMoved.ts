@@ -1,5 +1,5 @@
 /** Who is behind a change of a series that has several members. It reads the raw rows of a few runs on each side. */
-import { EXPLAIN_TUNING } from '../analysis/explainTuning';
+import { EXPLAIN_TUNING } from '../analysis/tuning';
 import { memberSpread, type MemberSpread } from '../analysis/memberSpread';
 import type { Change, Finding } from '../model/finding';
 import { formatLabels } from '../model/labels';

@@ -1,6 +1,7 @@
 /** What programs and links that were made for perf-dash get from `serve`. */
 import { groups } from 'd3-array';
 import { NODE_GROUP } from '../model/labels';
+import { isProfile } from '../model/profile';
 import { migrateQuery } from '../model/query';
 import type { Run } from '../model/run';
 import { pickMetrics } from '../model/selector';
@@ -35,7 +36,9 @@ export async function answerAsPerfDash({ setup, search, route }: PerfDashRequest
       return jobNames(engine, createContext({}));
     }
     const runs = await recentRuns(engine, job);
-    const charts = chartNames(metricsOf(runs)).map((chart) => chart.split(/\/(.*)/s));
+    const charts = chartNames(metricsOf(runs).filter((metric) => !isProfile(metric))).map((chart) =>
+      chart.split(/\/(.*)/s)
+    );
     const names = {
       metriccategorynames: [...new Set(charts.map(([first]) => first))],
       metricnames: charts.filter(([first]) => first === category).map(([, second]) => second),

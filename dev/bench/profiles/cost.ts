@@ -26,7 +26,7 @@ export function costRows(paths: string[]): Row[] {
     });
     const tree = tempDir({ ...builds(runs, () => ({ artifacts: latency(1) })), ...Object.fromEntries(files) });
     const index = tempDir();
-    const { cpuSeconds, peakMegabytes } = childCost([PERFTRENDS, 'index', tree, '--out', index]);
+    const { cpuSeconds, peakMegabytes } = childCost([PERFTRENDS, 'index', tree, index]);
     const bytes = sum(filesUnder(index), (path) => statSync(join(index, path)).size);
     return { ratio: cpuSeconds / childCost(['-e', FLOOR, tree]).cpuSeconds, peakMegabytes, bytes };
   }

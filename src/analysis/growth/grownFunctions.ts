@@ -10,7 +10,7 @@
 import { greatest, sort } from 'd3-array';
 import type { Profile } from '../../model/profile';
 import { mergeProfiles } from '../../model/profileBuilder';
-import { EXPLAIN_TUNING as TUNING } from '../explainTuning';
+import { EXPLAIN_TUNING as TUNING } from '../tuning';
 import { measureGrowth, type FunctionGrowth, type Growth } from './measureGrowth';
 
 export interface GrownFunction extends Pick<FunctionGrowth, 'name' | 'file' | 'before' | 'after'> {
@@ -53,7 +53,7 @@ export function grownFunctions(before: Profile[], after: Profile[]): GrownFuncti
       .map((each) => ({
         ...each,
         total: shareUnder(each, cause) + shareUnder(cause, each) > 0 ? less(each.total) : each.total,
-        self: clearest(cause) === cause.total && shareUnder(cause, each) > 0 ? less(each.self) : each.self,
+        self: shareUnder(cause, each) > 0 ? less(each.self) : each.self,
       }))
       .filter(hasGrown);
   }

@@ -12,7 +12,7 @@
 import { mean, median, sort } from 'd3-array';
 import { wholeOf, type Cost, type Profile } from '../../model/profile';
 import { levelOf, noiseOf } from '../baseline';
-import { EXPLAIN_TUNING as TUNING } from '../explainTuning';
+import { EXPLAIN_TUNING as TUNING } from '../tuning';
 
 /** Both are shares of the whole profile. */
 export interface Growth {

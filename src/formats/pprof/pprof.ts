@@ -54,10 +54,12 @@ function addUp(source: Pprof): Profile {
   );
   let frameCount = 0;
   for (const { locationId, value } of source.sample) {
-    const cost = Number(value[column] ?? refuse('value')) / scale;
-    if (cost < 0) {
+    const raw = Number(value[column] ?? refuse('value'));
+    // The decoder gives the 64 bits as an unsigned number.
+    if (raw >= 2 ** 63) {
       throw new UserError('The profile has negative samples, as a difference of two profiles has.');
     }
+    const cost = raw / scale;
     if (cost > 0) {
       const stack: number[] = [];
       for (const id of locationId) {

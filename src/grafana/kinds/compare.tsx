@@ -4,7 +4,6 @@ import { FoldFields, MinSizeField } from '../editor/queryFields';
 import { Row, RowAction } from '../editor/fields';
 import { SeriesEditor } from '../editor/selectionRows';
 import { SideRows } from '../editor/sideRows';
-import { comparisonFrames } from './comparisonFrames';
 import { missingJob, type EditorProps, type QueryKind } from './queryKind';
 
 const RUNS_A_SIDE = 10;
@@ -29,7 +28,8 @@ export const compare: QueryKind = {
     const { base, new: next } = query.comparison;
     return base.jobs.length > 0 && next.jobs.length > 0 ? undefined : missingJob(query);
   },
-  run: comparisonFrames,
+  run: async (panel, query) =>
+    (await import(/* webpackChunkName: "compare" */ './comparisonFrames')).comparisonFrames(panel, query),
 };
 
 function CompareEditor(props: EditorProps) {

@@ -51,7 +51,7 @@ describe('a trend', () => {
       'string',
     ]);
     expect(frames[1].fields[1]).toMatchObject({
-      config: { unit: 'bytes', links: [{ url: '${__data.fields.runLink:raw}' }] },
+      config: { unit: 'bytes', links: [{ url: '${__data.fields.runLink:raw}' }, { title: "Open this run's profile" }] },
       labels: { job: 'aws-demo', component: 'kube-proxy', node_group: 'nodes', stat: 'p99' },
     });
   });
