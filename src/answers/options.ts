@@ -69,15 +69,23 @@ export const runOptions = {
     time('start').optional()
   ),
   to: flag('<time>', 'runs that started at or before this', time('end').optional()),
-  runWhere: flag('<filter...>', 'on result, version, release, commit, id or a metadata key', filters.optional()),
+  runWhere: flag(
+    '<filter...>',
+    'a filter on result, version, release, commit, id or a metadata key',
+    filters.optional()
+  ),
   exclude: flag('<run...>', 'leave out this run', texts.optional()),
 };
 
 export const seriesOptions = {
   ...runOptions,
   metric: flag('<metric...>', METRIC_HELP, texts.optional()),
-  where: flag('<filter...>', 'label=value, label!=value, label=~regex or label!~regex', filters.optional()),
-  stat: flag('<stat...>', 'such as p99', texts.optional()),
+  where: flag(
+    '<filter...>',
+    'only series with label=value, label!=value, label=~regex or label!~regex',
+    filters.optional()
+  ),
+  stat: flag('<stat...>', 'only this stat, such as p99', texts.optional()),
   across: flag('<fold>', "how to fold a series' members in a run (default: max)", z.enum(FOLDS).optional()),
   splitBy: flag('<key...>', "make this key of the runs' metadata a label, to compare like with like", texts.optional()),
   groupBy: flag('<label...>', 'keep only this label and fold the rest together', texts.optional()),

@@ -31,7 +31,7 @@ export const triageKind = defineKind({
     ),
     triage: flag('<file>', 'the YAML file of decisions, which is made if need be', z.string()),
     link: flag('<url>', 'an issue or a discussion', webAddress.optional()),
-    note: flag('<text>', 'why', z.string().optional()),
+    note: flag('<text>', 'the reason for the decision', z.string().optional()),
     ...seriesOptions,
     ...detectionOptions,
   },

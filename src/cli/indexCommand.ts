@@ -1,4 +1,4 @@
-import type { Command } from 'commander';
+import { Option, type Command } from 'commander';
 import { availableParallelism } from 'node:os';
 import { parseShard, type Shard } from '../indexer/chooseJobs';
 import type { IndexSummary } from '../indexer/writeIndex';
@@ -30,11 +30,14 @@ const threadCount = parsedBy((text) => {
 });
 
 export function withIndexing(command: Command): Command {
+  const threads = new Option('--threads <n>', 'work on up to N threads')
+    .argParser(threadCount)
+    .default(Math.min(USUAL_THREADS, availableParallelism()), String(USUAL_THREADS));
   return withSource(command)
     .option('--job <job>', 'only this job, where * is a wildcard; repeatable', texts)
     .option('--only-tagged', 'only the jobs that --prow-config tags for perf-dash')
     .option('--shard <i/n>', 'only part I of N parts of the jobs, counting from 0', parsedBy(parseShard))
-    .option('--threads <n>', 'work on up to N threads', threadCount, Math.min(USUAL_THREADS, availableParallelism()))
+    .addOption(threads)
     .option('--repo <dir>', "a local clone, whose commits are stored as incidents' candidates")
     .option('--triage <file>', "the YAML file of people's decisions, to publish with the index")
     .hook('preAction', () => {

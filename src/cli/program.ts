@@ -20,8 +20,7 @@ const SOURCE_HELP = `
 SOURCE is a directory, gs://bucket/path, s3://bucket/path or an http(s):// address:
 Prow's logs folder, a folder of reports, an index, or a running perf-dash.`;
 
-/** Gives the exit status. */
-export async function runCommandLine(args: string[]): Promise<number> {
+export function createProgram(): Command {
   const program = new Command('perftrends')
     .description('Trends, regressions and alerts from Kubernetes performance results')
     .version(version)
@@ -32,9 +31,13 @@ export async function runCommandLine(args: string[]): Promise<number> {
   Object.values(KINDS).forEach((kind) => (kind === KINDS.names ? addNames(program) : addKind(program, kind)));
   OTHER_COMMANDS.forEach((add) => add(program));
   // A check is over before optimised code could repay its compiling.
-  program.hook('preAction', (_, command) => void (command.name() === 'check' && compileLess()));
+  return program.hook('preAction', (_, command) => void (command.name() === 'check' && compileLess()));
+}
+
+/** Gives the exit status. */
+export async function runCommandLine(args: string[]): Promise<number> {
   try {
-    await program.parseAsync(args, { from: 'user' });
+    await createProgram().parseAsync(args, { from: 'user' });
     return 0;
   } catch (error) {
     if (error instanceof CommanderError) {

@@ -1,7 +1,14 @@
 import { plateaus, ramp, withNoise } from '../../dev/bench/noise';
 import { startOf } from '../../dev/support/builds';
 import { messagesOf } from '../../test/support/engineOver';
-import { history, hit, incidentsIn, inEachJob, staggeredEngine, type Scene } from '../../test/support/incidentStories';
+import {
+  history,
+  hit,
+  incidentsIn,
+  inEachJob,
+  staggeredEngine,
+  type Scene,
+} from '../../test/support/incidentScenarios';
 import { triageKind } from '../answers/triage';
 import { ask } from '../node/ask';
 import { readDecisions } from '../node/triageFile';

@@ -82,11 +82,11 @@ function clusterOf<F extends Finding>(finding: F): Cluster<F> {
 }
 
 /**
- * A wrong merge is worse than a missed one. A clear step that the incident's first job did not show therefore stays
- * apart: it may have come with a later commit, or with one job's new image.
+ * A wrong merge is worse than a missed one. A clear step therefore stays apart until the incident's first job shows it
+ * too: it may have come with a later commit, or with one job's new image.
  */
 function mayShareCause<F extends Finding>(a: Cluster<F>, b: Cluster<F>): boolean {
-  const isAlongside = b.onset.of !== 'clear step' || a.members[0].job === b.members[0].job;
+  const isAlongside = b.onset.of !== 'clear step' || b.jobs.has(a.members[0].job);
   return mayBeOne(a, b) && (intersect(a.subjects, b.subjects) || (isAlongside && intersect(a.jobs, b.jobs)));
 }
 

@@ -1,7 +1,7 @@
 import { plateaus, ramp, withNoise } from '../../dev/bench/noise';
 import { builds, commitOf, idOf, perfData, startOf, wobble } from '../../dev/support/builds';
 import { engineOver, queryFor } from '../../test/support/engineOver';
-import { history, hit, incidentsIn, inEachJob, slotOf, type Scene } from '../../test/support/incidentStories';
+import { history, hit, incidentsIn, inEachJob, slotOf, type Scene } from '../../test/support/incidentScenarios';
 import { findIncidents, runsText, suspectsOf } from '../answers/incidents';
 
 const told = async (jobs, scene?: Scene) => (await incidentsIn(jobs, scene)).incidents;
@@ -60,6 +60,15 @@ describe('grouping', () => {
     ['one thing moves opposite ways', { gce: { list: hit('gce', 121) }, aws: { list: hit('aws', 121, 60) } }],
   ])('two jobs stay apart where %s on one day', async (_, jobs) => {
     expect((await told(jobs)).map((incident) => incident.jobs.length)).toEqual([1, 1]);
+  });
+
+  test('a step that the first job confirms only later joins its incident then', async () => {
+    const faintly = hit('aws', 121, 104);
+    const incidents = await told({
+      aws: { list: hit('aws', 121), get: faintly },
+      gce: { list: hit('gce', 121), get: hit('gce', 121) },
+    });
+    expect(incidents.map(({ members }) => members.length)).toEqual([4]);
   });
 
   test('a series that appears with a change is of its incident', async () => {

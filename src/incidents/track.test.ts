@@ -3,7 +3,7 @@ import { range } from 'd3-array';
 import { plateaus, quietSeries, withNoise } from '../../dev/bench/noise';
 import { builds, idOf, perfData, usage, wobble } from '../../dev/support/builds';
 import { engineOver, queryFor } from '../../test/support/engineOver';
-import { history } from '../../test/support/incidentStories';
+import { history } from '../../test/support/incidentScenarios';
 import { memoryEngine, type Histories } from '../../test/support/memoryEngine';
 import { findChanges } from '../answers/changes';
 

@@ -23,7 +23,8 @@ export interface Activity {
   /** Of its recent runs that have finished. */
   runs: number;
   runsWithResults: number;
-  isFailing: boolean;
+  /** Why it is failing: most of its recent runs left no results, or its very newest went wrong. */
+  failure?: 'no results' | 'newest runs';
   broken: BrokenSeries[];
   /** The least digests of its series' names. Two jobs share about as many of these as they share series. */
   seriesSketch: string[];

@@ -35,7 +35,12 @@ const age = z
   .refine((seconds): seconds is number => Boolean(seconds), 'Expected a duration such as 90d or 52w');
 
 /** How long an index keeps things, in seconds from a run's start. What has no limit is kept for ever. */
-export const retentionSchema = z.strictObject({ raw: age.optional(), runs: age.optional() });
+export const retentionSchema = z.strictObject({
+  /** The age, such as `90d`, at which a run loses its raw rows. */
+  raw: age.optional(),
+  /** The age at which a run is dropped. */
+  runs: age.optional(),
+});
 export type Retention = z.output<typeof retentionSchema>;
 
 export function cutoffsOf({ raw, runs }: Retention = {}): Pruned {

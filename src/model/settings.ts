@@ -18,21 +18,23 @@ export const typedFilter = z.preprocess(
 );
 
 const aliasSchema = z.strictObject({
+  /** The short name. */
   name: text,
-  /** Several where the job was renamed. */
+  /** The job, or several whose runs are joined, as after a rename. */
   jobs: textList,
 });
 export type Alias = z.output<typeof aliasSchema>;
 
 export const namingRuleSchema = z.strictObject({
+  /** Shown wherever the rule applied. */
   name: text,
-  /** RE2. Finds the volatile part of a name. */
+  /** An RE2 pattern that finds the part of a name that changes. */
   pattern,
   /** What that part becomes; `$1` is the pattern's first group. */
   replacement: z.string().default('*'),
-  /** Applies the rule to this label, instead of to pod and node names. */
+  /** Applies the rule to this label, which may be `component`, `container` or `node_group`, and not to pod and node names. */
   label: z.string().optional(),
-  /** Says that the pattern matches a node's whole name, and names its group; `$1` works here too. */
+  /** Says that the pattern matches a node's whole name, and names its group. No later rule applies. */
   nodeGroup: z.string().optional(),
 });
 export type NamingRule = z.output<typeof namingRuleSchema>;
@@ -47,8 +49,10 @@ export const selectorShape = {
 export type Selector = z.output<z.ZodObject<typeof selectorShape>>;
 
 const sloSchema = z.strictObject({
+  /** One with a built-in name overrides that SLO, and keeps the keys that it leaves out. */
   name: text,
   ...selectorShape,
+  /** The worst value that meets it. */
   limit: typedNumber(),
   /** The unit of `limit`; the series' own when absent. */
   unit: z.string().optional(),
@@ -67,8 +71,9 @@ const readSize = (given: number | string) =>
   typeof given === 'string' ? validate(typedFraction, given, 'The size') : given;
 
 export const detectionShape = {
+  /** How little evidence a change needs. */
   sensitivity: anyCase(SENSITIVITIES).optional(),
-  /** The smallest change worth reporting, as a fraction of the level before it. */
+  /** The smallest change that counts, such as `5%` or `0.05`. It is 1% for changes and 5% for checks. */
   minSize: z.preprocess(reporting(readSize), z.number().min(0)).optional(),
 };
 export type Detection = z.output<z.ZodObject<typeof detectionShape>>;
@@ -77,6 +82,7 @@ const acceptedSchema = z.strictObject({
   ...selectorShape,
   /** The first run of the accepted level: the baseline starts here. */
   run: text,
+  /** Shown with the accepted change. */
   reason: z.string().optional(),
 });
 export type Accepted = z.output<typeof acceptedSchema>;
@@ -89,16 +95,23 @@ export const webAddress = z
 
 /** What the data source, the command line and `serve` share, under the same keys. */
 export const settingsShape = {
+  /** Short names for jobs. */
   aliases: z.array(aliasSchema).default([]),
+  /** Your own rules for the names of pods and nodes. */
   namingRules: z.array(namingRuleSchema).default([]),
+  /** Expressions that turn a harness's own JSON into results. */
   readers: z.array(readerSchema).default([]),
   /** Keys of runs' metadata that become labels of their series. */
   splitBy: textList,
+  /** Further or changed limits. The first that selects a series applies. */
   slos: z.array(sloSchema).default([]),
+  /** What counts as a change. */
   detection: z.strictObject(detectionShape).default({}),
+  /** Ids of runs to leave out everywhere. Quote them, since they are too long for a number. */
   excludedRuns: textList,
+  /** Changes that are wanted. */
   accepted: z.array(acceptedSchema).default([]),
-  /** A run's page, with `{job}` and `{run}` in it. Buckets default to Kubernetes' Prow. */
+  /** A run's page, with `{job}` and `{run}` in it, where the run's record does not give it. */
   runUrl: webAddress.optional(),
   /** The repository of runs' commits. Defaults to the one on GitHub that the run names. */
   repoUrl: webAddress.optional(),

@@ -23,11 +23,13 @@ export const watchSchema = z.strictObject({
   ...detectionShape,
   /** Puts these series' incidents before, or after, all others. */
   priority: anyCase(['high', 'low']).optional(),
+  /** Ids of runs that these series skip. */
   excludedRuns: textList,
+  /** The runs after which a regression's alert ends by itself. */
   maxAgeRuns: typedNumber(z.int().min(1).max(MOST_RUNS)).default(20),
   /** Breaches in a row that make an SLO alert. */
   sloRuns: typedNumber(z.int().min(1).max(MOST_RUNS)).default(3),
-  /** Seconds without results that make a job silent. Absent, the job's own cadence decides. */
+  /** The time without results, such as `36h` or `never`, that makes a job silent. Without it, the job's cadence decides. */
   silentAfter: silence.optional(),
 });
 export type Watch = z.output<typeof watchSchema>;

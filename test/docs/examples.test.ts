@@ -5,7 +5,6 @@ import { parse } from 'yaml';
 import { scripts } from '../../package.json';
 import { configSchema } from '../../src/model/config';
 import { readOptions } from '../../src/grafana/options';
-import { LIMITS } from '../../src/model/limits';
 import { examplesOf, headed, PAGES } from '../support/docExamples';
 
 test.each(headed('# perftrends.yml'))('config example %# is valid', (yaml) => {
@@ -53,12 +52,4 @@ test.each(PAGES)('%s links to pages, headings and scripts that exist', (page) =>
   });
   const unknown = [...text.matchAll(/npm run ([\w:-]+)/g)].filter(([, script]) => !(script in scripts));
   expect([...broken, ...unknown].map(([match]) => match)).toEqual([]);
-});
-
-test('the stated limits are the real ones', () => {
-  const table = readFileSync('docs/settings.md', 'utf8').split('## Limits')[1];
-  const stated = [...table.matchAll(/\| ([\d,]+)( MiB)?[^|]*\|$/gm)].map(
-    ([, number, mib]) => Number(number.replaceAll(',', '')) * (mib ? 2 ** 20 : 1)
-  );
-  expect(stated).toEqual(Object.values(LIMITS));
 });

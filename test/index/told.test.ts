@@ -8,7 +8,7 @@ import { tempDir, writeFiles } from '../../dev/support/tempDir';
 import { groupWithId } from '../../src/incidents/decide/match';
 import { levels, story } from '../alerting/stories';
 import { gitHistory } from '../support/gitHistory';
-import { history, incidentsIn, JOBS } from '../support/incidentStories';
+import { history, incidentsIn, JOBS } from '../support/incidentScenarios';
 
 const incidentsOf = async (...args: string[]) =>
   (await perftrendsJson('incidents', ...args, '--runs', '1000')).incidents;

@@ -1,10 +1,10 @@
 /** The one order of findings and incidents. Every view shows them in it. */
 import { sort } from 'd3-array';
+import { TUNING } from '../../analysis/tuning';
 import { isBroken, isChange, type Change, type Finding, type Verdict } from '../../model/finding';
 import type { Quantity } from '../../model/table';
 import { convert, dimensionOf } from '../../model/units';
 import { STATUSES, type Incident, type Member } from '../incident';
-import { TUNING } from '../../analysis/tuning';
 
 const VERDICTS: Verdict[] = ['regression', 'measurement', 'change', 'improvement'];
 const PRIORITIES = ['high', undefined, 'low'];

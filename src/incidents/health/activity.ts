@@ -36,20 +36,20 @@ export function activityOf({ watches, settings }: Engine, { job, runs: all }: Jo
       allowedSilenceSeconds: silentAfter ?? silenceByCadence(fruitful) / 1000,
       runs: finished.length,
       runsWithResults: finished.filter(hasResults).length,
-      isFailing: isFailing(finished),
+      failure: failureOf(finished),
       broken: [],
       seriesSketch: [],
     }
   );
 }
 
-/** Its newest runs have all failed or left nothing, or most of the recent ones have left nothing. */
-function isFailing(finished: Run[]): boolean {
+function failureOf(finished: Run[]): Activity['failure'] {
   const isBad = (run: Run) => !hasResults(run) || run.result === 'failure' || run.result === 'aborted';
   const lately = finished.slice(-TUNING.failingRuns);
-  return (
-    lately.length > 0 && (lately.slice(-MIN_RUNS).every(isBad) || 2 * lately.filter(hasResults).length < lately.length)
-  );
+  if (2 * lately.filter(hasResults).length < lately.length) {
+    return 'no results';
+  }
+  return lately.length > 0 && lately.slice(-MIN_RUNS).every(isBad) ? 'newest runs' : undefined;
 }
 
 /** A few of its longer pauses, and an hour at the least. A job too young to have a cadence gets a week. */

@@ -5,7 +5,7 @@ import { perftrends, perftrendsJson } from '../../../dev/support/perftrends';
 import { tempDir } from '../../../dev/support/tempDir';
 import { messagesOf } from '../../../test/support/engineOver';
 import { gitHistory } from '../../../test/support/gitHistory';
-import { hit, incidentsIn } from '../../../test/support/incidentStories';
+import { hit, incidentsIn } from '../../../test/support/incidentScenarios';
 import { rangeText } from '../../answers/incidents';
 import { open } from '../../index';
 import { openRepository } from '../../node/gitRepository';
