@@ -4,7 +4,7 @@ import { MIN_VALUES } from '../analysis/detectShifts';
 import { TUNING } from '../analysis/tuning';
 import { FINDINGS_VERSION, isChange, type Finding, type JobFindings } from '../model/finding';
 import { giveWay } from '../model/giveWay';
-import { compareRunIds, orderOf, type Run } from '../model/run';
+import { findRun, orderOf, type Run } from '../model/run';
 import { fullKey } from '../model/series';
 import type { Detection } from '../model/settings';
 import type { Engine, QueryContext } from '../series/engine';
@@ -109,13 +109,6 @@ function tally({ counts, unjudged }: JobFindings, series: LoadedSeries, whyUnjud
     counts.judged += Number(!whyUnjudged);
     counts.watched += Number(alertingDirection(series, series.watch) !== undefined);
   }
-}
-
-/** A named run may have left no results, or be excluded. The level then starts at the next one. */
-export function findRun(id: string, runs: Run[]): Run | undefined {
-  const isNumbered = (text: string) => /^\d+$/.test(text);
-  const isLater = (run: Run) => isNumbered(id) && isNumbered(run.id) && compareRunIds(run.id, id) > 0;
-  return runs.find((run) => run.id === id) ?? runs.find(isLater);
 }
 
 function placesOf(named: Array<{ run: string }>, runs: Run[]): JobFindings['acceptedRuns'] {

@@ -3,6 +3,7 @@ import { sort, sum } from 'd3-array';
 import { isSet } from '../model/filter';
 import type { JobFindings } from '../model/finding';
 import type { Query } from '../model/query';
+import { findRun } from '../model/run';
 import { compileWildcards } from '../model/selector';
 import type { SeriesRef } from '../model/series';
 import type { Engine, QueryContext } from '../series/engine';
@@ -12,7 +13,6 @@ import { resolveJobs } from '../series/jobs';
 import type { MetricPlan } from '../series/loadSeries';
 import { refOf } from '../series/series';
 import { labelFilters } from '../series/seriesShape';
-import { findingsOf, findRun } from './findings';
 import { differingSettings, withPublishedWatches } from './judgedBy';
 import { loadHistories, loadMetric, type JobHistory } from './load';
 
@@ -73,6 +73,8 @@ async function workOut(
   for (const history of histories) {
     const { name, sources } = history.job;
     const earlier = current.find(({ job }) => job === name);
+    // A page that reads an index's findings need not load the code that finds them.
+    const { findingsOf } = await import(/* webpackChunkName: "findings" */ './findings');
     const findings = await findingsOf(engine, history, context, { detection: query.detection, earlier, load });
     const candidates = stored.flatMap((each) => (sources.includes(each.job) && each.candidates) || []);
     all.push({ ...findings, candidates });

@@ -77,3 +77,10 @@ const SEQUENCE_BITS = BigInt(22);
 export function timeOfBuild(id: string): number | undefined {
   return /^\d{18,19}$/.test(id) ? Number(BigInt(id) >> SEQUENCE_BITS) + SNOWFLAKE_EPOCH_MS : undefined;
 }
+
+/** A named run may have left no results, or be excluded. The level then starts at the next one. */
+export function findRun(id: string, runs: Run[]): Run | undefined {
+  const isNumbered = (text: string) => /^\d+$/.test(text);
+  const isLater = (run: Run) => isNumbered(id) && isNumbered(run.id) && compareRunIds(run.id, id) > 0;
+  return runs.find((run) => run.id === id) ?? runs.find(isLater);
+}
