@@ -83,11 +83,17 @@ test("its version is the package's", () => {
 });
 
 test.each([
-  [{}, 'source'],
-  [{ source, shard: 2 }, 'shard'],
+  [{}, 'Set source'],
+  [{ source, volume: null }, 'volume is empty'],
+  [{ source, shard: 2 }, "'shard'"],
   [{ source, receiver: { slack_configs: [] } }, 'slack_configs'],
 ])('the values %j are refused by name', (values, name) => {
-  expect(() => render(values)).toThrow(new RegExp(`schema.*${name}`, 's'));
+  expect(() => render(values)).toThrow(name);
+});
+
+test('sections whose lines are all commented out change nothing', () => {
+  const empty = { config: { alerts: null }, pod: null, repo: null, triage: null, receiver: null };
+  expect(render({ source, ...empty }).all).toEqual(least.all);
 });
 
 test("all that it renders fits the schemas of Kubernetes and the operator, with the manual's values too", () => {

@@ -83,9 +83,10 @@ test('SIGTERM in the middle of a refresh exits with 0, and the next start comple
 
 test('an alert fires all through damage and its repair, even with the source gone', async () => {
   const { source, index } = await indexed();
+  // Before the start, since a pass that saw half of it go would rightly record that in the manifest.
+  rmSync(source, { recursive: true });
   const server = await startServe(source, index, '--interval', '0.05');
   await server.ready();
-  rmSync(source, { recursive: true });
   const manifest = join(index, 'jobs/load/manifest.json');
   const sound = readFileSync(manifest, 'utf8');
   const sizes = new Set<string>();

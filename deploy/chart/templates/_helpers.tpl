@@ -1,3 +1,16 @@
+{{/* A section whose lines are all commented out is null, for which Helm drops the section and its defaults. */}}
+{{- define "perftrends.checkValues" }}
+{{- $_ := required "Set source to where the results are, such as gs://kubernetes-ci-logs/logs." .Values.source }}
+{{- range list "volume" "monitoring" "grafana" }}
+{{- $_ := required (printf "The section %s is empty. Remove it to get its defaults." .) (get $.Values .) }}
+{{- end }}
+{{- range list "config" "pod" "repo" "triage" }}
+{{- $_ := set $.Values . (get $.Values . | default dict) }}
+{{- end }}
+{{- $_ := set .Values.config "alerts" (.Values.config.alerts | default dict) }}
+{{- $_ := set .Values.monitoring "labels" (.Values.monitoring.labels | default dict) }}
+{{- end }}
+
 {{/* A CronJob's name may have 52 characters, and it adds "-index". */}}
 {{- define "perftrends.name" -}}
 {{ ternary .Release.Name (print .Release.Name "-perftrends") (contains "perftrends" .Release.Name) | trunc 46 | trimSuffix "-" }}

@@ -1,3 +1,4 @@
+{{- include "perftrends.checkValues" . -}}
 {{- if .Values.grafana.enabled }}
 {{- $name := include "perftrends.name" . }}
 {{- $namespace := .Values.grafana.namespace | default .Release.Namespace }}

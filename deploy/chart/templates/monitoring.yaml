@@ -1,3 +1,4 @@
+{{- include "perftrends.checkValues" . -}}
 {{- if .Values.monitoring.enabled }}
 {{- $job := include "perftrends.job" . }}
 {{- $metadata := mergeOverwrite (dict "labels" (deepCopy .Values.monitoring.labels)) (include "perftrends.metadata" . | fromYaml) -}}

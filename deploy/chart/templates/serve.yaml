@@ -1,3 +1,4 @@
+{{- include "perftrends.checkValues" . -}}
 {{- $fetches := or .Values.repo.url .Values.triage.url }}
 {{- $isSharded := gt (int .Values.shards) 1 -}}
 apiVersion: apps/v1

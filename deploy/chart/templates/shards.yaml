@@ -1,3 +1,4 @@
+{{- include "perftrends.checkValues" . -}}
 {{- if gt (int .Values.shards) 1 -}}
 apiVersion: batch/v1
 kind: CronJob
