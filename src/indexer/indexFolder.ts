@@ -57,6 +57,16 @@ export class IndexFolder {
     }
   }
 
+  /** Replaces a file that all indexers share. `ifChanged` gives its new content, or nothing to leave it. */
+  update(path: string, ifChanged: () => Promise<Uint8Array | string | undefined>): Promise<void> {
+    return this.locked(path, async () => {
+      const content = await ifChanged();
+      if (content) {
+        await this.replace(path, content);
+      }
+    });
+  }
+
   /** Nothing where there is no file. */
   read(path: string): Uint8Array | undefined {
     return unlessMissing(() => readFileSync(join(this.root, path)));

@@ -150,12 +150,16 @@ async function writeWhatIsMissing(indexing: Indexing, members: Member[], expired
     const isStale = staying.length > 0 && !isUpToDate(old!, namer);
     if (isStale || runs.some((run) => run.given ?? isNew(run)) || expired.some(({ segment }) => segment === old)) {
       await publisher.stage(index, await writeSegment(indexing, runs));
-      await (isRepair || publisher.publish(unindexed, pruned));
-      isPending = isRepair;
+      if (!isRepair) {
+        await publisher.publish(unindexed, pruned);
+        isPending = false;
+      }
       rebuilt += Number(isStale);
     }
   }
-  await (isPending && publisher.publish(unindexed, pruned));
+  if (isPending) {
+    await publisher.publish(unindexed, pruned);
+  }
   await publisher.sweep();
   return { rebuilt, isChanged: publisher.revision !== stored.revision };
 }

@@ -71,10 +71,14 @@ function importTarget(folder: IndexFolder, { aliases }: Settings): ImportTarget 
 /** Indexes a job under each of its names, and judges it. Whatever goes wrong with one job costs only that job. */
 export async function perform(job: ChosenJob, opened: OpenPass): Promise<JobReport> {
   const { pass, engine, folder, source, signal, onProgress } = opened;
+  const { cutoffs, verify } = pass;
   const report: JobReport = { outcomes: [], failures: [], warnings: [] };
   async function attempt(name: string, work: () => Promise<unknown>): Promise<void> {
+    if (report.unwritable) {
+      return;
+    }
     try {
-      await (report.unwritable ?? work());
+      await work();
     } catch (error) {
       signal?.throwIfAborted();
       if (error instanceof IndexWriteError) {
@@ -84,15 +88,7 @@ export async function perform(job: ChosenJob, opened: OpenPass): Promise<JobRepo
       }
     }
   }
-  const indexing = {
-    folder,
-    source,
-    signal,
-    onProgress,
-    cutoffs: pass.cutoffs,
-    verify: pass.verify,
-    namer: engine.namer,
-  };
+  const indexing = { folder, source, signal, onProgress, cutoffs, verify, namer: engine.namer };
   for (const name of job.chosen) {
     await attempt(name, async () => report.outcomes.push(await indexJob(name, indexing)));
   }

@@ -9,7 +9,7 @@ import { writeParquet } from '../node/parquet/writeParquet';
 
 const layoutSchema = z.object({ job: z.string(), pruned: prunedSchema });
 
-export interface RunsFile extends z.output<typeof layoutSchema> {
+interface RunsFile extends z.output<typeof layoutSchema> {
   segment: Segment;
 }
 

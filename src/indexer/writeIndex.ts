@@ -43,11 +43,8 @@ export async function writeIndex(
   const { endpoint, verify, signal, onProgress, shard, repo, decisions, threads = 1 } = options;
   const cutoffs = cutoffsOf(settings.retention);
   await claimFolder(out, source);
-  const opened = {
-    ...(await openPass({ source, out, settings, endpoint, verify, cutoffs, repo })),
-    signal,
-    onProgress,
-  };
+  const pass = { source, out, settings, endpoint, verify, cutoffs, repo };
+  const opened = { ...(await openPass(pass)), signal, onProgress };
   const { folder } = opened;
   const { address } = opened.source ?? folder.storage;
   const warnings: Warning[] = [];
@@ -64,14 +61,18 @@ export async function writeIndex(
     publishedAt = performance.now();
   }
   await publishRoot(folder, shard?.count);
-  await (decisions && publishDecisions(folder, decisions));
+  if (decisions) {
+    await publishDecisions(folder, decisions);
+  }
   const reports: JobReport[] = [];
   await shareOut(jobs, opened, threads, async (report) => {
     reports.push(report);
     if (report.unwritable) {
       throw new IndexWriteError(report.unwritable);
     }
-    await (performance.now() - publishedAt > PUBLISH_EVERY_MS && publish());
+    if (performance.now() - publishedAt > PUBLISH_EVERY_MS) {
+      await publish();
+    }
   });
   await publish();
 

@@ -4,7 +4,7 @@ import {
   fstatSync,
   openSync,
   readdirSync,
-  readSync,
+  readFileSync,
   statSync,
   type Dirent,
   type Stats,
@@ -99,13 +99,9 @@ function readWithinLimit(path: string): Uint8Array {
     if (stats.size > LIMITS.artifactBytes) {
       throw tooLargeError(path);
     }
-    const buffer = Buffer.allocUnsafe(stats.size);
-    let length = 0;
-    for (let count = -1; length < stats.size && count !== 0; length += count) {
-      count = readSync(file, buffer, length, stats.size - length, length);
-    }
     // Not the Buffer itself, whose `slice` does not copy as other storages' bytes do.
-    return new Uint8Array(buffer.buffer, buffer.byteOffset, length);
+    const { buffer, byteOffset, length } = readFileSync(file);
+    return new Uint8Array(buffer, byteOffset, length);
   } finally {
     closeSync(file);
   }

@@ -1,30 +1,81 @@
-/** What our own plumbing saves. Each piece must save a tenth of a first index, or give way to a library. */
+/** What our own plumbing saves. Each piece must save a tenth of the work that it serves, or give way to a library. */
 import { range } from 'd3-array';
 import { build } from 'esbuild';
 import { resolve } from 'node:path';
 import { tempDir } from '../../support/tempDir';
 import { atLeast, type Row } from '../printRows';
-import { childCost } from './childCost';
+import { childCost, type Cost } from './childCost';
+import { writeFleetTree } from './fleetTree';
 import { middle } from './indexing';
 
 const ROUNDS = 3;
 
-/** For each piece, its module and what stands in for it. */
-const STAND_INS: Record<string, [module: RegExp, code: string]> = {
-  'our Parquet encoders': [
-    /writeParquet\.ts$/,
-    `export * from ${JSON.stringify(resolve('dev/bench/index/libraryParquet.ts'))}`,
-  ],
-  "our settings for V8's compiler": [
-    /tuneV8\.ts$/,
-    'export function capYoungGeneration() {} export function compileLess() {}',
-  ],
-};
+interface Piece {
+  name: string;
+  module: RegExp;
+  /** The code that takes the module's place. */
+  standIn: string;
+  entry: string;
+  args(): string[];
+  measure?: keyof Cost;
+}
 
-async function commandWith(name: string, [filter, contents]: [RegExp, string] = [/^$/, '']): Promise<string> {
-  const outdir = resolve('.cache/plumbing', name.replace(/\W/g, ''));
+function piecesFor(large: string, small: string): Piece[] {
+  const indexing = (tree: string) => ({
+    entry: 'src/cli/main.ts',
+    args: () => ['index', tree, tempDir(), '--threads', '1'],
+  });
+  const isNode20 = process.versions.node.startsWith('20.');
+  return [
+    {
+      name: 'A first index without our Parquet encoders',
+      module: /writeParquet\.ts$/,
+      standIn: `export * from './dev/bench/index/libraryParquet'`,
+      ...indexing(large),
+    },
+    {
+      name: 'A first index without our settings for V8',
+      module: /tuneV8\.ts$/,
+      standIn: 'export function capYoungGeneration() {} export function compileLess() {}',
+      ...indexing(large),
+      measure: isNode20 ? 'cpuSeconds' : 'peakMegabytes',
+    },
+    {
+      name: 'A first index of small files that names the rows of each run anew',
+      module: /knownRows\.ts$/,
+      standIn: `export class KnownRows {
+        constructor(namer) { this.namer = namer; this.known = new Map(); }
+        group(table) {
+          return this.namer.group(table).map(({ labels, rows }) => {
+            const key = JSON.stringify(labels);
+            return { rows, named: this.known.get(key) ?? this.known.set(key, { labels, series: [] }).get(key) };
+          });
+        }
+      }`,
+      ...indexing(small),
+    },
+    {
+      name: 'An abandoned chart whose shared loads are never cancelled',
+      module: /sharedLoads\.ts$/,
+      standIn: `export class SharedLoads {
+        running = new Map();
+        never = new AbortController().signal;
+        join(key, start) {
+          const { running, never } = this;
+          return running.get(key) ?? running.set(key, start(never).finally(() => running.delete(key))).get(key);
+        }
+      }`,
+      entry: 'dev/bench/index/abandonedChart.ts',
+      args: () => [large],
+    },
+  ];
+}
+
+/** Builds a program, perhaps with a stand-in for one of its modules. */
+async function programOf(entry: string, { module = /^$/, standIn }: Partial<Piece> = {}): Promise<string> {
+  const outdir = resolve('.cache/plumbing', (entry + module.source).replace(/\W/g, ''));
   await build({
-    entryPoints: ['src/cli/main.ts'],
+    entryPoints: { main: entry },
     outdir,
     outExtension: { '.js': '.mjs' },
     bundle: true,
@@ -36,7 +87,7 @@ async function commandWith(name: string, [filter, contents]: [RegExp, string] = 
       {
         name: 'stand-in',
         setup({ onLoad, onResolve }) {
-          onLoad({ filter }, () => ({ contents, resolveDir: resolve() }));
+          onLoad({ filter: module }, () => ({ contents: standIn, resolveDir: resolve() }));
           onResolve({ filter: /^\.\/unpack$/ }, () => ({ path: resolve('src/node/unpack.ts') }));
         },
       },
@@ -46,13 +97,15 @@ async function commandWith(name: string, [filter, contents]: [RegExp, string] = 
 }
 
 export async function plumbingRows(tree: string): Promise<Row[]> {
-  const cpuOf = (command: string) => childCost([command, 'index', tree, tempDir(), '--threads', '1']).cpuSeconds;
-  const whole = await commandWith('whole');
+  const small = tempDir();
+  writeFleetTree(small, 20, 50);
   const rows: Row[] = [];
-  for (const [name, standIn] of Object.entries(STAND_INS)) {
-    const without = await commandWith(name, standIn);
-    const ratio = middle(range(ROUNDS), () => cpuOf(without) / cpuOf(whole));
-    rows.push(atLeast(`First index without ${name}, CPU as a multiple`, ratio, 1.1));
+  for (const piece of piecesFor(tree, small)) {
+    const { name, entry, args, measure = 'cpuSeconds' } = piece;
+    const [whole, without] = [await programOf(entry), await programOf(entry, piece)];
+    const costOf = (program: string) => childCost([program, ...args()])[measure];
+    const ratio = middle(range(ROUNDS), () => costOf(without) / costOf(whole));
+    rows.push(atLeast(`${name}, ${measure === 'cpuSeconds' ? 'CPU' : 'memory'} as a multiple`, ratio, 1.1));
   }
   return rows;
 }

@@ -25,11 +25,10 @@ const LONGEST_LINE_BYTES = 64 * 1024;
 export async function publishFleet(folder: IndexFolder, own?: Shard): Promise<void> {
   const present = folder.filesIn('fleet').flatMap((file): Shard[] => {
     const [, index, count] = (/(\d+)-of-(\d+)/.exec(file) ?? []).map(Number);
-    return file === fleetPath(index, count) && file !== (own && fleetPath(own.index, own.count))
-      ? [{ index, count }]
-      : [];
+    return file === fleetPath(index, count) ? [{ index, count }] : [];
   });
-  for (const shard of own ? [own, ...present] : present) {
+  const isOwn = ({ index, count }: Shard) => index === own?.index && count === own.count;
+  for (const shard of !own || present.some(isOwn) ? present : [own, ...present]) {
     await publishShard(folder, shard);
   }
 }
@@ -37,7 +36,7 @@ export async function publishFleet(folder: IndexFolder, own?: Shard): Promise<vo
 /** Gathers a shard's summaries, of those that still fit their jobs' runs, into the one file that readers fetch. */
 async function publishShard(folder: IndexFolder, { index, count }: Shard): Promise<void> {
   const path = fleetPath(index, count);
-  async function ifChanged(): Promise<Uint8Array | undefined> {
+  await folder.update(path, async () => {
     const current = currentSummaries(folder).filter(({ job }) => shardOf(job, count) === index);
     const jobs = (await indexedJobs(folder)).filter((job) => folder.sizeOf(jobPaths(job).manifest) >= 0);
     const header = { jobs, summaries: current.map(({ job, key, digest }) => ({ job, key, digest })) };
@@ -52,10 +51,6 @@ async function publishShard(folder: IndexFolder, { index, count }: Shard): Promi
       return line.length > LONGEST_LINE_BYTES && gzipSync(line).length > LONGEST_LINE_BYTES ? '' : line;
     });
     return gzipSync(encodeLines(header, lines));
-  }
-  await folder.locked(path, async () => {
-    const bytes = await ifChanged();
-    await (bytes && folder.replace(path, bytes));
   });
 }
 

@@ -27,10 +27,7 @@ export async function publishRoot(folder: IndexFolder, shards?: number): Promise
     return JSON.stringify(current) === JSON.stringify(root) ? undefined : JSON.stringify(root);
   }
   if (await ifChanged()) {
-    await folder.locked(ROOT_MANIFEST, async () => {
-      const text = await ifChanged();
-      await (text && folder.replace(ROOT_MANIFEST, text));
-    });
+    await folder.update(ROOT_MANIFEST, ifChanged);
   }
 }
 

@@ -46,6 +46,8 @@ export async function renewBasis(folder: IndexFolder, header: SummaryHeader): Pr
   const path = summaryPath(header.job);
   const summary = openSummary(folder.read(path));
   const lines = summary?.header.digest === header.digest && summary.lines();
-  await (lines &&
-    folder.replace(path, gzipSync(encodeLines({ ...header, basis: basisOf(folder, sourcesOf(header)) }, lines))));
+  if (lines) {
+    const basis = basisOf(folder, sourcesOf(header));
+    await folder.replace(path, gzipSync(encodeLines({ ...header, basis }, lines)));
+  }
 }

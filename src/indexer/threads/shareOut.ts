@@ -28,10 +28,10 @@ export async function shareOut(
       tookMs.push(performance.now() - begun);
       const isLong =
         performance.now() - start > WARM_UP_MS && Number(median(tookMs)) * waiting.length > WORTH_THREADS_MS;
-      helping ??=
-        isLong && threads > 1 && waiting.length > 1
-          ? help(Math.min(threads, waiting.length) - 1).catch(fail)
-          : undefined;
+      const helpers = Math.min(threads, waiting.length) - 1;
+      if (isLong && helpers > 0) {
+        helping ??= help(helpers).catch(fail);
+      }
     }
   }
 
