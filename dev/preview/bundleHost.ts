@@ -51,6 +51,7 @@ export async function bundleHost(): Promise<string> {
       alias: {
         'react-router-dom-v5-compat': 'react-router-dom',
         '@grafana/plugin-compat/datasources': './dev/preview/host/services/pluginCompat.ts',
+        '@grafana/assistant': './dev/preview/host/services/assistant.ts',
       },
       plugins: [grafanaAsPlainModules],
       logLevel: 'error',
