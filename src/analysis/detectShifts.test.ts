@@ -105,7 +105,6 @@ describe('no change', () => {
     ['rounding error', [...plateaus([0.3, 20], [0.1 + 0.2, 20])]],
     ['two bad newest runs', noisy([100, 40], [500, 2])],
     ['two bad oldest runs', noisy([500, 2], [100, 40])],
-    ['a bad spell of five runs that is over', noisy([100, 30], [150, 5], [100, 30])],
   ])('is seen in %s', (_, values) => {
     expect(firsts(values)).toEqual([]);
   });

@@ -141,7 +141,7 @@ function matters(
   { minSize = 0, resolution = 0 }: Thresholds
 ): boolean {
   // No new run is evidence for an old step. One turns up only because the detector's view has lost its baseline.
-  const isPlausible = shape === 'drift' || (first >= TUNING.fewestBefore && now - first <= TUNING.evidenceRuns);
+  const isPlausible = shape === 'drift' || now - first <= TUNING.evidenceRuns;
   return isPlausible && Math.abs(after - before) >= Math.max(resolution, minSize * Math.abs(before));
 }
 

@@ -7,12 +7,8 @@
 export const TUNING = {
   // The detector, which finds the shifts in one stretch of a series.
 
-  /** An excursion of up to this many runs that is over was a bad spell, and not a level. */
-  longestExcursion: 5,
   /** A run is an outlier this many σ from its neighbours. Normal noise almost never gets there. */
   outlierDeviations: 4,
-  /** Noise is measured in blocks of at least this many runs, since it changes over the years. */
-  noiseBlock: 60,
   /** Up to this share of zeros are outliers on a logarithmic scale, and no reason to leave it. */
   rareZeros: 0.05,
   /** The squared z-score that makes an edge a candidate. It is well under any bar, so that candidates miss nothing. */
@@ -31,8 +27,6 @@ export const TUNING = {
   smallestEffect: 1.8,
   /** Runs on each side that count as evidence. Older ones say little of today's level. */
   evidenceRuns: 100,
-  /** The series' noise weighs as this many runs beside the noise of two short levels. */
-  seriesNoiseWeight: 20,
   /** The correction for correlated runs grows without bound near 1. */
   largestCorrelation: 0.9,
   /** A run that goes this share of the way to the other level is a stray. A step must outlast a streak of strays. */
@@ -66,8 +60,6 @@ export const TUNING = {
   lookEvery: 4,
   /** A change is measured for this many runs, since its first three values overstate it. Then it is final. */
   measuringRuns: 20,
-  /** A series' first runs are often its test being set up, and fewer than this make no baseline. */
-  fewestBefore: 5,
   /** The rank test holds this many of the newest values against up to `rankBaseline` before them. */
   rankRuns: 24,
   rankBaseline: 60,

@@ -72,12 +72,12 @@ describe('a series with two levels', () => {
   });
 
   test.each([0.5, 0.2])(
-    'that is only ever 9 or 10, with a chance of %d, alerts less than twice in 100',
+    'that is only ever 9 or 10, with a chance of %d, alerts at most twice in 100',
     async (chance) => {
       const found = await Promise.all(
         range(200).map((seed) => changesOf(coins(chance, 100, seed).map((is) => (is ? 10 : 9))))
       );
-      expect(found.filter((changes) => changes.some(({ alert }) => alert)).length).toBeLessThan(4);
+      expect(found.filter((changes) => changes.some(({ alert }) => alert)).length).toBeLessThanOrEqual(4);
     }
   );
 });

@@ -30,13 +30,15 @@ function printEffects<Numbers extends object>(
   score: () => Score
 ): void {
   const usual = { ...tuning };
+  const rounded = (value: number) => Number(value.toFixed(1));
   const whole = score();
-  console.table(whole);
+  console.table(Object.fromEntries(Object.entries(whole).map(([key, value]) => [key, rounded(value)])));
   for (const { name, off } of rules.filter((rule) => rule.name.includes(word))) {
     Object.assign(tuning, off);
-    const effects = Object.entries(score()).flatMap(([key, value]) =>
-      value === whole[key] ? [] : `${value > whole[key] ? '+' : ''}${value - whole[key]} ${key}`
-    );
+    const effects = Object.entries(score()).flatMap(([key, value]) => {
+      const effect = rounded(value - whole[key]);
+      return effect === 0 ? [] : `${effect > 0 ? '+' : ''}${effect} ${key}`;
+    });
     Object.assign(tuning, usual);
     console.log(`| ${name} | ${effects.join(', ') || 'nothing'} |`);
   }

@@ -4,6 +4,7 @@
  */
 import { median, range, sum } from 'd3-array';
 import { levelOf } from '../../../src/analysis/baseline';
+import type { Shift } from '../../../src/analysis/detectShifts';
 import { isReturn, trackChanges } from '../../../src/analysis/trackChanges';
 import { TUNING } from '../../../src/analysis/tuning';
 import { NOISE_KINDS, plateaus, quietSeries, ramp, withNoise } from '../noise';
@@ -47,6 +48,7 @@ export function scorePlanted(cases: number[][]): Record<string, number> {
 }
 
 const SEEDS = range(200);
+const STEP_ON_DRIFT = 110;
 const DRIFTS = [
   { to: 130, runs: 100 },
   { to: 280, runs: 60 },
@@ -59,7 +61,13 @@ export function scoreSynthetic(): Record<string, number> {
     )
   );
   const alternating = range(60).map((run) => (run % 2 ? 200 : 100) * (run < 40 ? 1 : 1.5));
+  const stepped = SEEDS.slice(0, 50).map((seed) => {
+    const creep = [...plateaus([100, 40]), ...ramp(100, 160, 120)];
+    return withNoise(creep.map((level, run) => level * (run < STEP_ON_DRIFT ? 1 : 1.1)), 2, seed);
+  });
+  const isThatStep = ({ shape, first }: Shift) => shape === 'step' && Math.abs(first - STEP_ON_DRIFT) <= 2;
   return {
+    'steps on a drift missed': stepped.filter((values) => !newsIn(values).some(isThatStep)).length,
     'two-level steps missed': SEEDS.slice(0, 25).filter((seed) => newsIn(withNoise(alternating, 3, seed)).length === 0)
       .length,
     'false changes in noise': sum(NOISE_KINDS, (kind) =>

@@ -3,14 +3,11 @@ import type { TUNING } from '../../../src/analysis/tuning';
 
 export const ALERT_RULES: Array<{ name: string; off: Partial<typeof TUNING> }> = [
   { name: 'Outliers are replaced', off: { outlierDeviations: Infinity } },
-  { name: 'A brief excursion is a bad spell', off: { longestExcursion: 2 } },
-  { name: 'Noise is measured in blocks', off: { noiseBlock: Infinity } },
   { name: 'A fresh step needs less evidence', off: { freshBar: 33 } },
   { name: 'An older step needs more', off: { freshBarRuns: Infinity } },
   { name: 'Only large changes are urgent', off: { largeChange: 0 } },
   { name: 'A shift is large beside the noise', off: { smallestEffect: 0 } },
   { name: 'Only nearby runs are evidence', off: { evidenceRuns: 350 } },
-  { name: "Short levels borrow the series' noise", off: { seriesNoiseWeight: 0 } },
   { name: 'Correlated runs count for less', off: { largestCorrelation: 0 } },
   { name: 'A step outlasts streaks of strays', off: { strayShare: Infinity } },
   { name: 'In doubt a shift is a step', off: { driftSaving: 0 } },
@@ -18,7 +15,6 @@ export const ALERT_RULES: Array<{ name: string; off: Partial<typeof TUNING> }> =
   { name: 'A jump inside a drift is a step', off: { jumpBar: Infinity } },
   { name: 'An edge may be uncertain', off: { plausibleEdge: 0 } },
   { name: 'A new change is measured again', off: { measuringRuns: 0 } },
-  { name: 'The first runs make no baseline', off: { fewestBefore: 0 } },
   { name: 'A rank test backs the detector up', off: { rankZ: Infinity } },
   { name: 'So does a count of exceedances', off: { exceedances: 1000 } },
   { name: 'A series is back within its noise', off: { recoveryDeviations: 0, recoveryShare: 0 } },

@@ -32,7 +32,7 @@ function windowSteps({ noise }: Signal, fitter: LevelFitter, start: number, end:
   ) {
     for (let right = end; right - start > (width + 1) >> 1; right -= (width + 1) >> 1) {
       const step = fitter.bestStep(Math.max(start, right - width), right);
-      if (step.gain > TUNING.candidateBar * noise[step.from] ** 2) {
+      if (step.gain > TUNING.candidateBar * noise ** 2) {
         steps.push(step);
       }
     }

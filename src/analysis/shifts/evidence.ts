@@ -30,7 +30,8 @@ export function strengthTest(signal: Signal, fitter: LevelFitter, sensitivity: S
     const isLarge = !signal.logarithmic || Math.abs(sizeOf(near)) >= Math.log1p(TUNING.largeChange);
     const bar = caution * (barFor(fit, newest && isLarge) + places);
     const { zSquared, effect } = significance(signal, near);
-    const strength = Math.min(zSquared / bar, (effect / TUNING.smallestEffect) ** 2 / caution);
+    // Values so far apart that their squares overflow give NaN.
+    const strength = Math.min(zSquared / bar, (effect / TUNING.smallestEffect) ** 2 / caution) || 0;
     if (strength < 1) {
       return strength;
     }
@@ -52,16 +53,19 @@ export function inflation(correlation: number, n: number): number {
   return (1 + r) / (1 - r) - (2 * r * (1 - r ** n)) / (n * (1 - r) ** 2);
 }
 
+/** Of the runs about a fit. A few runs can be calm by chance, so it is at least that of the whole series' noise. */
+export function varianceAround({ noise }: Signal, fit: Fit): number {
+  return Math.max(fit.error / (fit.end - fit.start - 3), noise ** 2);
+}
+
 /** Student's t for a step and the slope's t for a drift, widened for correlated runs, as a likelihood ratio. */
 function significance(signal: Signal, fit: Fit): { zSquared: number; effect: number } {
   const middle = (fit.from + fit.to) >> 1;
   const older = residuals(signal, fit, fit.start, middle);
   const newer = residuals(signal, fit, middle, fit.end);
   const n = fit.end - fit.start;
-  // Only the runs outside the fit tell anything new about the noise.
-  const borrowed = Math.min(TUNING.seriesNoiseWeight, 1 + (signal.clean.length - n) / 2);
-  const freedom = n - 2 + borrowed;
-  const variance = (older.squares + newer.squares + borrowed * signal.noise[fit.from] ** 2) / freedom;
+  const freedom = n - 2;
+  const variance = varianceAround(signal, fit);
   const correlation = correlationOf(older, newer);
   const varianceOfMean = (side: Residuals) => (variance * inflation(correlation, side.n)) / side.n;
   const tSquared = isDrift(fit)

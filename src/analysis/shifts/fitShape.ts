@@ -1,5 +1,5 @@
 import { TUNING } from '../tuning';
-import { inflation } from './evidence';
+import { inflation, varianceAround } from './evidence';
 import { isDrift, levelAt, sizeOf, type Fit, type LevelFitter } from './levelFitter';
 import type { Signal } from './signal';
 
@@ -12,7 +12,7 @@ export function fitShape(signal: Signal, fitter: LevelFitter, start: number, end
   }
   const variance = varianceAround(signal, ramp);
   // Noise that wanders differs less from run to run than from its level, and any ramp fits it a little better.
-  const correlation = Math.min(TUNING.largestCorrelation, 1 - signal.noise[ramp.from] ** 2 / variance);
+  const correlation = Math.min(TUNING.largestCorrelation, 1 - signal.noise ** 2 / variance);
   const fitsBetter = step.error - ramp.error > TUNING.driftSaving * variance * inflation(correlation, end - start);
   return fitsBetter && !jumpsWithin(ramp, fitter.near(step, TUNING.jumpRuns), variance) ? ramp : step;
 }
@@ -29,10 +29,6 @@ export function areOneDrift(signal: Signal, fitter: LevelFitter, older: Fit, new
   }
   const mustSave = TUNING.secondChangeSaving + (isDrift(older) && isDrift(newer) ? TUNING.driftSaving : 0);
   return ramp.error - errorApart < mustSave * varianceAround(signal, ramp);
-}
-
-export function varianceAround({ noise }: Signal, fit: Fit): number {
-  return Math.max(fit.error / (fit.end - fit.start - 3), noise[fit.from] ** 2);
 }
 
 /** A step on top of a trend is still a step. */

@@ -21,8 +21,8 @@ export interface Signal extends Measured {
   scaled: number[];
   /** `scaled`, with outliers replaced by their neighbours' median. */
   clean: number[];
-  /** The standard deviation of run-to-run noise around each scaled value; never 0. */
-  noise: number[];
+  /** The standard deviation of run-to-run noise on that scale; never 0. */
+  noise: number;
 }
 
 export function withoutGaps(series: ReadonlyArray<number | null>): Measured {
@@ -42,21 +42,9 @@ export function toSignal({ values, runs }: Measured): Signal {
   const zero = positive.length < values.length ? Math.min(...positive) / 2 : 0;
   const unit = levelOf(values.filter((value) => value !== 0).map(Math.abs)) || 1;
   const scaled = values.map((value) => (logarithmic ? Math.log((value || zero) / unit) : value / unit));
-  const noise = localNoise(scaled);
-  const clean = scaled.map((_, i) => withoutOutlier(scaled, i, TUNING.outlierDeviations * noise[i]));
+  const noise = Math.max(RESOLUTION, noiseOf(scaled) || roundingNoise(scaled));
+  const clean = scaled.map((_, i) => withoutOutlier(scaled, i, TUNING.outlierDeviations * noise));
   return { values, runs, logarithmic, scaled, clean, noise };
-}
-
-function localNoise(scaled: number[]): number[] {
-  const noise = scaled.slice();
-  const blocks = Math.max(1, Math.floor(scaled.length / TUNING.noiseBlock));
-  const edge = (block: number) => Math.round((block * scaled.length) / blocks);
-  for (let block = 0; block < blocks; block++) {
-    const [start, end] = [edge(block), edge(block + 1)];
-    const deviation = noiseOf(scaled.slice(start, end)) || roundingNoise(scaled.slice(start, end));
-    noise.fill(Math.max(RESOLUTION, deviation), start, end);
-  }
-  return noise;
 }
 
 /** Values that mostly repeat, but not always, are rounded: their noise is that of rounding to their smallest move. */
@@ -65,13 +53,9 @@ function roundingNoise(values: number[]): number {
   return moves.length > MIN_RUNS ? Math.min(...moves) / Math.sqrt(12) : 0;
 }
 
-/**
- * The value at `i`, or its neighbours' median if it is further than `limit` from that. Near either end an excursion
- * is not known to have both begun and ended, so the window narrows until it follows a level of `MIN_RUNS`.
- */
+/** The value at `i`, or its neighbours' median if it is further than `limit` from that. A level of `MIN_RUNS` stays. */
 function withoutOutlier(scaled: number[], i: number, limit: number): number {
-  const nearAnEnd = i < TUNING.longestExcursion || scaled.length - i < TUNING.longestExcursion + MIN_RUNS;
-  const half = nearAnEnd ? MIN_RUNS - 1 : TUNING.longestExcursion;
+  const half = MIN_RUNS - 1;
   const start = Math.max(0, Math.min(i - half, scaled.length - 2 * half - 1));
   const end = start + 2 * half + 1;
   let above = 0;
