@@ -1,10 +1,10 @@
 /** What `import 'perftrends'` gives: the commands as methods, their flags as options and their JSON as results. */
 import * as z from 'zod';
-import { configSchema } from './model/config';
 import type { Kind } from './answers/kind';
-import { KINDS } from './answers/kinds';
 import { texts, time as timeOption } from './answers/options';
+import { KINDS } from './commands/kinds';
 import { parseShard } from './indexer/chooseJobs';
+import { configSchema } from './model/config';
 import { UserError, warningsJson } from './model/problems';
 import { parseCutoff } from './model/retention';
 import { reporting, validate } from './model/validate';

@@ -1,7 +1,7 @@
 /** How a series is named in Prometheus. These names are in users' rules, routes and silences: they never change. */
 import { fingerprint } from '../model/fingerprint';
 import type { Labels } from '../model/labels';
-import type { SeriesRef } from '../series/series';
+import type { SeriesRef } from '../model/series';
 
 /** The scrape's labels that a restart of `serve` nearly always changes. */
 export const PROCESS_LABELS = ['instance', 'pod'];

@@ -7,8 +7,8 @@ import type { Decision, IncidentDecision } from '../model/decision';
 import { isBroken, isChange, isFiring, type Change, type JobFindings } from '../model/finding';
 import type { Warning } from '../model/problems';
 import type { RunRef } from '../model/run';
+import type { SeriesRef } from '../model/series';
 import type { Engine } from '../series/engine';
-import type { SeriesRef } from '../series/series';
 import type { SloRow } from '../series/slos';
 import { seriesId } from './exportedLabels';
 

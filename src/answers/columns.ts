@@ -3,8 +3,8 @@ import { rollups } from 'd3-array';
 import type { Unjudged } from '../model/finding';
 import { formatLabels, labelValue, type Labels } from '../model/labels';
 import type { RunRef } from '../model/run';
+import type { SeriesRef } from '../model/series';
 import { listSome } from '../model/suggest';
-import type { SeriesRef } from '../series/series';
 import type { Column } from './kind';
 
 export const isoTime = (time: number) => new Date(time).toISOString();

@@ -5,11 +5,12 @@ import { formatDelta, formatNumber, formatValue } from '../model/formatNumbers';
 import { parseTime } from '../model/parseTime';
 import { UsageError, UserError } from '../model/problems';
 import type { Query, Side } from '../model/query';
+import type { SeriesRef } from '../model/series';
 import { listSome } from '../model/suggest';
 import { compareSeries, type Comparison, type ComparisonRow } from '../series/compareSeries';
 import { createContext, type Answer, type QueryScope, type QueryContext, type Engine } from '../series/engine';
 import { loadSeries } from '../series/loadSeries';
-import type { Series, SeriesRef } from '../series/series';
+import type { Series } from '../series/series';
 import { isoTime, onlyIn, quantityColumn, seriesColumns, shortNames } from './columns';
 import { defineKind, type Column, type Sheet } from './kind';
 import {

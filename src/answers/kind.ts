@@ -1,9 +1,9 @@
 /** A kind of query gives its options, its result and its columns. The command line, the library and panels render them. */
 import type * as z from 'zod';
 import type { NotifyState } from '../model/notifyState';
-import type { Report } from '../report/report';
+import type { SeriesRef } from '../model/series';
 import type { Answer, Engine, QueryScope } from '../series/engine';
-import type { SeriesRef } from '../series/series';
+import type { Report } from './report';
 
 export interface Kind<Shape extends z.ZodRawShape = z.ZodRawShape, Result extends object = object> {
   /** As in `compare <base> [new]`. An operand is the option of its name. */

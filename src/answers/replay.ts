@@ -2,7 +2,8 @@
 import type { Member } from '../incidents/incident';
 import { isChange, type Change, type Finding, type Presence, type Unjudged } from '../model/finding';
 import type { RunRef } from '../model/run';
-import { refOf, type SeriesRef } from '../series/series';
+import type { SeriesRef } from '../model/series';
+import { refOf } from '../series/series';
 import { caveatOf, counted, isoTime, seriesColumns } from './columns';
 import type { Sheet } from './kind';
 

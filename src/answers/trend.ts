@@ -5,7 +5,7 @@ import { findingsFor } from '../incidents/storedFindings';
 import { isChange } from '../model/finding';
 import { CENTERS, type Query } from '../model/query';
 import type { Run } from '../model/run';
-import { fullKey } from '../model/series';
+import { fullKey, type SeriesRef } from '../model/series';
 import { churnIn } from '../series/churnIn';
 import {
   createContext,
@@ -19,7 +19,7 @@ import { linked } from '../series/links';
 import { loadSeries, planSeries, unfold } from '../series/loadSeries';
 import { groupPoints, PERIODS, runPoint, type Point } from '../series/points';
 import { unknownRunKeys } from '../series/runLabels';
-import { refOf, type Series, type SeriesRef } from '../series/series';
+import { refOf, type Series } from '../series/series';
 import { compileSlos, type SloLimit } from '../series/slos';
 import { isoTime, quantityColumn, seriesColumns } from './columns';
 import { defineKind, type Column, type Sheet } from './kind';

@@ -2,12 +2,12 @@
 import { groups } from 'd3-array';
 import { CHECK_TUNING } from '../analysis/tuning';
 import { formatValue } from '../model/formatNumbers';
-import { seriesKey } from '../model/series';
+import { seriesKey, type SeriesRef } from '../model/series';
 import type { Settings } from '../model/settings';
 import type { ReadContext } from '../results/results';
 import { withoutBrokenValues } from '../series/brokenValues';
 import { quietly } from '../series/selectRuns';
-import type { Series, SeriesRef } from '../series/series';
+import type { Series } from '../series/series';
 import { sloRows, type SloRow } from '../series/slos';
 import type { Sides } from './loadPairs';
 import type { CheckRow } from './rows';

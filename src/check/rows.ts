@@ -4,7 +4,8 @@ import { levelOf } from '../analysis/baseline';
 import { CHECK_TUNING } from '../analysis/tuning';
 import { relativeChange } from '../analysis/compareSamples';
 import { fitModels, testSeries, type SeriesModel, type SeriesTest } from '../analysis/thresholds';
-import { refOf, type SeriesRef } from '../series/series';
+import type { SeriesRef } from '../model/series';
+import { refOf } from '../series/series';
 import type { CheckedSeries } from './seriesToTest';
 
 /** A threshold beyond this many times the baseline says only that the series is wild. */

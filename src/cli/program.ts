@@ -1,6 +1,6 @@
 import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
-import { KINDS } from '../answers/kinds';
+import { KINDS } from '../commands/kinds';
 import { printable } from '../model/printable';
 import { messageOf, UsageError, UserError } from '../model/problems';
 import { addIndex } from './indexCommand';

@@ -1,5 +1,7 @@
+import { join } from 'node:path';
 import { plateaus, ramp, withNoise } from '../../dev/bench/noise';
 import { startOf } from '../../dev/support/builds';
+import { tempDir } from '../../dev/support/tempDir';
 import { messagesOf } from '../../test/support/engineOver';
 import {
   history,
@@ -9,11 +11,9 @@ import {
   staggeredEngine,
   type Scene,
 } from '../../test/support/incidentScenarios';
-import { triageKind } from '../answers/triage';
+import { triageKind } from '../commands/triage';
 import { ask } from '../node/ask';
 import { readDecisions } from '../node/triageFile';
-import { tempDir } from '../../dev/support/tempDir';
-import { join } from 'node:path';
 import type { Decision } from './decisions';
 
 const newFile = () => join(tempDir(), 'triage.yml');

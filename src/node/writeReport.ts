@@ -1,8 +1,8 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
+import type { Report } from '../answers/report';
 import { messageOf, UserError } from '../model/problems';
 import { toMarkdown } from '../report/markdown';
-import type { Report } from '../report/report';
 
 /** The file's extension chooses the format. The charting library is loaded only for HTML. */
 export async function writeReport(file: string, report: Report): Promise<void> {

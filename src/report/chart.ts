@@ -2,9 +2,9 @@
 import * as Plot from '@observablehq/plot';
 import { extent, quantile } from 'd3-array';
 import { parseHTML } from 'linkedom';
+import type { Chart } from '../answers/report';
 import { formatValue } from '../model/formatNumbers';
 import { DAY_MS } from '../model/units';
-import type { Chart } from './report';
 
 /** About a phone's width, so that its text is readable there and no larger on a desk. */
 const SIZE = { width: 400, height: 180 };

@@ -2,8 +2,8 @@
 /** A flame graph that needs no script. Pointing at a call shows its name and cost. */
 import { max } from 'd3-array';
 import { h } from 'preact';
+import type { Flame } from '../answers/report';
 import { printable } from '../model/printable';
-import type { Flame } from './report';
 
 const WIDTH = 920;
 const ROW = 16;

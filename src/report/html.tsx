@@ -2,10 +2,10 @@
 /** A report as one page that runs no script and loads nothing. */
 import { h, type ComponentChildren } from 'preact';
 import { render } from 'preact-render-to-string';
+import { fitted, safeUrl, type Block, type Chart, type Report, type Section, type Span } from '../answers/report';
 import { printable } from '../model/printable';
 import { chartSvg } from './chart';
 import { flameFigure } from './flame';
-import { fitted, safeUrl, type Block, type Chart, type Report, type Section, type Span } from './report';
 import { STYLE } from './style';
 
 const PAGE_BYTES = 950_000;

@@ -1,6 +1,6 @@
 /** A report as a comment on GitHub. */
+import { fitted, safeUrl, type Block, type Report, type Span, type Tone } from '../answers/report';
 import { printable } from '../model/printable';
-import { fitted, safeUrl, type Block, type Report, type Span, type Tone } from './report';
 
 /** GitHub takes 65,536 characters. The rest is left for what a bot writes around it. */
 const COMMENT_BYTES = 60_000;

@@ -1,6 +1,7 @@
 /** The history around an incident's members. */
 import { groups } from 'd3-array';
 import { dayOf } from '../answers/columns';
+import type { Chart } from '../answers/report';
 import type { Member } from '../incidents/incident';
 import { loadHistories, loadMetric } from '../incidents/load';
 import { nameOf } from '../incidents/seriesName';
@@ -14,7 +15,6 @@ import type { Engine, QueryContext } from '../series/engine';
 import { isSameSeries, type Series } from '../series/series';
 import { compileSlos } from '../series/slos';
 import { toneOf } from './parts';
-import type { Chart } from './report';
 
 /** Runs that are drawn on each side of a change. More make the step narrower and the file larger. */
 const AROUND = { before: 50, after: 70 };

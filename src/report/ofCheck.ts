@@ -1,4 +1,5 @@
 import { caveatOf, counted, dayOf, shortNames } from '../answers/columns';
+import { aside, fold, text, type Block, type Chart, type Report, type Tone } from '../answers/report';
 import type { Check } from '../check/check';
 import type { CheckRow } from '../check/rows';
 import {
@@ -14,7 +15,6 @@ import {
 import type { Settings } from '../model/settings';
 import { growthBlocks } from './ofProfiles';
 import { runSpans, smallPrint, valueText } from './parts';
-import { aside, fold, text, type Block, type Chart, type Report, type Tone } from './report';
 
 /** More would push the rest of a conversation off the screen. */
 const ROWS_IN_VIEW = 10;

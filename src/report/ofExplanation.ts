@@ -1,4 +1,5 @@
 import { candidateText } from '../answers/incidents';
+import { fold, text, type Block, type Report, type Span } from '../answers/report';
 import type { Explanation } from '../explain/explain';
 import { paragraphOf } from '../explain/wording';
 import type { Warning } from '../model/problems';
@@ -6,7 +7,6 @@ import { listSome } from '../model/suggest';
 import { describeSeries } from '../series/series';
 import { growthBlocks } from './ofProfiles';
 import { smallPrint, toneOf } from './parts';
-import { fold, text, type Block, type Report, type Span } from './report';
 
 const CANDIDATES_IN_VIEW = 5;
 

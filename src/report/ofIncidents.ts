@@ -9,6 +9,17 @@ import {
   triageCommand,
   type IncidentsAnswer,
 } from '../answers/incidents';
+import {
+  aside,
+  fold,
+  text,
+  type Block,
+  type Chart,
+  type Report,
+  type Section,
+  type Span,
+  type Tone,
+} from '../answers/report';
 import { firstOfEach, measurementsOf, seriesTitle, statusText, verdictText } from '../answers/wording';
 import { isUnresolved, type Incident, type Member } from '../incidents/incident';
 import { isChange, type JobFindings } from '../model/finding';
@@ -20,7 +31,6 @@ import { listSome } from '../model/suggest';
 import { createContext, type Engine, type QueryScope } from '../series/engine';
 import { chartsOf } from './memberCharts';
 import { minuteOf, runSpans, smallPrint, toneOf, valueText } from './parts';
-import { aside, fold, text, type Block, type Chart, type Report, type Section, type Span, type Tone } from './report';
 
 /** A chart takes 7 kB. Incidents share these, each with at least one and at most `each`, or `alone` on its own page. */
 const CHARTS = { all: 100, each: 2, alone: 12 };

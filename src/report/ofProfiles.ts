@@ -1,11 +1,11 @@
 /** Profiles in a report: a table of functions, and a flame graph. */
-import { profileText, type ProfileAnswer } from '../answers/findProfile';
+import { profileText, type ProfileAnswer } from '../answers/profile';
+import { text, type Block, type Flame, type Report } from '../answers/report';
 import { flameRows } from '../model/flameGraph';
 import { formatDelta } from '../model/formatNumbers';
 import { shortName, type Cost, type Profile, type ProfiledFunction } from '../model/profile';
 import { functionsIn, type ProfileComparison } from '../series/runProfiles';
 import { smallPrint, valueText } from './parts';
-import { text, type Block, type Flame, type Report } from './report';
 
 /** A narrower call is under two pixels wide. */
 const NARROWEST = 0.002;

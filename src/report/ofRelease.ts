@@ -3,6 +3,7 @@ import { groups, median, range } from 'd3-array';
 import { TUNING } from '../analysis/tuning';
 import { caveatOf, counted, dayOf } from '../answers/columns';
 import { candidateText } from '../answers/incidents';
+import { aside, fold, text, type Block, type Chart, type Report, type Span, type Tone } from '../answers/report';
 import { firstOfEach, seriesTitle, statusText } from '../answers/wording';
 import type { Incident } from '../incidents/incident';
 import { levelsText } from '../incidents/title';
@@ -12,7 +13,6 @@ import type { Release, ReleaseRow } from '../release/compareReleases';
 import type { Engine } from '../series/engine';
 import { commitLink } from '../series/links';
 import { smallPrint, toneOf, valueText } from './parts';
-import { aside, fold, text, type Block, type Chart, type Report, type Span, type Tone } from './report';
 
 /** A long chart takes about 12 kB. */
 const MOST = { charts: 40, points: 400, tags: 12 };

@@ -1,5 +1,6 @@
 /** What the reports of checks and of incidents say alike. */
 import { counted } from '../answers/columns';
+import { fold, type Block, type Span, type Tone } from '../answers/report';
 import type { Incident } from '../incidents/incident';
 import type { Unjudged } from '../model/finding';
 import { formatValue } from '../model/formatNumbers';
@@ -7,7 +8,6 @@ import type { Warning } from '../model/problems';
 import type { RunRef } from '../model/run';
 import type { Settings } from '../model/settings';
 import { commitLink } from '../series/links';
-import { fold, type Block, type Span, type Tone } from './report';
 
 export const minuteOf = (time: number) => `${new Date(time).toISOString().slice(0, 16).replace('T', ' ')} UTC`;
 

@@ -1,6 +1,6 @@
 import { range } from 'd3-array';
+import { text, type Block, type Report } from '../answers/report';
 import { toMarkdown } from './markdown';
-import { text, type Block, type Report } from './report';
 
 const tableOf = (names: string[]): Block => ({
   type: 'table',

@@ -7,10 +7,11 @@ import {
   SIGNIFICANCE,
   type SampleComparison,
 } from '../analysis/compareSamples';
+import type { SeriesRef } from '../model/series';
 import type { ReadContext } from '../results/results';
 import { withoutBrokenValues } from './brokenValues';
 import { pairSeries } from './pairSeries';
-import { refOf, type Series, type SeriesRef } from './series';
+import { refOf, type Series } from './series';
 
 export type ComparisonVerdict = 'better' | 'worse' | 'different' | 'same' | 'too-noisy' | 'too-few-runs';
 

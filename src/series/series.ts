@@ -7,8 +7,6 @@ import { acrossUnits } from './acrossUnits';
 import { fold } from './fold';
 import type { Job } from './jobs';
 
-export type { SeriesRef };
-
 export interface Series extends SeriesRef, Selectable {
   /** The runs that have the metric, oldest first. `samples` and `values` line up with them. */
   runs: Run[];

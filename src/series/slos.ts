@@ -3,12 +3,13 @@ import { TUNING } from '../analysis/tuning';
 import { labelValue, type Labels } from '../model/labels';
 import type { Run } from '../model/run';
 import { compileSelector, type Selectable } from '../model/selector';
+import type { SeriesRef } from '../model/series';
 import type { Settings, Slo } from '../model/settings';
 import { convert } from '../model/units';
 import type { ReadContext } from '../results/results';
 import { linked } from './links';
 import { metricsOf } from './selectRuns';
-import { refOf, type Series, type SeriesRef } from './series';
+import { refOf, type Series } from './series';
 
 const API_LATENCY = ['APIResponsiveness*', 'APIServer/*Responsiveness*'];
 // Only the dedicated latency pods: the create-phase and high-throughput measurements allow an hour.

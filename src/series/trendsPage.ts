@@ -1,6 +1,6 @@
 import { formatFilterText } from '../model/filterText';
 import { labelValue, NODE_GROUP } from '../model/labels';
-import type { SeriesRef } from './series';
+import type { SeriesRef } from '../model/series';
 
 /** The shipped Trends dashboard, below Grafana's root. */
 export const TRENDS_PAGE = '/d/perftrends-trends';

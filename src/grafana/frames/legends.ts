@@ -1,5 +1,5 @@
 import { labelValue, type Labels } from '../../model/labels';
-import type { SeriesRef } from '../../series/series';
+import type { SeriesRef } from '../../model/series';
 
 const OWN = ['job', 'metric', 'stat', 'unit'];
 

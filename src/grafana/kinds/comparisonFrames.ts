@@ -4,9 +4,9 @@ import { compareRuns, comparisonSheet, selectSide, worstFirst } from '../../answ
 import { firstOfEach } from '../../answers/wording';
 import { NODE_GROUP } from '../../model/labels';
 import type { Query } from '../../model/query';
+import type { SeriesRef } from '../../model/series';
 import { createContext } from '../../series/engine';
 import { selectRuns, type JobRuns } from '../../series/selectRuns';
-import type { SeriesRef } from '../../series/series';
 import { briefSheet, seriesInBrief } from '../frames/brief';
 import { emptyFrames, sheetFrames } from '../frames/sheetFrame';
 import type { ChartTarget } from '../frames/trendLink';

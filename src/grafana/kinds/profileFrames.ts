@@ -1,5 +1,5 @@
 import type { DataFrame } from '@grafana/data';
-import { findProfile, profileText } from '../../answers/findProfile';
+import { findProfile, profileText } from '../../answers/profile';
 import type { Query } from '../../model/query';
 import { flameFrame } from '../frames/flameFrame';
 import { withNotices } from '../frames/notices';

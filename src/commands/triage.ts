@@ -1,5 +1,9 @@
 import { max } from 'd3-array';
 import * as z from 'zod';
+import { counted, isoTime } from '../answers/columns';
+import { incidentWithId } from '../answers/incidents';
+import { defineKind, type Sheet } from '../answers/kind';
+import { detectionOptions, flag, queryOf, seriesOptions, time } from '../answers/options';
 import { assess, type Assessment } from '../incidents/assess';
 import { evidenceOf } from '../incidents/decide/match';
 import { isOpen } from '../incidents/incident';
@@ -9,10 +13,6 @@ import { UsageError } from '../model/problems';
 import type { Query } from '../model/query';
 import { webAddress } from '../model/settings';
 import { createContext } from '../series/engine';
-import { counted, isoTime } from './columns';
-import { incidentWithId } from './incidents';
-import { defineKind, type Sheet } from './kind';
-import { detectionOptions, flag, queryOf, seriesOptions, time } from './options';
 
 export const triageKind = defineKind({
   usage: 'triage <source> [id]',

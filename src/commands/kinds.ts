@@ -1,21 +1,24 @@
-import { changesKind } from './changes';
+import { changesKind } from '../answers/changes';
+import { listKind } from '../answers/choices';
+import { compareKind } from '../answers/compare';
+import { healthKind } from '../answers/health';
+import { incidentsKind } from '../answers/incidents';
+import { namesKind } from '../answers/names';
+import { runsKind } from '../answers/runs';
+import { sloKind } from '../answers/slo';
+import { trendKind } from '../answers/trend';
 import { checkKind } from './check';
-import { listKind } from './choices';
-import { compareKind } from './compare';
 import { explainKind } from './explain';
-import { healthKind } from './health';
-import { incidentsKind } from './incidents';
-import { namesKind } from './names';
 import { notifyKind } from './notify';
 import { profileKind } from './profile';
 import { releaseKind } from './release';
 import { reportKind } from './report';
-import { runsKind } from './runs';
-import { sloKind } from './slo';
-import { trendKind } from './trend';
 import { triageKind } from './triage';
 
-/** Each is a command, and a method of the library. */
+/**
+ * Each is a command, and a method of the library. The kinds that panels share are in `answers`. Those in this folder
+ * write a file or send a message.
+ */
 export const KINDS = {
   list: listKind,
   query: trendKind,

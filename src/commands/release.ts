@@ -1,9 +1,9 @@
 import * as z from 'zod';
+import { caveatOf, counted, quantityColumn, seriesColumns } from '../answers/columns';
+import { defineKind, type Sheet } from '../answers/kind';
+import { flag, OUT_HELP, queryOf, reportFiles, seriesOptions, triageOption } from '../answers/options';
 import { compareReleases, type Release, type ReleaseRow } from '../release/compareReleases';
 import { releaseHeadline, releaseReport } from '../report/ofRelease';
-import { caveatOf, counted, quantityColumn, seriesColumns } from './columns';
-import { defineKind, type Sheet } from './kind';
-import { flag, OUT_HELP, queryOf, reportFiles, seriesOptions, triageOption } from './options';
 
 const { runs: _, from: __, to: ___, ...selection } = seriesOptions;
 

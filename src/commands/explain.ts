@@ -1,15 +1,6 @@
 import * as z from 'zod';
-import { explain } from '../explain/explain';
-import { openScene } from '../explain/scene';
-import { paragraphOf } from '../explain/wording';
-import { formatValue } from '../model/formatNumbers';
-import { withoutTouches } from '../model/repository';
-import { explanationReport } from '../report/ofExplanation';
-import { createContext } from '../series/engine';
-import { functionJson } from '../series/runProfiles';
-import { describeSeries } from '../series/series';
-import { candidateText, findIncidents, incidentJson } from './incidents';
-import { defineKind } from './kind';
+import { candidateText, findIncidents, incidentJson } from '../answers/incidents';
+import { defineKind } from '../answers/kind';
 import {
   detectionOptions,
   flag,
@@ -19,7 +10,16 @@ import {
   reportFiles,
   seriesOptions,
   triageOption,
-} from './options';
+} from '../answers/options';
+import { explain } from '../explain/explain';
+import { openScene } from '../explain/scene';
+import { paragraphOf } from '../explain/wording';
+import { formatValue } from '../model/formatNumbers';
+import { withoutTouches } from '../model/repository';
+import { explanationReport } from '../report/ofExplanation';
+import { createContext } from '../series/engine';
+import { functionJson } from '../series/runProfiles';
+import { describeSeries } from '../series/series';
 
 /** Of each sort of evidence. More belong in `--format json`, or a report. */
 const LINES_SHOWN = 5;

@@ -1,6 +1,11 @@
 /** Messages without a server: each incident is posted to a webhook once, and so is its recovery. */
 import { group, max } from 'd3-array';
 import * as z from 'zod';
+import { caveatOf, counted } from '../answers/columns';
+import { incidentJson } from '../answers/incidents';
+import { defineKind, type Sheet } from '../answers/kind';
+import { chatText, incidentMessage } from '../answers/message';
+import { detectionOptions, flag, queryOf, repoOption, seriesOptions, triageOption } from '../answers/options';
 import { assess } from '../incidents/assess';
 import { groupWithId } from '../incidents/decide/match';
 import { isOpen, type Incident, type Member } from '../incidents/incident';
@@ -8,11 +13,6 @@ import { addCandidates } from '../incidents/suspects/candidates';
 import type { NotifyState } from '../model/notifyState';
 import { messageOf } from '../model/problems';
 import { createContext } from '../series/engine';
-import { caveatOf, counted } from './columns';
-import { incidentJson } from './incidents';
-import { defineKind, type Sheet } from './kind';
-import { chatText, incidentMessage } from './message';
-import { detectionOptions, flag, queryOf, repoOption, seriesOptions, triageOption } from './options';
 
 const { runs: _runs, from: _from, ...selection } = seriesOptions;
 
