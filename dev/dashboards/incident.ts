@@ -17,7 +17,7 @@ export const incident = dashboard('Incident', {
   annotations: [marks('First bad run', 'red', true, part('list'))],
   panels: [
     table({ title: 'What broke' }, [24, 4], part('list')),
-    table({ title: 'Why' }, [24, 8], part('explanation')),
+    table({ title: 'Why' }, [24, 7], part('explanation')),
     {
       ...chart(
         { title: 'The change', description: 'The runs on both sides of it, whatever the time range.' },
@@ -39,22 +39,7 @@ export const incident = dashboard('Incident', {
       [24, 6],
       part('suspects')
     ),
-    table({ title: 'Its series' }, [14, 8], part('members')),
-    {
-      ...chart(
-        { title: 'Its members', description: 'The pods or nodes of one series, from the lowest to the highest.' },
-        [10, 8],
-        [part('spread')],
-        { custom: { lineWidth: 2, axisSoftMin: 0 }, defaults: { noValue: 'Each series has one member' } }
-      ),
-      type: 'trend',
-    },
-    table({ title: 'Functions that grew' }, [24, 5], part('functions')),
-    flameGraph(
-      { title: 'The profile, before and after', description: 'Red takes a larger share after the change.' },
-      [24, 16],
-      part('flame')
-    ),
+    table({ title: 'Its series' }, [24, 7], part('members')),
     table(
       {
         title: 'Decide',
@@ -62,6 +47,21 @@ export const incident = dashboard('Incident', {
       },
       [24, 6],
       part('decision')
+    ),
+    {
+      ...chart(
+        { title: 'Its members', description: 'The pods or nodes of one series, from the lowest to the highest.' },
+        [9, 8],
+        [part('spread')],
+        { custom: { lineWidth: 2, axisSoftMin: 0 }, defaults: { noValue: 'Each series has one member' } }
+      ),
+      type: 'trend',
+    },
+    table({ title: 'Functions that grew' }, [15, 8], part('functions')),
+    flameGraph(
+      { title: 'The profile, before and after', description: 'Red takes a larger share after the change.' },
+      [24, 14],
+      part('flame')
     ),
   ],
 });

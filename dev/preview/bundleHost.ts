@@ -49,6 +49,8 @@ export async function bundleHost(): Promise<string> {
       // Without `define`, UMD packages would register with the AMD loader that is there for the plugin.
       define: { define: 'undefined', global: 'window', 'process.env.NODE_ENV': '"production"' },
       alias: {
+        // The flame graph brings a React of its own, and a page can have only one.
+        react: 'react',
         'react-router-dom-v5-compat': 'react-router-dom',
         '@grafana/plugin-compat/datasources': './dev/preview/host/services/pluginCompat.ts',
         '@grafana/assistant': './dev/preview/host/services/assistant.ts',

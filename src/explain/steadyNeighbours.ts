@@ -15,7 +15,7 @@ export interface Neighbour extends SeriesRef {
   differsBy: string[];
 }
 
-/** Of the metrics that moved, the nearest first. */
+/** Of the metrics that moved. Those nearest to the incident's first series come first. */
 export async function steadyNeighbours(scene: Scene): Promise<Neighbour[]> {
   const { engine, query, context, incident, histories } = scene;
   const changes = incident.members.filter(isChange);
@@ -40,11 +40,13 @@ export async function steadyNeighbours(scene: Scene): Promise<Neighbour[]> {
     }
   }
   const near = neighbours.filter(({ differsBy }) => differsBy.length <= MOST.differences);
-  const [{ metric, stat }] = incident.members;
+  const [headline] = incident.members;
   return sort(
     near,
-    ({ differsBy }) => differsBy.length,
-    (each) => Number(each.metric !== metric) + Number(each.stat !== stat && !each.differsBy.includes(each.stat))
+    ({ metric }) => Number(metric !== headline.metric),
+    (each) => differences(each, headline).length,
+    // A count that stayed flat says less than a lower percentile.
+    ({ unit }) => Number(unit !== headline.unit)
   ).slice(0, MOST.neighbours);
 }
 

@@ -1,6 +1,8 @@
 /** An explanation as a paragraph for a bug report. */
+import { groups } from 'd3-array';
 import { nameOf } from '../incidents/seriesName';
 import { formatLabels } from '../model/labels';
+import { fullKey } from '../model/series';
 import { describeSeries } from '../series/series';
 import { functionsText } from '../series/runProfiles';
 import type { Explanation } from './explain';
@@ -11,18 +13,17 @@ const NAMED = 3;
 const NEIGHBOURS_NAMED = 5;
 
 export const paragraphOf = (explanation: Explanation) =>
-  sentencesOf(explanation)
-    .map(({ text }) => text)
-    .join(' ');
+  [whatHappened(explanation), ...answersOf(explanation).map(({ text }) => text)].join(' ');
 
 /** Each answers one question. What the runs cannot answer is left out. */
-export function sentencesOf(explanation: Explanation): Array<{ question: string; text: string }> {
+export function answersOf(explanation: Explanation): Array<{ question: string; text: string }> {
   const { members, steady, profiles } = explanation;
-  const flat = [...new Set(steady.map(neighbourText))].slice(0, NEIGHBOURS_NAMED);
+  // One stat speaks for a measurement.
+  const nearest = groups(steady, (each) => fullKey({ ...each, stat: '', unit: '' })).map(([, [first]]) => first);
+  const flat = [...new Set(nearest.map(neighbourText))].slice(0, NEIGHBOURS_NAMED);
   const answers = {
-    'What happened': whatHappened(explanation),
     'Who moved': members.length > 0 && moversText(members[0], explanation),
-    'What did not': flat.length > 0 && `These stayed flat: ${flat.join('; ')}.`,
+    'What did not move': flat.length > 0 && `These stayed flat: ${flat.join('; ')}.`,
     'Which function': functionsText(profiles),
     'Which commit': suspectText(explanation),
   };

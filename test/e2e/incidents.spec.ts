@@ -8,7 +8,7 @@ import { chart, expectTablesToFit, legend, panel, picture, tableRows } from './d
 import { OVERVIEW, test } from './fixtures';
 
 test('an incident opens on its charts and on what else differed', async ({ page, open }) => {
-  await page.setViewportSize({ width: 1280, height: 1550 });
+  await page.setViewportSize({ width: 1280, height: 1950 });
   await open(`${OVERVIEW}?from=now-24h&to=now`);
   await panel(page, 'Incidents, most urgent').getByRole('link', { name: 'kube-proxy memory +35%' }).click();
   await expect(legend(chart(page))).toHaveText([/^kube-proxy memory \(nodes\)/, /^all-nodes/]);
@@ -45,7 +45,7 @@ test("an index's candidates are shown as text, and the command on the page recor
   await reindex();
   const { url, close } = await startWebServer({ root: index });
   atEnd(close);
-  await page.setViewportSize({ width: 1280, height: 1550 });
+  await page.setViewportSize({ width: 1280, height: 1950 });
   await open(`${OVERVIEW}?from=${startOf(0)}&to=${startOf(30)}`, {
     url,
     jsonData: { source: 'index', address: url, aliases: [{ name: 'nightly', jobs: ['load'] }] },

@@ -9,11 +9,10 @@ import { compareAround } from '../../explain/compareAround';
 import { explain } from '../../explain/explain';
 import { openScene, type Scene } from '../../explain/scene';
 import { whoMoved, type Movers } from '../../explain/whoMoved';
-import { sentencesOf } from '../../explain/wording';
+import { answersOf } from '../../explain/wording';
 import { rankByFunctions } from '../../incidents/suspects/rankByFunctions';
 import { shortName } from '../../model/profile';
 import type { Query } from '../../model/query';
-import type { Candidate } from '../../model/repository';
 import { grafanaUnit } from '../../model/units';
 import { createContext } from '../../series/engine';
 import { functionsIn, functionsText, type FunctionEvidence } from '../../series/runProfiles';
@@ -54,19 +53,20 @@ export async function explanationPart(
   return sheetFrames(incident.id, sheet, { panel, query }, context.warnings(), functionsText(profiles) || NO_PROFILES);
 }
 
-/** In the order that `explain` gives them. */
-export async function rankedCandidates(
+/** With its one incident's candidates in the order that `explain` gives them. */
+export async function rankedByProfiles(
   panel: PanelContext,
   query: Query,
   answer: IncidentsAnswer
-): Promise<Candidate[]> {
-  const profiles = await compareAround(await sceneOf(panel, query, answer));
-  return rankByFunctions(answer.incidents[0].candidates, functionsIn(profiles));
+): Promise<IncidentsAnswer> {
+  const [incident] = answer.incidents;
+  const functions = functionsIn(await compareAround(await sceneOf(panel, query, answer)));
+  return { ...answer, incidents: [{ ...incident, candidates: rankByFunctions(incident.candidates, functions) }] };
 }
 
 async function explanationFrame(scene: Scene): Promise<DataFrame> {
-  return tableFrame(scene.incident.id, sentencesOf(await explain(scene)), [
-    { name: 'Question', value: ({ question }) => question, width: 140 },
+  return tableFrame(scene.incident.id, answersOf(await explain(scene)), [
+    { name: 'Question', value: ({ question }) => question, width: 160 },
     { name: 'Answer', value: ({ text }) => text, config: { custom: { wrapText: true, inspect: true } } },
   ]);
 }
@@ -102,7 +102,6 @@ function functionsSheet(rows: FunctionEvidence[]): Sheet<FunctionEvidence> {
       quantityColumn('Before', ({ before }) => before),
       quantityColumn('After', ({ after }) => after),
       { title: 'Profile', value: ({ profile }) => profile, minWidth: 240 },
-      { title: 'File', value: ({ file }) => file, minWidth: 240, optional: true },
     ],
   };
 }

@@ -7,7 +7,7 @@ import { briefSheet, shortRange } from '../frames/brief';
 import { emptyFrames, sheetFrames } from '../frames/sheetFrame';
 import { tallyFrames } from '../frames/summaries';
 import { incidentLink } from '../frames/trendLink';
-import { incidentPart } from './incidentParts';
+import { incidentPart, loadExplanation } from './incidentParts';
 import type { PanelContext } from './queryKind';
 
 export async function incidentFrames(panel: PanelContext, query: Query): Promise<DataFrame[]> {
@@ -23,12 +23,17 @@ export async function incidentMarks(panel: PanelContext, query: Query): Promise<
   return [annotationFrame((await find(panel, query)).incidents.map(markOf))];
 }
 
-function find({ engine, scope }: PanelContext, query: Query): Promise<IncidentsAnswer> {
-  const { id, statuses } = query.incidents;
-  return findIncidents(engine, query, scope, {
+async function find(panel: PanelContext, query: Query): Promise<IncidentsAnswer> {
+  const { id, part, statuses } = query.incidents;
+  const answer = await findIncidents(panel.engine, query, panel.scope, {
     id: id.trim(),
     statuses: STATUSES.filter((each) => statuses.includes(each)),
   });
+  // All parts of one incident name the same first candidate. A list of many reads no profile.
+  const namesCandidates = id.trim() !== '' && (part === 'list' || part === 'suspects');
+  return namesCandidates && answer.incidents.at(0)?.candidates.some(({ touches }) => touches)
+    ? (await loadExplanation()).rankedByProfiles(panel, query, answer)
+    : answer;
 }
 
 async function listFrames(panel: PanelContext, query: Query, answer: IncidentsAnswer) {

@@ -30,7 +30,7 @@ const CHARTED = 8;
 /** Times the first line on its axis. More draw more, and leave less of that line's step to see. */
 const TALLEST = 6;
 
-const loadExplanation = () => import(/* webpackChunkName: "explanation" */ './explanationParts');
+export const loadExplanation = () => import(/* webpackChunkName: "explanation" */ './explanationParts');
 
 export async function incidentPart(panel: PanelContext, query: Query, answer: IncidentsAnswer): Promise<DataFrame[]> {
   const [incident] = answer.incidents;
@@ -40,12 +40,8 @@ export async function incidentPart(panel: PanelContext, query: Query, answer: In
       return (await import(/* webpackChunkName: "step" */ './stepFrame')).stepFrames(panel, query, answer);
     case 'members':
       return table(membersSheet(incident));
-    case 'suspects': {
-      const candidates = incident.candidates.some(({ touches }) => touches)
-        ? await (await loadExplanation()).rankedCandidates(panel, query, answer)
-        : incident.candidates;
-      return table(suspectsSheet({ ...incident, candidates }));
-    }
+    case 'suspects':
+      return table(suspectsSheet(incident));
     case 'explanation':
     case 'spread':
     case 'functions':
