@@ -50,7 +50,7 @@ function checkInstall(from: string, logs: string): void {
 
 /** The manual's example must type-check against the installed package, and run on the demo. */
 function checkLibrary(home: string): void {
-  const [, example] = /```ts\n(.*?)```/s.exec(readFileSync('docs/library.md', 'utf8')) ?? [];
+  const [, example] = /```ts\n(.*?)```/s.exec(readFileSync('docs/command-line.md', 'utf8')) ?? [];
   writeFileSync(join(home, 'example.mts'), example.replace("'demo'", JSON.stringify(demo)));
   const options = ['--strict', '--skipLibCheck', '--module', 'nodenext', '--target', 'es2023'];
   run(resolve('node_modules/.bin/tsc'), [...options, 'example.mts'], home);

@@ -3,7 +3,6 @@ import { parse } from 'yaml';
 import { tableOfLabels } from '../../test/support/tableOfLabels';
 import { normalLabels } from '../model/labels';
 import { settingsSchema } from '../model/settings';
-import { BUILT_IN_RULES } from './mask';
 import { createNamer } from './namer';
 
 const page = readFileSync('docs/names.md', 'utf8');
@@ -22,12 +21,7 @@ function tableRows(header: string): string[][] {
 }
 
 describe('docs/names.md', () => {
-  it('lists every built-in rule', () => {
-    const listed = tableRows('| Scheme').flatMap(([, rules]) => rules.split(', '));
-    expect(listed.sort()).toEqual(BUILT_IN_RULES.map(({ name }) => name).sort());
-  });
-
-  it.each(tableRows('| Scheme'))('has a true example for %s', (_, _rules, name, canonical) => {
+  it.each(tableRows('| Scheme'))('has a true example for %s', (_, name, canonical) => {
     expect(namer.explain(name).canonical).toBe(canonical);
   });
 

@@ -1,4 +1,4 @@
-/** Runs the recipes in docs/ci.md, and the action. The harnesses, the runner and the services are stand-ins. */
+/** Runs the recipes in docs/checks.md, and the action. The harnesses, the runner and the services are stand-ins. */
 import { execFile } from 'node:child_process';
 import { chmodSync, existsSync, readdirSync, readFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';

@@ -7,7 +7,7 @@ import { writeDemo, writeDemoPull } from '../../dev/demo/writeDemo';
 import { startGcsServer } from '../../dev/support/gcsServer';
 import { PERFTRENDS } from '../../dev/support/perftrends';
 import { tempDir } from '../../dev/support/tempDir';
-import { headed, isShownBy, PAGES, transcriptsOf, TUTORIAL } from '../support/docExamples';
+import { examplesOf, isShownBy, PAGES, transcriptsOf, TUTORIAL } from '../support/docExamples';
 
 /** The demo ends then and the commands' clock starts then, so that ids and dates are those in the docs. */
 const NOW = Date.parse('2026-06-30T12:00:00Z');
@@ -52,7 +52,7 @@ for (const { page, transcripts } of pages.filter(({ transcripts }) => transcript
   describe(page, () => {
     let cwd: string;
     beforeAll(() => {
-      cwd = tempDir({ 'old.txt': bench(10), 'new.txt': bench(20), 'perftrends.yml': headed('# perftrends.yml')[0] });
+      cwd = tempDir({ 'old.txt': bench(10), 'new.txt': bench(20), 'perftrends.yml': examplesOf('yaml', ['docs/setup.md']).at(-1) });
       symlinkSync(demo, join(cwd, 'demo'));
       symlinkSync(pull, join(cwd, 'demo-pull'));
       symlinkSync(clone, join(cwd, 'demo-repo'));
