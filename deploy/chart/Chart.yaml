@@ -1,4 +1,4 @@
 apiVersion: v2
 name: perftrends
 description: Trends, incidents and alerts from performance results, for a cluster that has kube-prometheus-stack
-version: 1.0.0
+version: 2.0.0

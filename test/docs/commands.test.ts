@@ -52,7 +52,11 @@ for (const { page, transcripts } of pages.filter(({ transcripts }) => transcript
   describe(page, () => {
     let cwd: string;
     beforeAll(() => {
-      cwd = tempDir({ 'old.txt': bench(10), 'new.txt': bench(20), 'perftrends.yml': examplesOf('yaml', ['docs/setup.md']).at(-1) });
+      cwd = tempDir({
+        'old.txt': bench(10),
+        'new.txt': bench(20),
+        'perftrends.yml': examplesOf('yaml', ['docs/setup.md']).at(-1),
+      });
       symlinkSync(demo, join(cwd, 'demo'));
       symlinkSync(pull, join(cwd, 'demo-pull'));
       symlinkSync(clone, join(cwd, 'demo-repo'));

@@ -18,10 +18,7 @@ test.each(headed('provisioning/datasources'))('data source example %# is valid',
 
 test('the examples of extending the product compile', () => {
   const examples = new Map(
-    examplesOf('ts', ['CONTRIBUTING.md']).map((code) => [
-      resolve(/\/\/ (\S+)/.exec(code)[1]),
-      code,
-    ])
+    examplesOf('ts', ['CONTRIBUTING.md']).map((code) => [resolve(/\/\/ (\S+)/.exec(code)[1]), code])
   );
   const { options } = ts.parseJsonConfigFileContent(
     ts.readConfigFile('tsconfig.json', ts.sys.readFile).config,
