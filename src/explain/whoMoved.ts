@@ -53,16 +53,16 @@ export async function whoMoved({ engine, context, incident, histories }: Scene, 
 
 /** By the label that tells most members apart. */
 function namerAmong(members: RawMember[]): (member: RawMember) => string {
-  const distinct = (column: number) => new Set(members.map(({ labels }) => labels[column][1])).size;
-  const column = greatest(
-    members[0].labels.keys(),
-    (at) => distinct(at) + Number(members[0].labels[at][0] === POD_NAME)
-  );
-  return ({ labels }) => labels[column ?? 0]?.[1] ?? '';
+  const valueOf = ({ labels, row }: RawMember, column = 0) => labels[column]?.values[row] ?? '';
+  const distinct = (column: number) => new Set(members.map((member) => valueOf(member, column))).size;
+  const [{ labels }] = members;
+  const column = greatest(labels.keys(), (at) => distinct(at) + Number(labels[at].name === POD_NAME));
+  return (member) => valueOf(member, column);
 }
 
 function sharedBy(movers: RawMember[], all: RawMember[]): Labels {
-  const labelsOf = ({ labels, group }: RawMember) => new Map([...Object.entries(group), ...labels]);
+  const labelsOf = ({ labels, row, group }: RawMember) =>
+    new Map([...Object.entries(group), ...labels.map(({ name, values }) => [name, values[row]] as const)]);
   const [own, everyone] = [movers.map(labelsOf), all.map(labelsOf)];
   const shared = [...(own.at(0)?.keys() ?? [])].flatMap((name): Array<[string, string]> => {
     const values = own.map((labels) => labels.get(name) ?? '');

@@ -5,12 +5,14 @@ import type { Change, Finding } from '../model/finding';
 import { formatLabels } from '../model/labels';
 import { orderOf, type Run } from '../model/run';
 import type { SeriesId } from '../model/series';
+import type { LabelColumn, Table } from '../model/table';
 import { convert } from '../model/units';
+import type { Namer } from '../names/namer';
 import type { ReadContext } from '../results/results';
 import type { Engine } from './engine';
 import type { MetricPlan } from './loadSeries';
 import { readMetric } from './readMetric';
-import { membersOf } from './rollUp';
+import { membersOf, type Members } from './rollUp';
 import { withSplit } from './splitRuns';
 
 export interface Sides<T> {
@@ -18,10 +20,11 @@ export interface Sides<T> {
   after: T[];
 }
 
-/** One row of a run. `labels` are the producer's own, and `group` those that naming gave it. */
+/** One row of a run. `labels` are its table's columns of the producer's own, and `group` those that naming gave it. */
 export interface RawMember {
   value: number;
-  labels: Array<[name: string, value: string]>;
+  row: number;
+  labels: LabelColumn[];
   group: SeriesId['labels'];
 }
 
@@ -37,6 +40,16 @@ export function runsAround(runs: Run[], { suspects, recovery }: Finding, most: n
     before: runs.filter((run) => orderOf(run) <= orderOf(suspects.good)).slice(-most),
     after: runs.filter((run) => orderOf(run) >= orderOf(suspects.bad) && orderOf(run) < end).slice(0, most),
   };
+}
+
+const named = new WeakMap<Table, { namer: Namer; members: Members[] }>();
+
+/** The stats of one item change together, and each asks for the same tables. */
+function namedOnce(table: Table, namer: Namer): Members[] {
+  const known = named.get(table);
+  const members = known?.namer === namer ? known.members : membersOf(table, namer);
+  named.set(table, { namer, members });
+  return members;
 }
 
 /** Undefined where the series has one member, or the raw rows of a side are gone. */
@@ -61,14 +74,15 @@ export async function membersMoved(
 
   async function membersIn(run: Run): Promise<RawMember[]> {
     const perSample = (await engine.results.tables(run, plan.metric, context)).map((table) =>
-      membersOf(table, engine.namer)
+      namedOnce(table, engine.namer)
         .filter(({ id }) => wants(labelled(id)) && isOwn(regroup(labelled(id))))
         .flatMap(({ id, rows, column }) =>
           rows
             .filter((row) => !Number.isNaN(column[row]))
             .map((row): RawMember => ({
               value: convert(column[row], id.unit, change.unit) ?? NaN,
-              labels: table.labels.map(({ name, values }) => [name, values[row]]),
+              row,
+              labels: table.labels,
               group: id.labels,
             }))
         )
@@ -76,7 +90,14 @@ export async function membersMoved(
     return perSample.find(({ length }) => length > 0) ?? [];
   }
 
-  const read = async (side: Run[]) => (await Promise.all(side.map(membersIn))).filter(({ length }) => length > 0);
+  /** One run at a time, since each holds all of its rows while it is read. */
+  async function read(side: Run[]): Promise<RawMember[][]> {
+    const perRun: RawMember[][] = [];
+    for (const run of side) {
+      perRun.push(await membersIn(run));
+    }
+    return perRun.filter(({ length }) => length > 0);
+  }
   const runs = { before: await read(before), after: await read(after) };
   const valuesOf = (side: RawMember[][]) => side.map((members) => members.map(({ value }) => value));
   return runs.before.length > 0 && runs.after.length > 0

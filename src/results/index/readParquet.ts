@@ -49,9 +49,26 @@ export interface RawFile {
 export async function readRawFile(storage: Storage, path: string, signal?: AbortSignal): Promise<RawFile> {
   const file = await readParquet(await readVerified(storage, path, signal));
   const layout = validate(rawLayoutSchema, JSON.parse(file.metadata(LAYOUT_KEY) ?? '{}'), `The index file ${path}`);
+  const nextTable = tablesIn(file, layout);
+  const ofOnlyRun = layout.rowCounts?.map(nextTable);
+  const byRun = new Map(layout.runs?.map(([id, , rowCounts]) => [id, rowCounts.map(nextTable)]));
+  return rawFileOf(layout, ofOnlyRun, byRun);
+}
+
+/** A function of its own, so that its closure does not keep the decoded file in memory beside the tables. */
+function rawFileOf(layout: RawLayout, ofOnlyRun: Table[] | undefined, byRun: Map<string, Table[]>): RawFile {
+  return {
+    layout,
+    bytes: sum(ofOnlyRun ?? [...byRun.values()].flat(), bytesOfTable),
+    tablesOf: (run) => ofOnlyRun ?? byRun.get(run) ?? [],
+  };
+}
+
+/** Cuts a file's rows into tables, one after the other. */
+function tablesIn(file: ParquetFile, layout: RawLayout): (rowCount: number) => Table {
   const orders = new Map(layout.labelOrders);
   let [end, tableCount] = [0, 0];
-  const nextTable = (rowCount: number): Table => {
+  return (rowCount) => {
     const order = orders.get(tableCount++) ?? [];
     const start = (end += rowCount) - rowCount;
     const rowsOf = (column: string) => file.column(column).slice(start, end);
@@ -67,13 +84,6 @@ export async function readRawFile(storage: Storage, path: string, signal?: Abort
         .sort((a, b) => order.indexOf(a.name) - order.indexOf(b.name)),
       columns: columns.filter(({ values }) => !values.every(Number.isNaN)),
     };
-  };
-  const ofOnlyRun = layout.rowCounts?.map(nextTable);
-  const byRun = new Map(layout.runs?.map(([id, , rowCounts]) => [id, rowCounts.map(nextTable)]));
-  return {
-    layout,
-    bytes: sum(ofOnlyRun ?? [...byRun.values()].flat(), bytesOfTable),
-    tablesOf: (run) => ofOnlyRun ?? byRun.get(run) ?? [],
   };
 }
 
