@@ -18,7 +18,8 @@ const BUNDLED = [
 
 const nativeUnpacking = {
   name: 'native unpacking',
-  setup: ({ onResolve }) => onResolve({ filter: /^\.\/unpack$/ }, () => ({ path: resolve('src/node/unpack.ts') })),
+  setup: ({ onResolve }) =>
+    onResolve({ filter: /^\.\/(unpack|gunzip)$/ }, ({ path }) => ({ path: resolve('src/node', `${path}.ts`) })),
 };
 
 rmSync('lib', { recursive: true, force: true });

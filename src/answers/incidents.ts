@@ -3,12 +3,11 @@ import { assess, type Assessment } from '../incidents/assess';
 import { groupWithId } from '../incidents/decide/match';
 import { isOpen, isUnresolved, STATUSES, type Incident, type Member, type Status } from '../incidents/incident';
 import { addCandidates } from '../incidents/suspects/candidates';
-import { undoingText } from '../incidents/title';
+import { runsText, undoingText } from '../incidents/title';
 import { isChange, type Presence } from '../model/finding';
 import { UserError } from '../model/problems';
 import type { Query } from '../model/query';
 import { withoutTouches, type Candidate, type NextCommit } from '../model/repository';
-import type { RunRef } from '../model/run';
 import { listSome } from '../model/suggest';
 import { createContext, type Answer, type Engine, type QueryScope } from '../series/engine';
 import { refOf } from '../series/series';
@@ -223,16 +222,6 @@ function detailsOf(incident: Incident): string[] {
 export function nextText({ commit, runsLeft, isRepeat }: NextCommit): string {
   const again = isRepeat ? ' again, since its result could be at either level' : '';
   return `run commit ${commit.slice(0, 12)}${again}. At most ${counted(runsLeft, 'clear run')} will find the first bad one.`;
-}
-
-/** Names the runs' jobs where there are several, and their versions where no commit says what was tested. */
-export function runsText({ range: { good, bad, upToCommit }, jobs, members }: Incident): string {
-  const named = (side: 'good' | 'bad', { id, start, version }: RunRef) => {
-    const owner = members.find(({ suspects }) => suspects[side].id === id && suspects[side].start === start);
-    const tested = !upToCommit && version && good.version !== bad.version ? ` (${version})` : '';
-    return (jobs.length > 1 && owner ? `${id} of ${owner.job}` : id) + tested;
-  };
-  return `after run ${named('good', good)}, up to run ${named('bad', bad)}`;
 }
 
 /** Says where the commits are only inferred. */

@@ -1,10 +1,11 @@
 /** What a person is told of an incident, by Alertmanager and by `notify` alike. */
 import type { Incident } from '../incidents/incident';
+import { runsText } from '../incidents/title';
 import type { AlertSettings } from '../model/config';
 import { printable } from '../model/printable';
 import { DAY_MS } from '../model/units';
 import { TRENDS_PAGE, trendsPageQuery } from '../series/trendsPage';
-import { rangeText, runsText, suspectsOf } from './incidents';
+import { rangeText, suspectsOf } from './incidents';
 
 /** The lines below the title and the links after them, each under the name of its annotation. */
 export const MESSAGE_LINES = { jobs: 'Jobs', range: 'Range', cause: 'Likeliest cause' };

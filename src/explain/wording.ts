@@ -1,6 +1,7 @@
 /** An explanation as a paragraph for a bug report. */
 import { groups } from 'd3-array';
 import { nameOf } from '../incidents/seriesName';
+import { runsText } from '../incidents/title';
 import { formatLabels } from '../model/labels';
 import { fullKey } from '../model/series';
 import { describeSeries } from '../series/series';
@@ -30,8 +31,8 @@ export function answersOf(explanation: Explanation): Array<{ question: string; t
   return Object.entries(answers).flatMap(([question, text]) => (text ? { question, text } : []));
 }
 
-function whatHappened({ incident: { title, since, range } }: Explanation): string {
-  return `${title}, since ${new Date(since).toISOString().slice(0, 10)}: after run ${range.good.id}, up to run ${range.bad.id}.`;
+function whatHappened({ incident }: Explanation): string {
+  return `${incident.title}, since ${new Date(incident.since).toISOString().slice(0, 10)}: ${runsText(incident)}.`;
 }
 
 function moversText(movers: Movers, { incident }: Explanation): string {

@@ -1,12 +1,8 @@
 import { getBOMEncoding } from '@exodus/bytes/encoding-browser.js';
-import { Gunzip } from 'fflate';
 import { LIMITS } from '../model/limits';
 import { messageOf, UserError } from '../model/problems';
 import { MIB } from '../model/units';
-import { concatenate } from '../storage/storage';
-
-/** Deflate expands at most 1,032 times, so one step overshoots the limit by no more than 17 MB. */
-const INFLATE_STEP_BYTES = 16 * 1024;
+import { gunzip } from './gunzip';
 
 export class NotText extends UserError {}
 
@@ -21,32 +17,18 @@ export function decodeText(bytes: Uint8Array): string {
 
 /** A stored file's content: inflated if it is gzip, and within the size limit either way. */
 export function unpack(bytes: Uint8Array): Uint8Array {
-  checkSize(bytes.length);
-  return bytes[0] === 0x1f && bytes[1] === 0x8b ? inflate(bytes) : bytes;
-}
-
-function checkSize(size: number): void {
-  if (size > LIMITS.artifactBytes) {
+  const isGzip = bytes[0] === 0x1f && bytes[1] === 0x8b;
+  const content = bytes.length > LIMITS.artifactBytes ? undefined : isGzip ? inflate(bytes) : bytes;
+  if (!content) {
     throw new UserError(`The file holds more than the limit of ${LIMITS.artifactBytes / MIB} MiB.`);
   }
+  return content;
 }
 
-/** In steps, because the size that a gzip file declares cannot be trusted. */
-function inflate(bytes: Uint8Array): Uint8Array {
-  const chunks: Uint8Array[] = [];
-  let size = 0;
-  const stream = new Gunzip((chunk) => {
-    size += chunk.length;
-    checkSize(size);
-    chunks.push(chunk);
-  });
+function inflate(bytes: Uint8Array): Uint8Array | undefined {
   try {
-    for (let start = 0; start < bytes.length; start += INFLATE_STEP_BYTES) {
-      const end = start + INFLATE_STEP_BYTES;
-      stream.push(bytes.subarray(start, end), end >= bytes.length);
-    }
+    return gunzip(bytes, LIMITS.artifactBytes);
   } catch (error) {
-    throw error instanceof UserError ? error : new UserError(`The gzip data is damaged (${messageOf(error)}).`);
+    throw new UserError(`The gzip data is damaged (${messageOf(error)}).`);
   }
-  return concatenate(chunks, size);
 }

@@ -2,7 +2,8 @@ import { plateaus, ramp, withNoise } from '../../dev/bench/noise';
 import { builds, commitOf, idOf, perfData, startOf, wobble } from '../../dev/support/builds';
 import { engineOver, queryFor } from '../../test/support/engineOver';
 import { history, hit, incidentsIn, inEachJob, slotOf, type Scene } from '../../test/support/incidentScenarios';
-import { findIncidents, runsText, suspectsOf } from '../answers/incidents';
+import { findIncidents, suspectsOf } from '../answers/incidents';
+import { runsText } from './title';
 
 const told = async (jobs, scene?: Scene) => (await incidentsIn(jobs, scene)).incidents;
 const titles = async (jobs, scene?: Scene) =>

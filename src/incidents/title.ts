@@ -1,7 +1,8 @@
 /** An incident as a person would say it: "VMI start-up p95 48 s → 61 s (+26%) and 2 more in 3 jobs". */
 import { isChange, type Change, type Presence } from '../model/finding';
 import { formatDelta, formatLevels } from '../model/formatNumbers';
-import type { Member } from './incident';
+import type { RunRef } from '../model/run';
+import type { Incident, Member } from './incident';
 import { nameOf, subjectOf } from './seriesName';
 
 /** What happened, without where. `members` come with the most telling first, and the figures are that one's. */
@@ -44,4 +45,14 @@ function presenceText({ kind, isBroken }: Presence): string {
     return kind;
   }
   return kind === 'vanished' ? 'reports only 0' : 'is now measured';
+}
+
+/** Names the runs' jobs where there are several, and their versions where no commit says what was tested. */
+export function runsText({ range: { good, bad, upToCommit }, jobs, members }: Incident): string {
+  const named = (side: 'good' | 'bad', { id, start, version }: RunRef) => {
+    const owner = members.find(({ suspects }) => suspects[side].id === id && suspects[side].start === start);
+    const tested = !upToCommit && version && good.version !== bad.version ? ` (${version})` : '';
+    return (jobs.length > 1 && owner ? `${id} of ${owner.job}` : id) + tested;
+  };
+  return `after run ${named('good', good)}, up to run ${named('bad', bad)}`;
 }

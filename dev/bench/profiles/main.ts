@@ -1,5 +1,5 @@
-// npm run bench:profiles -- DIR [TRIALS]
-// DIR holds real pprof files, in any folders. The first part needs Go on the PATH.
+// npm run bench:profiles -- DIR [PART [TRIALS]]
+// DIR holds real pprof files, in any folders. The part `pprof` needs Go on the PATH.
 import { readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { filesUnder } from '../../corpus/filesUnder';
@@ -8,9 +8,9 @@ import { agreementRows } from './agreement';
 import { costRows } from './cost';
 import { plantedRows } from './planted';
 
-const [given, trials = '100'] = process.argv.slice(2);
-if (given === undefined) {
-  console.error('Usage: npm run bench:profiles -- DIR [TRIALS]');
+const [given, part = 'all', trials = '100'] = process.argv.slice(2);
+if (given === undefined || !['all', 'pprof', 'cost', 'planted', 'rules'].includes(part)) {
+  console.error('Usage: npm run bench:profiles -- DIR [pprof | cost | planted | rules [TRIALS]]');
   process.exit(2);
 }
 const dir = resolve(process.env.INIT_CWD ?? '.', given);
@@ -19,11 +19,13 @@ const paths = filesUnder(dir)
   .map((path) => join(dir, path))
   .filter((path) => path.endsWith('.pprof') && isGzip(path));
 
-printRows(await agreementRows(paths));
-printRows(costRows(paths));
-printRows(
-  plantedRows(
-    paths.filter((path) => /cpu/i.test(path)),
-    Number(trials)
-  )
-);
+if (['all', 'pprof'].includes(part)) {
+  printRows(await agreementRows(paths));
+}
+if (['all', 'cost'].includes(part)) {
+  printRows(costRows(paths));
+}
+if (['all', 'planted', 'rules'].includes(part)) {
+  const ofCpu = paths.filter((path) => /cpu/i.test(path));
+  printRows(plantedRows(ofCpu, Number(trials), part === 'rules'));
+}

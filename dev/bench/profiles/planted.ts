@@ -9,6 +9,7 @@ import { readFileSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
 import { Profile as Pprof } from 'pprof-format';
 import { grownFunctions } from '../../../src/analysis/growth/grownFunctions';
+import { EXPLAIN_TUNING } from '../../../src/analysis/tuning';
 import { stableName } from '../../../src/formats/pprof/pprof';
 import { rankCommits } from '../../../src/incidents/suspects/rank';
 import { rankByFunctions } from '../../../src/incidents/suspects/rankByFunctions';
@@ -23,7 +24,7 @@ const NOISE = { whole: 0.1, entry: 0.05, leaf: 0.05 };
 const COMMITS = 30;
 /** Drawn once for each real profile, to serve as the runs in which nothing was planted. */
 const QUIET_RUNS = 40;
-const SIZES = [0.005, 0.003, 0.002, 0.001];
+const SIZES = [0.005, 0.002, 0.0015, 0.001];
 
 interface Source {
   functions: Array<{ name: string; file: string }>;
@@ -104,64 +105,81 @@ function commitTo({ name, file }: Source['functions'][number], id: string): Comm
   return { commit: id, pr: null, title: 'Tidy up', paths: [path], diff: '', functions: touchedFunctions(patch) };
 }
 
-export function plantedRows(paths: string[], trials: number): Row[] {
+/** The values that switch each rule off, or loosen it. */
+const RULES: Array<Partial<typeof EXPLAIN_TUNING>> = [
+  { growthZ: 3 },
+  { smallestGrowth: 0 },
+  { assumedNoise: 0 },
+  { runsToTellNoise: Infinity },
+  { typicalFunctions: 0 },
+  { unexplainedShare: 0 },
+  { unexplainedZ: 0 },
+];
+
+/** What is found as tuned, and then under each of the rules' other values. */
+function grownUnder(rules: typeof RULES, before: Profile[], after: Profile[]) {
+  const usual = { ...EXPLAIN_TUNING };
+  return [{}, ...rules].map((off) => {
+    Object.assign(EXPLAIN_TUNING, off);
+    const grown = grownFunctions(before, after);
+    Object.assign(EXPLAIN_TUNING, usual);
+    return grown;
+  });
+}
+
+/** With `withRules`, it also prints what each rule is worth, in points of each measure. */
+export function plantedRows(paths: string[], trials: number, withRules: boolean): Row[] {
+  const rules = withRules ? RULES : [];
   const sources = paths.map(sourceOf).map((source) => ({ source, quiet: range(QUIET_RUNS).map(() => draw(source)) }));
-  const percent = (outcomes: boolean[]) => (100 * sum(outcomes, Number)) / outcomes.length;
+
+  /** `outcomes` has, for each trial, an entry as tuned and one for each rule. */
+  function percent(name: string, outcomes: boolean[][]): [name: string, value: number] {
+    const [value, ...others] = outcomes[0].map((_, at) => (100 * sum(outcomes, (each) => +each[at])) / outcomes.length);
+    others.forEach((other, at) => other !== value && console.log(rules[at], name, other - value));
+    return [name, value];
+  }
 
   function found(how: Planting, size: number, runs: number) {
     const outcomes = range(trials).map(() => {
       const { source, quiet } = pick(sources);
       const { target, source: changed } = planted(source, how, size);
-      const grown = grownFunctions(
-        shuffle(quiet).slice(0, runs),
-        range(runs).map(() => draw(changed))
-      );
+      const after = range(runs).map(() => draw(changed));
       const others = range(COMMITS - 1).map(() => pick(source.functions.filter((each) => each !== target)));
       const commits = shuffle([commitTo(target, 'culprit'), ...others.map((each) => commitTo(each, 'other'))]);
-      const [first] = rankByFunctions(rankCommits(commits, []), grown);
-      return { isFunction: grown.at(0)?.name === target.name, isCommit: first.commit === 'culprit' };
+      const candidates = rankCommits(commits, []);
+      return grownUnder(rules, shuffle(quiet).slice(0, runs), after).map((grown) => ({
+        function: grown.at(0)?.name === target.name,
+        commit: rankByFunctions(candidates, grown)[0].commit === 'culprit',
+      }));
     });
-    return {
-      function: percent(outcomes.map((each) => each.isFunction)),
-      commit: percent(outcomes.map((each) => each.isCommit)),
-    };
+    return (first: 'function' | 'commit') =>
+      percent(
+        `${100 * size}% in ${how}, ${runs} runs a side: % with the ${first} first`,
+        outcomes.map((trial) => trial.map((each) => each[first]))
+      );
   }
 
-  function namedInVain(before: number, after: number): Row {
-    const outcomes = range(2 * trials).map(() => {
+  function namedInVain([before, after]: number[]): Row {
+    const outcomes = range(trials).map(() => {
       const runs = shuffle(pick(sources).quiet);
-      return grownFunctions(runs.slice(0, before), runs.slice(-after)).length > 0;
+      return grownUnder(rules, runs.slice(0, before), runs.slice(-after)).map(({ length }) => length > 0);
     });
-    return atMost(`Nothing planted, ${before} and ${after} runs: % that name a function`, percent(outcomes), 5);
+    return atMost(...percent(`Nothing planted, ${before} and ${after} runs: % that name a function`, outcomes), 5);
   }
 
-  const large = (
-    [
-      ['self', 10],
-      ['self', 3],
-      ['calls', 10],
-    ] as const
-  ).flatMap(([how, runs]) => {
-    const { function: ofFunction, commit } = found(how, 0.02, runs);
-    // Where one callee takes all that a function calls, that callee is the deepest to explain it, and is named.
-    const row = `2% in ${how}, ${runs} runs a side: % with the`;
-    return [
-      atLeast(`${row} function first`, ofFunction, how === 'self' ? 90 : undefined),
-      atLeast(`${row} commit first`, commit, 80),
-    ];
-  });
+  const [own, ofFew, inCalls] = [found('self', 0.02, 10), found('self', 0.02, 3), found('calls', 0.02, 10)];
   return [
-    ...large,
-    ...SIZES.map((size) => ({
-      name: `${100 * size}% in self, 10 runs a side: % with the function first`,
-      value: found('self', size, 10).function,
-    })),
+    ...[own, ofFew].flatMap((each) => [atLeast(...each('function'), 90), atLeast(...each('commit'), 80)]),
+    // Where one callee takes all that a function calls, that callee is the deepest to explain it, and is named.
+    atLeast(...inCalls('function')),
+    atLeast(...inCalls('commit'), 80),
+    ...SIZES.map((size) => atLeast(...found('self', size, 10)('function'))),
     ...[
       [10, 10],
       [10, 3],
       [3, 3],
       [10, 1],
       [1, 1],
-    ].map(([before, after]) => namedInVain(before, after)),
+    ].map(namedInVain),
   ];
 }

@@ -7,7 +7,6 @@ import {
   differenceText,
   nextText,
   rangeText,
-  runsText,
   triageCommand,
   type IncidentsAnswer,
 } from '../../answers/incidents';
@@ -16,6 +15,7 @@ import { trend } from '../../answers/trend';
 import { measurementsOf, seriesTitle, VERDICT_COLOURS, verdictText } from '../../answers/wording';
 import type { Incident, Member } from '../../incidents/incident';
 import { isChange } from '../../model/finding';
+import { runsText } from '../../incidents/title';
 import type { Query } from '../../model/query';
 import type { RunRef } from '../../model/run';
 import { isSameSeries } from '../../series/series';
