@@ -17,6 +17,7 @@ import {
   summaryLine,
   table,
   textBox,
+  WITH_THE_RANGE,
   type ChartStyle,
 } from './parts';
 
@@ -90,10 +91,18 @@ const variables: VariableModel[] = [
       ...startingOn('kube-proxy'),
     }
   ),
-  choice('node_group', 'Node group', 'nodeGroups', sampled, {
-    description: 'Filters the trends and the live scores alike. Verdicts still take every node into account.',
-    ...SEVERAL,
-  }),
+  choice(
+    'node_group',
+    'Node group',
+    'nodeGroups',
+    { choices: { live: true } },
+    {
+      description:
+        "The live cluster's groups. They filter the scores and the trends. Verdicts still take every node into account.",
+      ...SEVERAL,
+      ...WITH_THE_RANGE,
+    }
+  ),
   {
     name: 'stage',
     label: 'Verdicts on',
@@ -110,6 +119,11 @@ const variables: VariableModel[] = [
     query: 'AsymmetricLow,AsymmetricMedium,AsymmetricHigh,Low,Medium,High,FixedLow,FixedMedium,FixedHigh',
     ...startingOn('AsymmetricLow'),
   },
+  textBox(
+    'changed_at',
+    'Changed at',
+    "When the descheduler was changed: 2026-06-01 14:30, in the dashboard's time zone, or now-2h. Empty is the middle of the time range."
+  ),
   textBox('quantile', 'What-if quantile', 'Today: p66.', 'p80'),
   textBox('window', 'What-if window', 'How far back the quantile looks. Today: 5m.', '5m'),
   textBox('penalty', 'What-if penalty', 'For each recent eviction. Today: 10%.', '25%'),
@@ -226,6 +240,49 @@ const besideTheTrend = [
   ),
 ];
 
+const changedAt = '$changed_at';
+const comparison = live({ ...judged, view: 'comparison', by: 'nodeGroup', changedAt });
+
+const beforeAndAfter = [
+  summaryLine(comparison),
+  table(
+    {
+      title: 'Balance before and after',
+      description:
+        "Time overloaded is the share of node-time with the verdict over, by the same thresholds in both periods; pp are percentage points. Spread is the standard deviation between a group's nodes, averaged over time. A node is evicted from again if it loses pods at two separate times of a period.",
+    },
+    [15, 10],
+    comparison
+  ),
+  chart(
+    {
+      title: 'Evictions so far',
+      description: 'The pods that any strategy has evicted from each node since the start of the time range.',
+    },
+    [9, 10],
+    [live({ view: 'evictions' })],
+    {
+      defaults: { min: 0, decimals: 0 },
+      custom: { ...lines(5).custom, lineWidth: 2, lineInterpolation: LineInterpolation.StepAfter },
+    }
+  ),
+  table(
+    {
+      title: 'Results of $job: the runs after (new) against those before (base)',
+      description:
+        'A run belongs to the period in which it started. Medians and a Mann-Whitney test, corrected for the number of rows. Each row is shown at the stat that moved most.',
+    },
+    [24, 8],
+    {
+      kind: 'compare',
+      // No node group, which would leave out the latencies and throughputs of the whole cluster.
+      jobs: ['$job'],
+      filters: [{ label: 'component', operator: '!=', values: ['all-nodes'] }],
+      comparison: { changedAt },
+    }
+  ),
+];
+
 const underTheWhatIf = [
   chart(
     {
@@ -249,7 +306,7 @@ const underTheWhatIf = [
 
 export const descheduler = dashboard('Descheduler', {
   description:
-    'Why the descheduler picks a node, what other constants would change, and how its score goes with a trend.',
+    'Why the descheduler picks a node, how its score goes with a trend, whether a change helped, and what other constants would do.',
   graphTooltip: DashboardCursorSync.Crosshair,
   time: { from: 'now-6h', to: 'now' },
   refresh: '30s',
@@ -260,6 +317,7 @@ export const descheduler = dashboard('Descheduler', {
     { row: 'The pipeline, from left to right', panels: pipeline },
     { row: 'Verdicts', panels: verdicts },
     { row: 'Beside the trend', panels: besideTheTrend },
+    { row: 'Did the change help?', panels: beforeAndAfter },
     { row: 'What-if: recorded evictions are replayed, not re-simulated', panels: underTheWhatIf },
   ],
 });

@@ -39,8 +39,12 @@ export interface Grid {
 }
 
 /** Stops at the present, because Prometheus would repeat the newest sample five minutes into the future. */
+export function lastEvaluation(until: number): number {
+  return Math.floor(Math.min(until, Date.now()) / RULE_INTERVAL_MS) * RULE_INTERVAL_MS;
+}
+
 export function gridOver(from: number, to: number, maxPoints = MAX_POINTS): Grid {
-  const newest = Math.floor(Math.min(to, Date.now()) / RULE_INTERVAL_MS) * RULE_INTERVAL_MS;
+  const newest = lastEvaluation(to);
   const intervals = (newest - from) / RULE_INTERVAL_MS;
   const stepMs = Math.max(1, Math.ceil(intervals / Math.min(maxPoints, MAX_POINTS))) * RULE_INTERVAL_MS;
   return { times: [...range(Math.ceil(from / stepMs) * stepMs, newest, stepMs), newest], stepMs };

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { FOLDS } from './series';
 
-export const DESCHEDULER_VIEWS = ['series', 'table', 'verdicts', 'runs'] as const;
+export const DESCHEDULER_VIEWS = ['series', 'table', 'verdicts', 'runs', 'comparison', 'evictions'] as const;
 
 export const NODE_FOLDINGS = ['node', 'nodeGroup', 'all'] as const;
 export type NodeFolding = (typeof NODE_FOLDINGS)[number];
@@ -30,6 +30,8 @@ export const deschedulerOptionsSchema = z.object({
   lines: z.boolean().default(false),
   /** Folds the values between a run's start and end into one. */
   overRun: z.enum(FOLDS).default('mean'),
+  /** The time between a comparison's two periods. Empty is the middle of the time range. */
+  changedAt: z.string().default(''),
   whatIf: whatIfSchema.prefault({}),
 });
 export type DeschedulerOptions = z.output<typeof deschedulerOptionsSchema>;

@@ -48,6 +48,8 @@ export type Side = z.output<typeof sideSchema>;
 const comparisonSchema = z.object({
   base: sideSchema.prefault({}),
   new: sideSchema.prefault({}),
+  /** In a panel, ends the base side and starts the new one. Empty is the middle of the time range. */
+  changedAt: z.string().optional(),
   /** Benjamini-Hochberg, against false findings among many rows. */
   correct: z.boolean().default(true),
 });
@@ -64,6 +66,15 @@ export const CHOICES = [
   'runValues',
 ] as const;
 export type Choice = (typeof CHOICES)[number];
+
+/** What a variable lists. */
+const choicesSchema = z.object({
+  of: z.enum(CHOICES).default('jobs'),
+  /** The label or run key whose values are wanted, or `*` for whole series. */
+  key: z.string().default(''),
+  /** Takes node groups from the cluster that Prometheus scrapes, and not from results. */
+  live: z.boolean().optional(),
+});
 
 export const LAYOUTS = ['full', 'brief', 'summary'] as const;
 export type Layout = (typeof LAYOUTS)[number];
@@ -120,8 +131,7 @@ const querySchema = z.object({
   /** Ids. Several runs of a side are merged, and none means the newest, or no base. */
   profile: z.object({ runs: textList, baseRuns: textList }).prefault({}),
   descheduler: deschedulerOptionsSchema.prefault({}),
-  /** What a variable lists; `key` is the label or run key whose values are wanted, or `*` for whole series. */
-  choices: z.object({ of: z.enum(CHOICES).default('jobs'), key: z.string().default('') }).prefault({}),
+  choices: choicesSchema.prefault({}),
 });
 export type Query = z.output<typeof querySchema>;
 /** A query with its defaults left out. */

@@ -5,6 +5,7 @@ import { simulateCluster } from '../../dev/demo/cluster/simulation';
 import type { Metric, Scenario } from '../../dev/prometheus/nodeMetrics';
 import { OPERATOR_RULES } from '../../dev/prometheus/operatorRules';
 import type { Cluster } from '../../dev/prometheus/recordClusters';
+import { changedCluster, MINUTES } from './changedCluster';
 import { altered, NODES, workedExample } from './workedExample';
 
 const example = workedExample();
@@ -87,6 +88,7 @@ export const CLUSTERS = {
   ports: { scenario: withInstances(':9100') },
   otherNames: { scenario: withInstances('.example.com') },
   outage: { scenario: without((_, seconds) => seconds > 10 * 60 && seconds < 14 * 60) },
+  changed: { scenario: changedCluster, minutes: MINUTES },
   empty: { scenario: () => [] },
 } satisfies Record<string, Cluster>;
 

@@ -109,6 +109,34 @@ test('ad hoc filters stay out of Prometheus, and only one on the node group appl
   query.mock.calls.forEach(([request]) => expect(request).not.toHaveProperty('filters'));
 });
 
+test('the comparison halves the range, or splits it at a variable', async () => {
+  async function compared(changed_at: string) {
+    provideVariables({ changed_at });
+    const range = rangeOf(server.timeOf('rules24', 6), server.timeOf('rules24', 30));
+    const [table] = await ask('rules24', { view: 'comparison', by: 'all', changedAt: '$changed_at' }, {}, { range });
+    return rowsOf(table).map((row) => Object.values(row).join(' | '));
+  }
+  expect(await compared('')).toEqual([
+    'Time overloaded | 50.0% | 50.0% | 0.0 pp',
+    'Spread, in points | 41.3 | 41.3 | 0.0',
+    'Evictions per hour | 40.00 | 0.00 | -40.00',
+    'Nodes evicted from again | 0 | 0 | 0',
+  ]);
+  const at = (minute: number) => new Date(server.timeOf('rules24', minute)).toISOString();
+  expect(await compared(at(14))).toContain('Evictions per hour | 0.00 | 30.00 | +30.00');
+  expect(await compared(at(28))).toContain('Time overloaded | 50.0% | too few samples | ');
+});
+
+test("a variable lists the live cluster's node groups, with no job and no results", async () => {
+  const range = rangeOf(server.timeOf('named', 10), server.timeOf('named', 20));
+  const listed = async (prometheusUid: string) => {
+    const query = { kind: 'choices', choices: { of: 'nodeGroups', live: true } };
+    return (await framesOf(demo.open({ bucket: '', prometheusUid }), query, { range }))[0].fields[0].values;
+  };
+  expect(await listed('metrics')).toEqual(['control-plane', 'nodes', 'nodes-us-east1-b']);
+  expect(await listed('')).toEqual([]);
+});
+
 test('an empty panel carries its cause', async () => {
   expect(noticesOf(await ask('noWorkers', {}))).toEqual([expect.stringMatching(/^No node has the worker role/)]);
 });

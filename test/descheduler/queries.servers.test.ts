@@ -3,6 +3,8 @@ import { recordClusters, type RecordedClusters } from '../../dev/prometheus/reco
 import { readWhatIf } from '../../src/descheduler/constants';
 import { evaluateOnGrid, gridOver, type Prometheus } from '../../src/descheduler/grid';
 import { queryOf as queryOfStage } from '../../src/descheduler/promql';
+import { liveComparison } from '../../src/descheduler/queries/comparison';
+import { liveEvictions } from '../../src/descheduler/queries/evictions';
 import { liveRuns } from '../../src/descheduler/queries/runs';
 import { liveSeries } from '../../src/descheduler/queries/series';
 import { liveTable } from '../../src/descheduler/queries/table';
@@ -10,6 +12,7 @@ import { NODE_STAGES } from '../../src/descheduler/stages';
 import { migrateQuery } from '../../src/model/query';
 import type { Run } from '../../src/model/run';
 import { createNamer } from '../../src/names/namer';
+import { expectedBalance } from './changedCluster';
 import { CLUSTERS, type ClusterName } from './clusters';
 import { AT_MINUTE_20 } from './workedExample';
 
@@ -272,6 +275,67 @@ test('each run gets one point, at its start, from the values between its start a
   expect(answer.times).toEqual(runs.map(({ start }) => start));
   expect(answer.series.map(({ values }) => values)).toEqual([near([0, 3, null, null])]);
   expect(answer.warnings).toEqual([{ message: 'Run 3 records no end, so it has no live score.', run: '3' }]);
+});
+
+describe('before and after', () => {
+  function compare(cluster: ClusterName, minutes: number[], options = {}, rest = {}) {
+    const [from, changedAt, to] = minutes.map((minute) => server.timeOf(cluster, minute));
+    return liveComparison(source(), queryOf({ by: 'nodeGroup', ...options }, rest), { from, changedAt, to });
+  }
+
+  test.each([
+    [[2, 81, 160], 'AsymmetricLow', 10],
+    [[10, 22, 140], 'AsymmetricHigh', 30],
+    [[19, 124, 130], 'AsymmetricLow', 10],
+  ])('at the minutes %j it equals an independent calculation', async (minutes, thresholds, margin) => {
+    const expected = (prefix: string, period: number) => {
+      const { evictedAgain, ...numbers } = expectedBalance(prefix, minutes[period], minutes[period + 1], margin);
+      const close = Object.entries(numbers).map(([name, value]) => [name, expect.closeTo(value, 9)]);
+      return { ...Object.fromEntries(close), evictedAgain };
+    };
+    const { rows, warnings } = await compare('changed', minutes, { thresholds });
+    const unhandled = { overloaded: 'not handled', spread: 'not handled', evictionsPerHour: 0, evictedAgain: [] };
+    expect(rows.map(({ labels, before, after }) => [labels.node_group, before, after])).toEqual([
+      ['nodes-us-east1-b', expected('nodes-', 0), expected('nodes-', 1)],
+      ['nodes', expected('i-', 0), expected('i-', 1)],
+      ['control-plane-us-east1-b', unhandled, unhandled],
+    ]);
+    expect(rows[0].before.overloaded).toBeGreaterThan(0);
+    expect(rows[0].after.evictionsPerHour).toBeGreaterThan(0);
+    expect(warnings).toEqual([]);
+  });
+
+  test('a filter moves no figure', async () => {
+    const { rows } = await compare('changed', [2, 81, 160], {}, { nodeGroups: ['nodes'] });
+    expect(rows).toEqual([(await compare('changed', [2, 81, 160])).rows[1]]);
+  });
+
+  test.each([
+    ['is short', [10, 14, 40]],
+    ['has no data', [-60, -10, 40]],
+  ])('a period that %s says so', async (_, minutes) => {
+    const { rows, warnings } = await compare('changed', minutes);
+    expect(new Set(rows.flatMap(({ before }) => Object.values(before)))).toEqual(new Set(['too few samples']));
+    expect(rows[0].after.overloaded).toBeGreaterThan(0);
+    expect(warnings).toEqual([{ message: expect.stringContaining('needs 10 samples') }]);
+  });
+
+  test('a descheduler that is not scraped has no evictions of 0', async () => {
+    const { rows } = await compare('noCounter', [5, 15, 25], { by: 'all' });
+    expect(rows[0].after).toMatchObject({ overloaded: 0.5, evictionsPerHour: 'not scraped' });
+    const span = { from: server.timeOf('noCounter', 5), to: server.timeOf('noCounter', 25) };
+    expect(await liveEvictions(source(), queryOf({}), span)).toMatchObject({ series: [], warnings: [{}] });
+  });
+
+  test.each([
+    [19, 160, { 'nodes-us-east1-b-4xzp': 5, 'nodes-us-east1-b-d8wn': 2 }],
+    [40, 100, { 'No evictions': 0 }],
+  ])('the evictions from minute %d to %d add up through restarts', async (from, to, expected) => {
+    const span = { from: server.timeOf('changed', from), to: server.timeOf('changed', to) };
+    const { series: lines } = await liveEvictions(source(), queryOf({}), span);
+    const totals = lines.map(({ labels, title, values }) => [labels.node ?? title, values.at(-1)]);
+    expect(Object.fromEntries(totals)).toEqual(expected);
+  });
 });
 
 test("a variable's value never reaches PromQL", async () => {

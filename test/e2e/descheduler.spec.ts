@@ -4,7 +4,7 @@ import { DESCHEDULER, test } from './fixtures';
 
 const HOT_NODE = 'nodes-us-east1-b-4xzp';
 
-test.use({ viewport: { width: 1280, height: 2300 } });
+test.use({ viewport: { width: 1280, height: 3100 } });
 
 // It comes first, because the cluster's story moves on.
 test('the tables say why the hot node is over, and what a larger penalty would change', async ({
@@ -18,6 +18,9 @@ test('the tables say why the hot node is over, and what a larger penalty would c
   await expect(why.first()).toContainText(new RegExp(`${HOT_NODE}.*over.*CPU use`));
   await expect(tableRows(panel(page, 'Verdict flips now')).filter({ hasText: HOT_NODE })).toContainText('over → ');
   await expect(legend(panel(page, 'Trend and score, run by run'))).toContainText(['kube-proxy CPU', 'Mean score']);
+  const balance = tableRows(panel(page, 'Balance before and after'));
+  await expect(balance.first()).toContainText(/nodes-us-east1-b.*Time overloaded.*%.*%.* pp/);
+  await expect(legend(panel(page, 'Evictions so far'))).toContainText([HOT_NODE]);
   await expectTablesToFit(page);
   await picture(page, 'docs/img/descheduler.png', 1420);
 

@@ -6,6 +6,8 @@ import type { ClusterScope, StageValues } from './scope';
 export const REPLAY_NOTE =
   'Recorded evictions are replayed, not re-simulated: under other constants, other pods would have moved.';
 
+export const NOT_SCRAPED = 'Evictions are unknown for a time in which Prometheus did not scrape the descheduler.';
+
 /** What an answer says besides its numbers. Notes tell how it came about, and are no cause for worry. */
 export interface Remarks extends Answer {
   notes: string[];

@@ -71,18 +71,23 @@ export async function readNodes(scope: ClusterScope, grid: Grid): Promise<StageV
     readRoster(scope.prometheus, grid),
     ...scope.variants.map((constants) => readStage(scope.stage, constants)),
   ]);
-  const nodes = [...new Set(values.flatMap((variant) => [...variant.keys()]))].sort(compareText);
-  return { grid, roster, values, sets: nodeSetsOf(scope, roster, nodes), readStage };
+  const nodes = values.flatMap((variant) => [...variant.keys()]);
+  return { grid, roster, values, sets: nodeSetsOf(scope, roster.roleOf, nodes), readStage };
 }
 
-function nodeSetsOf({ query, namer }: ClusterScope, roster: Roster, nodes: string[]): NodeSet[] {
+export function nodeSetsOf(
+  { query, namer }: Pick<ClusterScope, 'query' | 'namer'>,
+  roleOf: Roster['roleOf'],
+  nodes: string[]
+): NodeSet[] {
   // Ad hoc filters arrive among the filters. Those on other labels are meant for the trends.
   const isSelected = compileFilters([
     { label: NODE_GROUP, operator: '=', values: query.nodeGroups },
     ...query.filters.filter(({ label }) => label === NODE_GROUP),
   ]);
-  const selected = nodes
-    .map((node) => ({ node, [NODE_GROUP]: namer.nodeGroupOf(node, roster.roleOf(node)) }))
+  const selected = [...new Set(nodes)]
+    .sort(compareText)
+    .map((node) => ({ node, [NODE_GROUP]: namer.nodeGroupOf(node, roleOf(node)) }))
     .filter(isSelected);
   const kept = KEPT_LABELS[query.descheduler.by];
   return groups(selected, (labels) => kept.map((name) => labels[name]).join()).map(([, members]) => ({

@@ -1,8 +1,10 @@
 /** The views over time: a stage's values with its threshold lines, and how many nodes have each verdict. */
 import { max, sort } from 'd3-array';
 import type { Labels } from '../../model/labels';
+import type { Warning } from '../../model/problems';
 import type { Query } from '../../model/query';
 import { gridOver } from '../grid';
+import type { NodeValues } from '../nodeValues';
 import { JUDGED_STAGES } from '../stages';
 import { LINE_TITLES, VERDICTS, type Cycle } from '../verdicts';
 import { remarksOn, type Remarks } from './remarks';
@@ -18,7 +20,7 @@ import {
 } from './scope';
 
 /** Nodes times points, so a larger cluster gets a longer step. More shows shorter spikes, and answers later. */
-const MAX_VALUES = 500_000;
+export const MAX_VALUES = 500_000;
 /** More lines leave fewer nodes out, but freeze the panel. */
 const MAX_LINES = 500;
 
@@ -52,23 +54,20 @@ export async function liveSeries(
   const grid = gridOver(from, to, Math.min(maxPoints, MAX_VALUES / scope.survey.nodeCount));
   const stageValues = await readNodes(scope, grid);
   const { warnings, notes } = remarksOn(scope, [stageValues]);
-  const shown = { ...stageValues, sets: highestSets(stageValues) };
-  if (shown.sets.length < stageValues.sets.length) {
-    warnings.push({
-      message: `Only the highest ${MAX_LINES} of ${stageValues.sets.length} nodes are drawn. Fold them by node group.`,
-    });
-  }
+  const highest = highestSets(stageValues.sets, stageValues.values[0]);
+  const shown = { ...stageValues, sets: highest.sets };
   const series =
     query.descheduler.view === 'verdicts'
       ? verdictCounts(shown, await readCycles(scope, stageValues))
       : [...stageSeries(scope, shown), ...(await thresholdLines(scope, stageValues))];
-  return { times: grid.times, series, warnings, notes };
+  return { times: grid.times, series, warnings: [...warnings, ...highest.warnings], notes };
 }
 
-function highestSets({ sets, values: [today] }: StageValues): NodeSet[] {
-  const peakOf = ({ nodes }: NodeSet) => max(nodes, (node) => max(today.get(node) ?? []));
+export function highestSets(sets: NodeSet[], values: NodeValues): { sets: NodeSet[]; warnings: Warning[] } {
+  const peakOf = ({ nodes }: NodeSet) => max(nodes, (node) => max(values.get(node) ?? []));
   const highest = new Set(sort(sets, (set) => -(peakOf(set) ?? 0)).slice(0, MAX_LINES));
-  return sets.filter((set) => highest.has(set));
+  const message = `Only the highest ${MAX_LINES} of ${sets.length} nodes are drawn. Fold them by node group.`;
+  return { sets: sets.filter((set) => highest.has(set)), warnings: sets.length > MAX_LINES ? [{ message }] : [] };
 }
 
 export function stageSeries({ stage, query }: ClusterScope, { grid, sets, values }: StageValues): LiveSeries[] {

@@ -19,6 +19,8 @@ const VIEWS = [
   { value: 'table', label: 'Table of now' },
   { value: 'verdicts', label: 'Verdict counts' },
   { value: 'runs', label: 'Per run' },
+  { value: 'comparison', label: 'Before and after' },
+  { value: 'evictions', label: 'Evictions so far' },
 ] as const;
 
 const FOLDINGS = [
@@ -47,21 +49,24 @@ const CONSTANTS: Array<{ key: keyof WhatIf; label: string; today: string; toolti
 
 export function DeschedulerEditor(props: EditorProps) {
   const { consult, query, options, onChange } = props;
-  const { stage, view, by, thresholds, lines, overRun, whatIf } = query.descheduler;
+  const { stage, view, by, thresholds, lines, overRun, changedAt, whatIf } = query.descheduler;
   const change = (patch: Partial<DeschedulerOptions>) => onChange({ descheduler: { ...query.descheduler, ...patch } });
   // A stage that is not listed is a variable, which may stand for a judged one.
   const isJudged = !NODE_STAGES.some((known) => known.id === stage && !JUDGED_STAGES.includes(known));
+  const showsStage = view !== 'comparison' && view !== 'evictions';
   return (
     <>
       {options.prometheusUid === '' && <Alert severity="info" title={NO_PROMETHEUS} bottomSpacing={0} />}
       <Row>
-        <SelectField
-          label="Stage"
-          width={36}
-          options={STAGES}
-          value={stage}
-          onChange={(chosen) => change({ stage: chosen })}
-        />
+        {view !== 'evictions' && (
+          <SelectField
+            label="Stage"
+            width={36}
+            options={STAGES}
+            value={stage}
+            onChange={(chosen) => change({ stage: chosen })}
+          />
+        )}
         <SelectField
           label="View"
           width={20}
@@ -76,7 +81,7 @@ export function DeschedulerEditor(props: EditorProps) {
           value={by}
           onChange={(chosen) => change({ by: chosen })}
         />
-        {by !== 'node' && view !== 'verdicts' && (
+        {by !== 'node' && view !== 'verdicts' && showsStage && (
           <SelectField
             label="Across nodes"
             options={FOLDS}
@@ -104,7 +109,7 @@ export function DeschedulerEditor(props: EditorProps) {
             />
           </>
         )}
-        {view !== 'runs' && isJudged && (
+        {view !== 'runs' && view !== 'evictions' && isJudged && (
           <SelectField
             label="Thresholds"
             width={24}
@@ -113,7 +118,16 @@ export function DeschedulerEditor(props: EditorProps) {
             onChange={(chosen) => change({ thresholds: chosen })}
           />
         )}
-        {view !== 'table' && (
+        {view === 'comparison' && (
+          <TextField
+            label="Changed at"
+            tooltip="Such as 2026-06-01 14:30, in the dashboard's time zone, or now-2h."
+            placeholder="The range's middle"
+            value={changedAt}
+            onChange={(text) => change({ changedAt: text })}
+          />
+        )}
+        {view !== 'table' && view !== 'comparison' && (
           <TextField
             label="Legend"
             tooltip="Text with labels in it: {{node}} {{node_group}} {{metric}}."
@@ -128,19 +142,21 @@ export function DeschedulerEditor(props: EditorProps) {
           </RowAction>
         )}
       </Row>
-      <Row>
-        {CONSTANTS.map(({ key, today, ...field }) => (
-          <TextField
-            key={key}
-            {...field}
-            width={18}
-            placeholder={`Today: ${today}`}
-            value={whatIf[key]}
-            onChange={(text) => change({ whatIf: { ...whatIf, [key]: text } })}
-          />
-        ))}
-      </Row>
-      {Object.values(whatIf).some(Boolean) && (
+      {showsStage && (
+        <Row>
+          {CONSTANTS.map(({ key, today, ...field }) => (
+            <TextField
+              key={key}
+              {...field}
+              width={18}
+              placeholder={`Today: ${today}`}
+              value={whatIf[key]}
+              onChange={(text) => change({ whatIf: { ...whatIf, [key]: text } })}
+            />
+          ))}
+        </Row>
+      )}
+      {showsStage && Object.values(whatIf).some(Boolean) && (
         <Text color="secondary" variant="bodySmall">
           {REPLAY_NOTE}
         </Text>

@@ -2,6 +2,7 @@ import { createDataFrame, DataFrameType, FieldType, type DataFrame, type FieldCo
 import { stageNamed } from '../../descheduler/stages';
 import { LINE_TITLES } from '../../descheduler/verdicts';
 import type { NodeFolding } from '../../model/deschedulerOptions';
+import { NODE_GROUP } from '../../model/labels';
 import type { Query } from '../../model/query';
 import type { Run } from '../../model/run';
 import type { LiveAnswer, LiveSeries } from '../../descheduler/queries/series';
@@ -74,7 +75,7 @@ const joined = (...parts: string[]) => parts.filter(Boolean).join(' · ');
 function legendOf(line: LiveSeries, { legend, descheduler }: Query): string {
   const nodes = NAME_OF_NODES[descheduler.by];
   const template = {
-    stage: legend.trim() || nodes || '{{metric}}',
+    stage: legend.trim() || (NODE_GROUP in line.labels ? nodes : '{{metric}}'),
     verdict: legend.trim() || joined(nodes, '{{verdict}}'),
     line: '{{metric}}',
   }[line.shows];

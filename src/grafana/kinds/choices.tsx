@@ -1,3 +1,4 @@
+import { Checkbox } from '@grafana/ui';
 import React from 'react';
 import { choicesSheet, listChoices, type ChoicesAnswer } from '../../answers/choices';
 import { trend } from '../../answers/trend';
@@ -7,10 +8,11 @@ import type { Choice, Query } from '../../model/query';
 import type { Engine, QueryScope } from '../../series/engine';
 import { ChoiceField } from '../editor/choiceFields';
 import { JobField } from '../editor/queryFields';
-import { Row, SelectField } from '../editor/fields';
+import { Row, RowAction, SelectField } from '../editor/fields';
 import { SelectionRows } from '../editor/selectionRows';
 import { sheetFrames } from '../frames/sheetFrame';
 import { isOfSeries, runsToSample } from '../suggestions';
+import { loadFrames } from './descheduler';
 import { missingJob, type EditorProps, type QueryKind } from './queryKind';
 
 const LISTS: Array<{ value: Choice; label: string }> = [
@@ -26,12 +28,16 @@ const LISTS: Array<{ value: Choice; label: string }> = [
 
 const WHOLE_SERIES = { value: '*', label: 'All, as filter text' };
 
+const isLive = ({ choices: { of, live } }: Query) => of === 'nodeGroups' && live === true;
+
 export const choices: QueryKind = {
   kind: 'choices',
   label: 'List',
   description: 'Jobs, metrics or labels, as for a variable',
   Editor: ChoicesEditor,
-  missing: (query) => (query.choices.of === 'jobs' ? undefined : missingJob(query)),
+  missing: (query) => (query.choices.of === 'jobs' || isLive(query) ? undefined : missingJob(query)),
+  runLive: (panel, query) =>
+    isLive(query) ? loadFrames().then(({ nodeGroupFrames }) => nodeGroupFrames(panel)) : undefined,
   async run(panel, query) {
     const { engine, scope } = panel;
     const list =
@@ -75,16 +81,23 @@ function ChoicesEditor(props: EditorProps) {
             onChange={(chosen) => onChange({ choices: { of, key: chosen } })}
           />
         )}
+        {of === 'nodeGroups' && (
+          <RowAction>
+            <Checkbox
+              label="Of the live cluster"
+              value={isLive(query)}
+              onChange={() => onChange({ choices: { of, key, live: !isLive(query) } })}
+            />
+          </RowAction>
+        )}
       </Row>
-      {isOfSeries(of) ? (
-        <SelectionRows {...props} />
-      ) : (
-        of !== 'jobs' && (
-          <Row>
-            <JobField {...props} />
-          </Row>
-        )
-      )}
+      {isOfSeries(of)
+        ? !isLive(query) && <SelectionRows {...props} />
+        : of !== 'jobs' && (
+            <Row>
+              <JobField {...props} />
+            </Row>
+          )}
     </>
   );
 }

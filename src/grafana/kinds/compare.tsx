@@ -1,7 +1,7 @@
 import { Checkbox } from '@grafana/ui';
 import React from 'react';
 import { FoldFields, MinSizeField } from '../editor/queryFields';
-import { Row, RowAction } from '../editor/fields';
+import { Row, RowAction, TextField } from '../editor/fields';
 import { SeriesEditor } from '../editor/selectionRows';
 import { SideRows } from '../editor/sideRows';
 import { missingJob, type EditorProps, type QueryKind } from './queryKind';
@@ -22,7 +22,8 @@ export const compare: QueryKind = {
       base: { ...base, last: RUNS_A_SIDE, skip: RUNS_A_SIDE },
       new: { ...next, last: RUNS_A_SIDE },
     };
-    return JSON.stringify(base) === JSON.stringify(next) ? { comparison: seeded } : {};
+    const isOneSide = comparison.changedAt === undefined && JSON.stringify(base) === JSON.stringify(next);
+    return isOneSide ? { comparison: seeded } : {};
   },
   missing(query) {
     const { base, new: next } = query.comparison;
@@ -39,6 +40,12 @@ function CompareEditor(props: EditorProps) {
       <Row>
         <FoldFields {...props} />
         <MinSizeField {...props} />
+        <TextField
+          label="Changed at"
+          tooltip="Ends the base side and starts the new one. A variable that is empty stands for the middle of the time range."
+          value={comparison.changedAt ?? ''}
+          onChange={(text) => props.onChange({ comparison: { ...comparison, changedAt: text.trim() || undefined } })}
+        />
         <RowAction>
           <Checkbox
             label="Correct p-values for many rows"

@@ -10,11 +10,13 @@ import { selectRuns, type JobRuns } from '../../series/selectRuns';
 import { briefSheet, seriesInBrief } from '../frames/brief';
 import { emptyFrames, sheetFrames } from '../frames/sheetFrame';
 import type { ChartTarget } from '../frames/trendLink';
+import { periodsOf } from '../periods';
 import type { PanelContext } from './queryKind';
 
 type Sides = [base: JobRuns[], next: JobRuns[]];
 
-export async function comparisonFrames(panel: PanelContext, query: Query): Promise<DataFrame[]> {
+export async function comparisonFrames(panel: PanelContext, asked: Query): Promise<DataFrame[]> {
+  const query = withPeriods(asked, panel);
   const sides: Sides = await Promise.all([runsOfSide(panel, query, 'base'), runsOfSide(panel, query, 'new')]);
   if (isOneSide(sides)) {
     const advice = 'Choose two different versions, jobs or commits. A list is empty where the runs record none.';
@@ -40,6 +42,16 @@ export async function comparisonFrames(panel: PanelContext, query: Query): Promi
     ...['Delta', ...seriesInBrief(rows), 'Base', 'New', 'p', 'n'],
   ]);
   return sheetFrames('Comparison', sheet, { panel, query }, answer.warnings, whyEmpty);
+}
+
+function withPeriods(query: Query, { request }: PanelContext): Query {
+  const { base, new: next, changedAt: typed } = query.comparison;
+  if (typed === undefined) {
+    return query;
+  }
+  const { changedAt } = periodsOf(typed, request);
+  const [to, from] = [changedAt, changedAt + 1].map((time) => new Date(time).toISOString());
+  return { ...query, comparison: { ...query.comparison, base: { ...base, to }, new: { ...next, from } } };
 }
 
 function runsOfSide({ engine, scope }: PanelContext, query: Query, name: 'base' | 'new'): Promise<JobRuns[]> {

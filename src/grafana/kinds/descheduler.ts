@@ -2,7 +2,7 @@ import { DeschedulerEditor } from '../descheduler/deschedulerEditor';
 import { missingJob, type QueryKind } from './queryKind';
 
 /** Few dashboards show scores, so the others need not load this. */
-const loadFrames = () => import(/* webpackChunkName: "descheduler" */ '../descheduler/deschedulerFrames');
+export const loadFrames = () => import(/* webpackChunkName: "descheduler" */ '../descheduler/deschedulerFrames');
 
 export const descheduler: QueryKind = {
   kind: 'descheduler',

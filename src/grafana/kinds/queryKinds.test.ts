@@ -131,6 +131,17 @@ test('run annotations mark failures and version changes', async () => {
   expect(titles).toContain('Version change');
 });
 
+test('a comparison is split at the time of a change, or else in the middle of the range', async () => {
+  const range = rangeOf(NOW - 20 * DAY, NOW);
+  const compare = async (comparison: object) =>
+    rowsOf((await framesOf(source, { ...WORKERS, kind: 'compare', comparison }, { range }))[0])[0];
+  const daysAgo = (days: number) => new Date(NOW - days * DAY).toISOString();
+  const byHand = (days: number) => compare({ base: { to: daysAgo(days) }, new: { from: daysAgo(days) } });
+  expect(await compare({ changedAt: '' })).toEqual(await byHand(10));
+  expect(await compare({ changedAt: daysAgo(3) })).toEqual(await byHand(3));
+  expect((await byHand(3)).n).not.toBe((await byHand(10)).n);
+});
+
 test('a comparison puts what got worse first, and ends with the geomean', async () => {
   const compare = async (last: number) =>
     rowsOf(
