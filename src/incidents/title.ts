@@ -1,6 +1,6 @@
 /** An incident as a person would say it: "VMI start-up p95 48 s → 61 s (+26%) and 2 more in 3 jobs". */
 import { isChange, type Change, type Presence } from '../model/finding';
-import { formatDelta, formatLevels } from '../model/formatNumbers';
+import { formatLevels, formatRoundDelta } from '../model/formatNumbers';
 import type { RunRef } from '../model/run';
 import type { Incident, Member } from './incident';
 import { nameOf, subjectOf } from './seriesName';
@@ -37,7 +37,7 @@ export function levelsText({
   unit,
 }: Pick<Change, 'before' | 'after' | 'delta' | 'unit'>): string {
   const levels = formatLevels([before, after], unit).join(' → ');
-  return delta === null ? levels : `${levels} (${formatDelta(delta).replace(/(?<=\d\d)\.\d%/, () => '%')})`;
+  return delta === null ? levels : `${levels} (${formatRoundDelta(delta)})`;
 }
 
 function presenceText({ kind, isBroken }: Presence): string {

@@ -55,3 +55,13 @@ export function formatDelta(delta: number | null): string {
   }
   return `${delta < 0 ? '' : '+'}${(delta * 100).toFixed(Math.abs(delta) < 1 ? 1 : 0)}%`;
 }
+
+/** As a title gives it: whole percents from 10% on, and a factor from tenfold on. A fall of 99.6% is not one of 100%. */
+export function formatRoundDelta(delta: number): string {
+  if (delta >= 9 && delta < HUGE_DELTA) {
+    return `×${(1 + delta).toFixed(0)}`;
+  }
+  return Math.abs(delta) >= 0.1 && Math.abs(delta) < 0.99
+    ? formatDelta(Math.round(100 * delta) / 100).replace('.0', '')
+    : formatDelta(delta);
+}

@@ -28,7 +28,9 @@ export function runSpans(run: RunRef, settings: Settings): Span[] {
 
 /** Nothing passes unseen. */
 export function smallPrint(unjudged: Unjudged[], warnings: Warning[]): Block[] {
-  const rows = unjudged.map(({ job, metric, series, reason }) => [`${metric || job} ${series}: ${reason}`]);
+  const rows = unjudged.map(({ job, metric, series, reason }) => [
+    `${[metric || job, series].join(' ').trim()}: ${reason}`,
+  ]);
   const messages = [...new Set(warnings.map(({ message }) => message))];
   return [
     ...fold(`${rows.length} not judged`, rows.length, { type: 'list', items: rows }),

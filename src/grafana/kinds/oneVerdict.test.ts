@@ -1,10 +1,11 @@
 /** A panel only filters, sorts and formats what the command line says. */
 import fc from 'fast-check';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { quietSeries } from '../../../dev/bench/noise';
 import { build, builds, idOf, latency, perfData, startOf, wobble } from '../../../dev/support/builds';
 import { perftrends } from '../../../dev/support/perftrends';
-import { writeFiles } from '../../../dev/support/tempDir';
+import { tempDir, writeFiles } from '../../../dev/support/tempDir';
 import { framesOf, rangeOf, rowsOf, startDemo, type Demo } from '../../../test/jest/demoSource';
 
 const RUNS = 24;
@@ -70,6 +71,37 @@ test("Compare and Check show the command line's verdicts and numbers", () =>
     }),
     { numRuns: 8 }
   ));
+
+test('an incident has one title, one size and one set of members in every view, whatever the time range', async () => {
+  let told = 0;
+  await fc.assert(
+    fc.asyncProperty(shapes, async (all) => {
+      const [job, logs, out] = [writeJob(all), join(demo.root, 'logs'), join(tempDir(), 'report.md')];
+      const { incidents } = await command('incidents', logs, '--job', job);
+      const { changes } = await command('changes', logs, '--job', job);
+      await command('report', logs, '--job', job, '--out', out);
+      const report = readFileSync(out, 'utf8').replace(/[\\\u200b]/g, '');
+      const sizes = (rows) => rows.map((row) => [row.before ?? row.Before, row.after ?? row.After]).sort();
+
+      const listed = await panel({ kind: 'incidents', jobs: [job], layout: 'brief' });
+      expect(listed.flatMap((row) => row.Incident ?? [])).toEqual(incidents.map(({ title }) => title));
+      expect(sizes(await panel({ kind: 'changes', jobs: [job] }))).toEqual(sizes(changes));
+      for (const { id, title, changes: members } of incidents) {
+        const partOf = async (part: string) => {
+          const query = { kind: 'incidents', jobs: [job], incidents: { id, part } };
+          return rowsOf((await framesOf(demo.open(), query, { range: rangeOf(startOf(RUNS - 2), startOf(100)) }))[0]);
+        };
+        expect(await partOf('list')).toMatchObject([{ Incident: title }]);
+        expect(sizes(await partOf('members'))).toEqual(sizes(members));
+        expect(sizes(changes)).toEqual(expect.arrayContaining(sizes(members)));
+        expect(report).toContain(title.replace(` in ${job}`, ''));
+        told++;
+      }
+    }),
+    { numRuns: 6, examples: [[[{ noise: 'gaussian', seed: 1, stepAt: 14, factor: 3 }]]] }
+  );
+  expect(told).toBeGreaterThan(0);
+});
 
 test.each([
   ['failed', { result: 'FAILURE', artifacts: latency(100) }, 200, /^Undecided.*failed/, 20],
