@@ -13,7 +13,7 @@ import {
 } from '../answers/options';
 import { explain } from '../explain/explain';
 import { openScene } from '../explain/scene';
-import { paragraphOf } from '../explain/wording';
+import { sentencesOf } from '../explain/wording';
 import { formatValue } from '../model/formatNumbers';
 import { withoutTouches } from '../model/repository';
 import { explanationReport } from '../report/ofExplanation';
@@ -43,7 +43,7 @@ export const explainKind = defineKind({
     ofIncidents.forEach(context.warn);
     const explanation = await explain(await openScene(engine, query, incidents[0], jobs, context));
     const { incident, members, steady, functions, candidates } = explanation;
-    const [summary, warnings] = [paragraphOf(explanation), context.warnings()];
+    const [sentences, warnings] = [sentencesOf(explanation), context.warnings()];
     const evidence = {
       moved: members.map((each) => `${each.moved} of ${each.of} members of ${describeSeries(each)} in ${each.job}`),
       flat: steady.map((each) => `${describeSeries(each)} in ${each.job}`),
@@ -60,13 +60,13 @@ export const explainKind = defineKind({
     return {
       result: {
         incident: incidentJson({ ...incident, candidates }),
-        summary,
+        summary: sentences.join(' '),
         members: members.map(({ values: _, ...movers }) => movers),
         steady,
         functions: functions.map(functionJson),
         candidates: candidates.map(withoutTouches),
       },
-      sheet: { rows: [], columns: [], notes: [summary, '', ...lines] },
+      sheet: { rows: [], columns: [], notes: [...sentences, '', ...lines] },
       get report() {
         return explanationReport(explanation, warnings);
       },

@@ -13,22 +13,32 @@ import type { Movers } from './whoMoved';
 const NAMED = 3;
 const NEIGHBOURS_NAMED = 5;
 
-export const paragraphOf = (explanation: Explanation) =>
-  [whatHappened(explanation), ...answersOf(explanation).map(({ text }) => text)].join(' ');
+/** The parts of the paragraph. */
+export const sentencesOf = (explanation: Explanation) => [
+  whatHappened(explanation),
+  ...answersOf(explanation).map(({ text }) => text),
+];
 
 /** Each answers one question. What the runs cannot answer is left out. */
-export function answersOf(explanation: Explanation): Array<{ question: string; text: string }> {
+export const answersOf = (explanation: Explanation) => [
+  ...evidenceOf(explanation),
+  ...answered({ 'Which commit': suspectText(explanation) }),
+];
+
+const answered = (answers: Record<string, string | false>) =>
+  Object.entries(answers).flatMap(([question, text]) => (text ? { question, text } : []));
+
+/** The answers that were measured, for a page that lists the suspects itself. */
+export function evidenceOf(explanation: Explanation): Array<{ question: string; text: string }> {
   const { members, steady, profiles } = explanation;
   // One stat speaks for a measurement.
   const nearest = groups(steady, (each) => fullKey({ ...each, stat: '', unit: '' })).map(([, [first]]) => first);
   const flat = [...new Set(nearest.map(neighbourText))].slice(0, NEIGHBOURS_NAMED);
-  const answers = {
+  return answered({
     'Who moved': members.length > 0 && moversText(members[0], explanation),
     'What did not move': flat.length > 0 && `These stayed flat: ${flat.join('; ')}.`,
     'Which function': functionsText(profiles),
-    'Which commit': suspectText(explanation),
-  };
-  return Object.entries(answers).flatMap(([question, text]) => (text ? { question, text } : []));
+  });
 }
 
 function whatHappened({ incident }: Explanation): string {

@@ -1,7 +1,7 @@
 import { candidateText } from '../answers/incidents';
 import { fold, text, type Block, type Report, type Span } from '../answers/report';
 import type { Explanation } from '../explain/explain';
-import { paragraphOf } from '../explain/wording';
+import { sentencesOf } from '../explain/wording';
 import type { Warning } from '../model/problems';
 import { listSome } from '../model/suggest';
 import { describeSeries } from '../series/series';
@@ -20,7 +20,11 @@ export function explanationReport(explanation: Explanation, warnings: Warning[])
     tone: toneOf(incident),
     blocks: [
       // A span is clipped at a length that a paragraph exceeds.
-      text(...paragraphOf(explanation).split(/(?<=\. )/)),
+      text(
+        ...sentencesOf(explanation)
+          .join(' ')
+          .split(/(?<=\. )/)
+      ),
       ...list('Candidates', suspects.slice(0, CANDIDATES_IN_VIEW)),
       ...fold(`${later.length} more candidates`, later.length, { type: 'list', items: later }),
       ...growthBlocks(profiles),

@@ -21,6 +21,9 @@ import {
   type Tone,
 } from '../answers/report';
 import { firstOfEach, measurementsOf, seriesTitle, statusText, verdictText } from '../answers/wording';
+import { explain } from '../explain/explain';
+import { openScene } from '../explain/scene';
+import { evidenceOf } from '../explain/wording';
 import { isUnresolved, type Incident, type Member } from '../incidents/incident';
 import { isChange, type JobFindings } from '../model/finding';
 import { formatDelta } from '../model/formatNumbers';
@@ -30,6 +33,7 @@ import type { Settings } from '../model/settings';
 import { listSome } from '../model/suggest';
 import { createContext, type Engine, type QueryScope } from '../series/engine';
 import { chartsOf } from './memberCharts';
+import { growthBlocks } from './ofProfiles';
 import { minuteOf, runSpans, smallPrint, toneOf, valueText } from './parts';
 
 /** A chart takes 7 kB. Incidents share these, each with at least one and at most `each`, or `alone` on its own page. */
@@ -67,14 +71,25 @@ export async function incidentsReport(
   const drawn = told.flatMap((incident) => chartedOf(incident).slice(0, each));
   const charts = await chartsOf(engine, query, drawn, jobs, createContext(scope));
   const sectionOf = (incident: Incident) => toSection(incident, charts, engine.settings, view);
-  const footnotes = smallPrint(unjudged, warnings);
   if (view.isAlone) {
-    const { title, badge, blocks } = sectionOf(incidents[0]);
+    const context = createContext(scope);
+    const explanation = await explain(await openScene(engine, query, incidents[0], jobs, context));
+    const { title, badge, blocks } = sectionOf({ ...incidents[0], candidates: explanation.candidates });
+    const why: Block = { type: 'list', title: 'Why', items: evidenceOf(explanation).map((each) => [each.text]) };
+    const evidence = [...(why.items.length > 0 ? [why] : []), ...growthBlocks(explanation.profiles)];
+    const ownNotes = smallPrint(unjudged, [...warnings, ...context.warnings()]);
     const back = view.home ? [text({ text: 'All incidents', url: view.home })] : [];
     return {
       title,
       tone: badge.tone,
-      blocks: [text(badge, ` ${dateLine(jobs)}`), ...aside(view.staleness), ...blocks, ...footnotes, ...back],
+      blocks: [
+        text(badge, ` ${dateLine(jobs)}`),
+        ...aside(view.staleness),
+        ...blocks,
+        ...evidence,
+        ...ownNotes,
+        ...back,
+      ],
     };
   }
   const sections = (some: Incident[]): Block => ({
@@ -103,7 +118,7 @@ export async function incidentsReport(
         ...listed(others),
         sections(others)
       ),
-      ...footnotes,
+      ...smallPrint(unjudged, warnings),
     ],
   };
 }

@@ -62,10 +62,15 @@ describe('a slower LIST', () => {
     expect(summary).toContain(`In ${CPU}, no function grew`);
   });
 
-  test('has a report with the functions and a flame graph', async () => {
-    const page = join(tempDir(), 'why.html');
-    await explained(tree, '--out', page);
-    expect(readFileSync(page, 'utf8')).toMatch(/Function that grew.*app\.filter.*aria-label="Flame graph of server_/s);
+  test("has the commit, the functions and a flame graph in its report, and in the incident's own", async () => {
+    const pages = ['why.html', 'incident.html'].map((name) => join(tempDir(), name));
+    const { listed } = await explained(tree, ...withClone, '--out', pages[0]);
+    await perftrends(['report', tree, '--incident', listed.id, ...withClone, '--out', pages[1]]);
+    for (const page of pages) {
+      expect(readFileSync(page, 'utf8')).toMatch(
+        /#3 Rename.*#1 Speed.*Function that grew.*app\.filter.*aria-label="Flame graph of server_/s
+      );
+    }
   });
 });
 

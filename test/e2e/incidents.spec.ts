@@ -4,7 +4,7 @@ import { builds, latency, startOf, wobble } from '../../dev/support/builds';
 import { perftrends } from '../../dev/support/perftrends';
 import { tempDir } from '../../dev/support/tempDir';
 import { startWebServer } from '../../dev/support/webServer';
-import { chart, expectTablesToFit, legend, panel, picture, tableRows } from './dashboardParts';
+import { chart, expectTablesToFit, legend, panel, tableRows } from './dashboardParts';
 import { OVERVIEW, test } from './fixtures';
 
 test('an incident opens on its charts and on what else differed', async ({ page, open }) => {
@@ -19,7 +19,6 @@ test('an incident opens on its charts and on what else differed', async ({ page,
   ]);
   await expect(tableRows(panel(page, 'Its series')).first()).toContainText(/regression.*kube-proxy memory/);
   await expectTablesToFit(page);
-  await picture(page, 'docs/img/incident.png', 1065);
 });
 
 test("an index's candidates are shown as text, and the command on the page records a decision", async ({

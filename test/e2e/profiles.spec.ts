@@ -1,5 +1,5 @@
 import { expect } from '@playwright/test';
-import { clickPoint, expectTablesToFit, panel, summaryLine, tableRows } from './dashboardParts';
+import { clickPoint, expectTablesToFit, panel, picture, summaryLine, tableRows } from './dashboardParts';
 import { OVERVIEW, test } from './fixtures';
 
 test("an incident names its function and commit, and a point leads to that run's flame graph", async ({
@@ -16,6 +16,7 @@ test("an incident names its function and commit, and a point leads to that run's
   await expect(difference.getByTestId('flameGraph')).toBeVisible();
   await expect(difference.getByText('Comparison').first()).toBeVisible();
   await expectTablesToFit(page);
+  await picture(page, 'docs/img/incident.png', 1330);
 
   const link = page.getByRole('link', { name: "Open this run's profile" });
   await clickPoint(page, 0.9, link);

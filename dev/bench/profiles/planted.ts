@@ -20,11 +20,13 @@ import { touchedFunctions } from '../../../src/node/touchedFunctions';
 import { seeded } from '../noise';
 import { atLeast, atMost, type Row } from '../printRows';
 
-const NOISE = { whole: 0.1, entry: 0.05, leaf: 0.05 };
+const NOISE = { whole: 0.1, entry: 0.05, leaf: 0.05, erratic: 0.3 };
+/** In the harder trials, one function in so many has the erratic noise, as a garbage collector has. */
+const ERRATIC_ONE_IN = 10;
 const COMMITS = 30;
 /** Drawn once for each real profile, to serve as the runs in which nothing was planted. */
 const QUIET_RUNS = 40;
-const SIZES = [0.005, 0.002, 0.0015, 0.001];
+const SIZES = [0.005, 0.002, 0.001];
 
 interface Source {
   functions: Array<{ name: string; file: string }>;
@@ -60,14 +62,14 @@ function sourceOf(path: string): Source {
   return { functions, stacks: stacks.filter(({ frames }) => frames.length > 0) };
 }
 
-function draw({ functions, stacks }: Source): Profile {
+function draw({ functions, stacks }: Source, hasErratic = false): Profile {
   const builder = new ProfileBuilder();
   functions.forEach(({ name, file }) => builder.numberOf(name, file));
   const factor = (noise: number) => Math.exp(noise * random.normal());
   const [whole, entries, leaves] = [
     factor(NOISE.whole),
-    functions.map(() => factor(NOISE.entry)),
-    functions.map(() => factor(NOISE.leaf)),
+    functions.map((_, at) => factor(hasErratic && at % ERRATIC_ONE_IN === 0 ? NOISE.erratic : NOISE.entry)),
+    functions.map((_, at) => factor(hasErratic && at % ERRATIC_ONE_IN === 0 ? NOISE.erratic : NOISE.leaf)),
   ];
   for (const { frames, count } of stacks) {
     const drawn = poisson(count * whole * entries[frames[0]] * leaves[frames[frames.length - 1]]);
@@ -130,7 +132,13 @@ function grownUnder(rules: typeof RULES, before: Profile[], after: Profile[]) {
 /** With `withRules`, it also prints what each rule is worth, in points of each measure. */
 export function plantedRows(paths: string[], trials: number, withRules: boolean): Row[] {
   const rules = withRules ? RULES : [];
-  const sources = paths.map(sourceOf).map((source) => ({ source, quiet: range(QUIET_RUNS).map(() => draw(source)) }));
+  const sources = paths
+    .map(sourceOf)
+    .map((source) => ({
+      source,
+      quiet: range(QUIET_RUNS).map(() => draw(source)),
+      erratic: range(QUIET_RUNS).map(() => draw(source, true)),
+    }));
 
   /** `outcomes` has, for each trial, an entry as tuned and one for each rule. */
   function percent(name: string, outcomes: boolean[][]): [name: string, value: number] {
@@ -159,12 +167,15 @@ export function plantedRows(paths: string[], trials: number, withRules: boolean)
       );
   }
 
-  function namedInVain([before, after]: number[]): Row {
+  function namedInVain(pool: 'quiet' | 'erratic', [before, after]: number[]): Row {
     const outcomes = range(trials).map(() => {
-      const runs = shuffle(pick(sources).quiet);
+      const runs = shuffle(pick(sources)[pool]);
       return grownUnder(rules, runs.slice(0, before), runs.slice(-after)).map(({ length }) => length > 0);
     });
-    return atMost(...percent(`Nothing planted, ${before} and ${after} runs: % that name a function`, outcomes), 5);
+    return atMost(
+      ...percent(`Nothing planted, ${pool}, ${before} and ${after} runs: % that name a function`, outcomes),
+      5
+    );
   }
 
   const [own, ofFew, inCalls] = [found('self', 0.02, 10), found('self', 0.02, 3), found('calls', 0.02, 10)];
@@ -180,6 +191,6 @@ export function plantedRows(paths: string[], trials: number, withRules: boolean)
       [3, 3],
       [10, 1],
       [1, 1],
-    ].map(namedInVain),
+    ].flatMap((sides) => [namedInVain('quiet', sides), namedInVain('erratic', sides)]),
   ];
 }

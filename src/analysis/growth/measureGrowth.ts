@@ -34,6 +34,9 @@ type Shares = [before: number[], after: number[]];
 /** The standard error of a median, over that of a mean. */
 const MEDIAN_ERROR = Math.sqrt(Math.PI / 2);
 
+/** Stands for a variance of zero, which nothing can be divided by. */
+const TINY = Number.EPSILON ** 2;
+
 /** Of the functions that cost more than before, and enough to matter. */
 export function measureGrowth(...sides: [before: Profile[], after: Profile[]]): FunctionGrowth[] {
   const all = sharesOf(sides);
@@ -55,11 +58,14 @@ export function measureGrowth(...sides: [before: Profile[], after: Profile[]]): 
 
   function growthOf(shares: Shares): Growth {
     const levels = shares.map(levelOf);
-    const own = isNoiseKnown ? ownNoise(shares) ** 2 : 0;
-    const [before, after] = shares.map(({ length }, side) => {
-      const typical = samplingVariance(levels[side], grains[side]) + (typicalNoise * levels[0] * (1 - levels[0])) ** 2;
-      return (Math.max(own, typical) / length) * (length > 2 ? MEDIAN_ERROR ** 2 : 1);
-    });
+    const typical = levels.map((level, side) =>
+      Math.sqrt(samplingVariance(level, grains[side]) + (typicalNoise * levels[0] * (1 - levels[0])) ** 2 || TINY)
+    );
+    // Each side is in its own typical noise, since the larger side is the noisier.
+    const excess = isNoiseKnown ? Math.max(1, ownNoise(shares, typical)) : 1;
+    const [before, after] = shares.map(
+      ({ length }, side) => (excess * typical[side] * (length > 2 ? MEDIAN_ERROR : 1)) ** 2 / length
+    );
     return { size: levels[1] - levels[0] * commonRise, error: Math.sqrt(before + after) };
   }
 
@@ -96,10 +102,10 @@ function sharesOf(sides: [Profile[], Profile[]]) {
 }
 
 /** Around each side's own level. Fitting the two levels has used up two of the values. */
-function ownNoise(shares: Shares): number {
-  const residuals = shares.flatMap((side) => {
+function ownNoise(shares: Shares, units = [1, 1]): number {
+  const residuals = shares.flatMap((side, at) => {
     const level = levelOf(side);
-    return side.map((share) => share - level);
+    return side.map((share) => (share - level) / units[at]);
   });
   return (noiseOf(residuals) * residuals.length) / (residuals.length - 2);
 }
