@@ -15,6 +15,7 @@ import { isDrift, LevelFitter } from './shifts/levelFitter';
 import { locateEdge } from './shifts/locateEdge';
 import { segment } from './shifts/segment';
 import { toSignal, withoutGaps } from './shifts/signal';
+import { TUNING } from './tuning';
 
 /** Indexes are positions in the series; levels are in its own unit. */
 export interface Shift {
@@ -51,7 +52,7 @@ export function detectShifts(values: ReadonlyArray<number | null>, detection: De
         first: runs[first],
         earliest: runs[earliest],
         latest: runs[latest],
-        ...medianLevels(signal, fit),
+        ...medianLevels(signal, fitter.near(fit, TUNING.levelRuns)),
       };
     })
     .filter(({ before, after }) => Math.abs(after - before) >= minSize * Math.abs(before));

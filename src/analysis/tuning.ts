@@ -43,6 +43,8 @@ export const TUNING = {
   /** An edge is placed within this many runs of its fit, and no run weighs more than so many variances. */
   edgeSearchRuns: 20,
   largestMisfit: 25,
+  /** A shift's two levels are the medians of up to this many runs, which are those that its chart shows. */
+  levelRuns: 50,
   /** A drift may run up to the end of its stretch; its level there is taken from this many runs. */
   driftEndRuns: 5,
 

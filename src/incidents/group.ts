@@ -28,7 +28,7 @@ interface Cluster<F extends Finding> extends Group<F> {
 }
 
 /** Any stat or node group, and any test's file, of one measurement in one repository. */
-function subjectOf(finding: Finding): string {
+export function measurementOf(finding: Finding): string {
   const { [NODE_GROUP]: _, ...labels } = finding.labels;
   return JSON.stringify([finding.metric.split('_')[0], labels, moveOf(finding), finding.firstRun.repo]);
 }
@@ -76,7 +76,7 @@ function clusterOf<F extends Finding>(finding: F): Cluster<F> {
     original: [finding],
     onset,
     jobs: new Set([job]),
-    subjects: new Set([subjectOf(finding)]),
+    subjects: new Set([measurementOf(finding)]),
     series: new Set([fullKey(finding) + isChange(finding)]),
   };
 }

@@ -32,6 +32,15 @@ describe('grouping', () => {
     expect(runsText(incident)).toBe('after run 40 (4.20.0-nightly-40), up to run 41 (4.20.0-nightly-41)');
   });
 
+  test('something else that moved in another job does not narrow the range of what moved most', async () => {
+    const [{ members, range }, ...others] = await told({
+      gce: { list: hit('gce', 123, 300), get: hit('gce', 123) },
+      aws: { get: hit('aws', 123) },
+    });
+    expect([members[0].labels.Name, others]).toEqual(['list', []]);
+    expect(range).toMatchObject({ afterCommit: commitOf(120), upToCommit: commitOf(123) });
+  });
+
   test('a job on another release does not narrow the range', async () => {
     const describe = (job: string) => ({ version: job === 'azure' ? 'v1.31.2' : 'v1.33.0' });
     const [{ range }] = await told(

@@ -1,15 +1,13 @@
 /** A chart as SVG. Its colours are the page's variables, so that it follows light and dark. */
 import * as Plot from '@observablehq/plot';
-import { extent, quantile } from 'd3-array';
 import { parseHTML } from 'linkedom';
 import type { Chart } from '../answers/report';
 import { formatValue } from '../model/formatNumbers';
 import { DAY_MS } from '../model/units';
+import { domainOf } from './chartDomain';
 
 /** About a phone's width, so that its text is readable there and no larger on a desk. */
 const SIZE = { width: 400, height: 180 };
-/** An outlier further than this many spans from the rest is drawn at the edge, or it would press the step flat. */
-const FURTHEST_SPANS = 1;
 /** The room of a check's new results, as a share of the history's. */
 const FRESH_SHARE = 0.12;
 /** Up to so many runs get a dot of their own. Beyond, the line's small markers take a tenth of the bytes. */
@@ -85,18 +83,6 @@ export function chartSvg(chart: Chart): string {
 
 function levelColour({ edge }: Chart) {
   return ({ to }: Chart['levels'][number]) => (edge && to >= edge.at ? 'var(--tone)' : 'var(--text)');
-}
-
-function domainOf({ runs, levels, fresh = [], limit }: Chart): number[] {
-  const values = runs.flatMap(({ value }) => value ?? []);
-  const body = [0.05, 0.95].flatMap((share) => quantile(values, share) ?? []);
-  const marked = [...body, ...fresh, ...levels.flatMap(({ start, end }) => [start, end]), limit?.value];
-  const [low = 0, high = 0] = extent(marked.filter((value) => value !== undefined));
-  const [least = low, most = high] = extent(values);
-  const reach = FURTHEST_SPANS * (high - low);
-  const [from, to] = [Math.min(low, Math.max(least, low - reach)), Math.max(high, Math.min(most, high + reach))];
-  const margin = 0.05 * (to - from || Math.abs(to) || 1);
-  return [from >= 0 ? Math.max(0, from - margin) : from - margin, to + margin];
 }
 
 const COMPACT = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 4 });

@@ -82,7 +82,8 @@ function chartOf(member: Member, series: Series, changes: Change[], where: strin
   const [edge, top] = [first - from, (shape === 'drift' ? settled : first) - from];
   const edges = changes.filter((other) => isSameSeries(other, member)).map((other) => positionOf(other.firstRun));
   const begin = Math.max(from, ...edges.filter((at) => at < first)) - from;
-  const end = Math.min(from + runs.length, back, ...edges.filter((at) => at > settled)) - from - 1;
+  const measured = runs.findLastIndex(({ value }) => value !== null) + 1;
+  const end = Math.min(from + measured, back, ...edges.filter((at) => at > settled)) - from - 1;
   return {
     ...common,
     caption: `${levelsText(member)}${undone ? `, ${undoingText(undone.firstRun.start)}` : ''}. ${where}`,

@@ -1,5 +1,6 @@
 /** The summary layout: a number for a tile, or one line of words. */
 import { FieldType, type DataFrame } from '@grafana/data';
+import { counted } from '../../answers/columns';
 import type { Unjudged } from '../../model/finding';
 import type { Warning } from '../../model/problems';
 import { withNotices } from './notices';
@@ -15,15 +16,15 @@ interface Tally {
   warnings: Warning[];
 }
 
-/** Green means that all that was selected was judged, and is fine. The field's name says among what, or why not. */
+/** Green means that all that was selected was judged, and is fine. The field's name says among what, and notices why not. */
 export function tallyFrames({ count, among: [amount, noun], alarm, unjudged, warnings }: Tally): DataFrame[] {
   const jobs = unjudged.filter(({ metric }) => metric === '');
   const isUndecided = count === 0 && (amount === 0 || unjudged.length > 0);
   const lacks = [
-    ...(jobs.length > 1 ? [`${jobs.length} jobs not judged`] : jobs.map(({ job, reason }) => `${job}: ${reason}`)),
-    ...(unjudged.length > jobs.length ? [`${unjudged.length - jobs.length} not judged`] : []),
-  ];
-  const caption = [...(amount > 0 ? [`among ${amount} ${noun}`] : []), ...lacks].join('; ');
+    ...(jobs.length > 0 ? [counted(jobs.length, 'job')] : []),
+    ...(unjudged.length > jobs.length ? [`${unjudged.length - jobs.length} series`] : []),
+  ].join(' and ');
+  const caption = [amount > 0 && `among ${amount} ${noun}`, lacks && `${lacks} not judged`].filter(Boolean).join('; ');
   const config = {
     unit: 'none',
     decimals: 0,

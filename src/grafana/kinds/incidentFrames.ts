@@ -50,7 +50,7 @@ async function listFrames(panel: PanelContext, query: Query, answer: IncidentsAn
   const brief = () =>
     briefSheet(full, [
       'Status',
-      { title: 'Incident', minWidth: 380 },
+      { title: 'Incident', minWidth: 580 },
       'Since',
       {
         title: 'Commits',

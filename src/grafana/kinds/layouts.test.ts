@@ -70,13 +70,13 @@ async function tile(kind: string, jobs: string[], more: object = ALWAYS) {
 describe('a tile', () => {
   test.each([
     ['changes', ['fine'], 'green 0, among 1 series'],
-    ['changes', ['old'], 'text Partly judged, among 1 series; old: it is retired, with no run since 2025-01-25'],
+    ['changes', ['old'], 'text Partly judged, among 1 series; 1 job not judged'],
     ['slo', ['fine'], 'green 0, among 1 series with an SLO'],
     ['slo', ['no-slo'], 'text Not judged, no series with an SLO'],
-    ['changes', ['barren'], 'text Partly judged, among 1 series; barren: its last 3 runs left no results'],
-    ['changes', ['fine', 'barren'], 'text Partly judged, among 2 series; barren: its last 3 runs left no results'],
-    ['slo', ['barren'], expect.stringMatching(/^text .*its last 3 runs left no results/)],
-    ['slo', ['gone'], 'text Not judged, 1 not judged'],
+    ['changes', ['barren'], 'text Partly judged, among 1 series; 1 job not judged'],
+    ['changes', ['fine', 'barren'], 'text Partly judged, among 2 series; 1 job not judged'],
+    ['slo', ['barren'], expect.stringMatching(/^text .*1 job not judged/)],
+    ['slo', ['gone'], 'text Not judged, 1 series not judged'],
     ['slo', ['twins'], 'red 1, among 1 series with an SLO'],
   ])('of %s in %j reads "%s"', async (kind, jobs, expected) => {
     expect(await tile(kind, jobs)).toEqual(expected);

@@ -4,6 +4,7 @@ import { dayOf } from '../../answers/columns';
 import type { IncidentsAnswer } from '../../answers/incidents';
 import type { Query } from '../../model/query';
 import { grafanaUnit } from '../../model/units';
+import { domainOf } from '../../report/chartDomain';
 import { chartsOf } from '../../report/memberCharts';
 import { createContext } from '../../series/engine';
 import type { PanelContext } from './queryKind';
@@ -23,7 +24,8 @@ export async function stepFrames(
     return [];
   }
   const { runs, levels, edge, title, caption } = chart;
-  const unit = grafanaUnit(chart.unit);
+  const [min, max] = domainOf(chart);
+  const scale = { unit: grafanaUnit(chart.unit), min, max };
   const levelAt = (at: number) => {
     const level = levels.findLast(({ from, to }) => from <= at && at <= to);
     return level ? level.start + ((level.end - level.start) * (at - level.from)) / (level.to - level.from || 1) : null;
@@ -47,12 +49,12 @@ export async function stepFrames(
     field(
       'value',
       runs.map(({ value }) => value),
-      { unit, displayNameFromDS: title }
+      { ...scale, displayNameFromDS: title }
     ),
     field(
       'level',
       runs.map((_, at) => levelAt(at)),
-      { unit, displayNameFromDS: caption, custom: LEVEL }
+      { ...scale, displayNameFromDS: caption, custom: LEVEL }
     ),
   ];
   return [{ length: runs.length, fields: levels.length > 0 ? fields : fields.slice(0, 2) }];

@@ -5,6 +5,7 @@ import type { CommitRange } from '../../model/repository';
 import { orderOf } from '../../model/run';
 import type { Settings } from '../../model/settings';
 import { commitRangeLink } from '../../series/links';
+import { measurementOf } from '../group';
 import type { Incident } from '../incident';
 
 /** `members` come with the most telling first. */
@@ -15,11 +16,14 @@ export function sharedRange(members: Finding[], settings: Settings): Pick<Incide
     return { range: narrowed([headline], headline, settings), since: headline.firstRun.start, differences: [] };
   }
   const steps = bestPlacedFirst(members.filter((member) => !isChange(member) || member.shape === 'step'));
-  const range = narrowed(steps, headline, settings);
+  // Something else that moved in another job may have another cause, which only fell into the same gap between runs.
+  const isWitness = (member: Finding) =>
+    member.job === headline.job || measurementOf(member) === measurementOf(headline);
+  const range = narrowed(steps.filter(isWitness), headline, settings);
   const jobs = [...new Set(steps.map(({ job }) => job))].sort();
   const differencesIn = (job: string) => steps.find((member) => member.job === job)?.suspects.differences ?? [];
   const differences = jobs.flatMap((job) => differencesIn(job).map((difference) => ({ job, ...difference })));
-  return { range, since: range.bad.start, differences };
+  return { range, since: Math.min(range.bad.start, headline.firstRun.start), differences };
 }
 
 const goodOf = ({ suspects }: Finding) => orderOf(suspects.good);
@@ -34,8 +38,9 @@ function bestPlacedFirst(members: Finding[]): Finding[] {
   const counts = rollups(members, ({ length }) => length, goodOf, badOf);
   const support = (at: number) =>
     sum(counts, ([good, ends]) => sum(ends, ([bad, count]) => (good < at && at <= bad ? count : 0)));
-  const moments = members.map(badOf).filter((at) => goodOf(headline) < at && at <= badOf(headline));
-  const moment = greatest(new Set(moments), support) ?? badOf(headline);
+  const moved = orderOf(headline.firstRun);
+  const moments = members.map(badOf).filter((at) => goodOf(headline) < at && at <= moved);
+  const moment = greatest(new Set([...moments, moved]), support) ?? moved;
   const sharing = members.filter(
     (member) => member === headline || (goodOf(member) < moment && moment <= badOf(member))
   );
