@@ -22,12 +22,14 @@ function screenOf(values: number[]): Screen {
   const sums = [0];
   const noises = [0];
   const smoothed = (i: number) => medianOfThree(values, Math.max(1, i)) - values[0];
-  for (let i = 1, typical = 0; i < values.length; i++) {
+  for (let i = 1, typical = 0, smallest = Infinity; i < values.length; i++) {
     sums.push(sums[i - 1] + smoothed(i - 1));
     const difference = Math.abs(values[i] - values[i - 1]);
     const counted = i > MIN_RUNS && typical > 0 ? Math.min(difference, 3 * typical) : difference;
     typical += (counted - typical) / Math.min(i, TUNING.screenMemory);
-    noises.push(typical / MEAN_DIFFERENCE);
+    smallest = Math.min(smallest, difference || Infinity);
+    // Values that mostly repeat still have the noise of rounding to their smallest move.
+    noises.push(Math.max(typical / MEAN_DIFFERENCE, smallest < Infinity ? smallest / Math.sqrt(12) : 0));
   }
   return (since, now) => {
     let strongest = 0;
