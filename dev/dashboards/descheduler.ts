@@ -251,7 +251,7 @@ const beforeAndAfter = [
       description:
         "Time overloaded is the share of node-time with the verdict over, by the same thresholds in both periods; pp are percentage points. Spread is the standard deviation between a group's nodes, averaged over time. A node is evicted from again if it loses pods at two separate times of a period.",
     },
-    [15, 10],
+    [15, 12],
     comparison
   ),
   chart(
@@ -259,7 +259,7 @@ const beforeAndAfter = [
       title: 'Evictions so far',
       description: 'The pods that any strategy has evicted from each node since the start of the time range.',
     },
-    [9, 10],
+    [9, 12],
     [live({ view: 'evictions' })],
     {
       defaults: { min: 0, decimals: 0 },

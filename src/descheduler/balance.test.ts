@@ -33,11 +33,12 @@ test('a node counts while it is there, and two pods at once are not "again"', ()
     spread: expect.closeTo(0.3),
     evictionsPerHour: 4,
     evictedAgain: ['hot'],
+    hours: expect.closeTo(1),
   });
 });
 
 test('the rate is over the hours in which the group and the descheduler were both there', () => {
-  expect(balance(['hot']).evictionsPerHour).toBe(4);
+  expect(balance(['hot'])).toMatchObject({ evictionsPerHour: 4, hours: expect.closeTo(0.5) });
   expect(balance(['cool'], (step) => step >= 10).evictionsPerHour).toBe(4);
   expect(balance(['cool'], (step) => step < 5 || step > 10).evictionsPerHour).toBe(2);
 });

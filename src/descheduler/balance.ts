@@ -23,11 +23,13 @@ export type Lack = 'too few samples' | 'not handled' | 'one node' | 'not scraped
 export interface Balance {
   /** The share of all the nodes' verdicts that are "over". A node counts for as long as it has a verdict. */
   overloaded: number | Lack;
-  /** The standard deviation between the nodes that have a verdict, averaged over time. Unlike a range, it does not grow with their number. */
+  /** The standard deviation between those nodes, averaged over time. A range would grow with their number. */
   spread: number | Lack;
   evictionsPerHour: number | Lack;
   /** The nodes with evictions at more than one step. One cycle often evicts several pods, which is not yet "again". */
   evictedAgain: string[] | Lack;
+  /** How long some node had a score, which is less than the period where Prometheus or the group is younger. */
+  hours: number | Lack;
 }
 
 export function balanceOf(samples: PeriodSamples, nodes: string[]): Balance {
@@ -36,9 +38,10 @@ export function balanceOf(samples: PeriodSamples, nodes: string[]): Balance {
   );
   if (scored.length < MIN_SAMPLES) {
     const lack = 'too few samples';
-    return { overloaded: lack, spread: lack, evictionsPerHour: lack, evictedAgain: lack };
+    return { overloaded: lack, spread: lack, evictionsPerHour: lack, evictedAgain: lack, hours: lack };
   }
-  return { ...loadOf(samples, nodes), ...churnOf(samples, nodes, scored) };
+  const hours = sum(scored, (step) => hoursOf(samples, step, step));
+  return { ...loadOf(samples, nodes), ...churnOf(samples, nodes, scored), hours };
 }
 
 function loadOf({ cycles, values }: PeriodSamples, nodes: string[]): Pick<Balance, 'overloaded' | 'spread'> {
@@ -60,10 +63,11 @@ function loadOf({ cycles, values }: PeriodSamples, nodes: string[]): Pick<Balanc
 }
 
 function churnOf(
-  { since, times, evictions }: PeriodSamples,
+  samples: PeriodSamples,
   nodes: string[],
   scored: number[]
 ): Pick<Balance, 'evictionsPerHour' | 'evictedAgain'> {
+  const { evictions } = samples;
   const known = scored.filter((step) => evictions.known[step]);
   if (known.length < MIN_SAMPLES) {
     const lack = lackAmong(known, 'not scraped');
@@ -71,12 +75,16 @@ function churnOf(
   }
   // The hours include any gap between these two, because a counter tells afterwards what happened in it.
   const [first, last] = [known[0], known[known.length - 1]];
-  const hours = (times[last] - (times[first - 1] ?? since)) / 3_600_000;
   const countsOf = (node: string) => [...(evictions.byNode.get(node) ?? [])].slice(first, last + 1);
   return {
-    evictionsPerHour: sum(nodes, (node) => sum(countsOf(node))) / hours,
+    evictionsPerHour: sum(nodes, (node) => sum(countsOf(node))) / hoursOf(samples, first, last),
     evictedAgain: nodes.filter((node) => countsOf(node).filter((count) => count > 0).length > 1),
   };
+}
+
+/** A step stands for the time since the one before. */
+function hoursOf({ since, times }: PeriodSamples, first: number, last: number): number {
+  return (times[last] - (times[first - 1] ?? since)) / 3_600_000;
 }
 
 function lackAmong(samples: unknown[], whyNone: Lack): Lack {

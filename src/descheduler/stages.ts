@@ -1,6 +1,7 @@
 /**
  * The descheduler's score, stage by stage. The queries and the shipped recording rules are both written from this one
- * table. Every stage but the workers' means gives one series a node, labelled with `instance` alone.
+ * table, so run `npm run generate:rules` after a change. Every stage but the workers' means gives one series a node,
+ * labelled with `instance` alone.
  */
 import { UserError } from '../model/problems';
 import { RULE_INTERVAL_MS, type Constants } from './constants';

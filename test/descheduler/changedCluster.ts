@@ -104,6 +104,7 @@ export function expectedBalance(prefix: string, from: number, to: number, margin
     overloaded: moments.flat().filter(({ over }) => over).length / moments.flat().length,
     spread: average(spreads),
     evictionsPerHour: (60 * total(names.map((name) => evicted(name, from, to)))) / (to - from),
+    hours: (to - from) / 60,
     // The story never evicts two pods at once.
     evictedAgain: names.filter((name) => evicted(name, from, to) > 1),
   };

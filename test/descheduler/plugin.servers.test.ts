@@ -121,6 +121,7 @@ test('the comparison halves the range, or splits it at a variable', async () => 
     'Spread, in points | 41.3 | 41.3 | 0.0',
     'Evictions per hour | 40.00 | 0.00 | -40.00',
     'Nodes evicted from again | 0 | 0 | 0',
+    'Hours with scores | 0.2 | 0.2 | 0.0',
   ]);
   const at = (minute: number) => new Date(server.timeOf('rules24', minute)).toISOString();
   expect(await compared(at(14))).toContain('Evictions per hour | 0.00 | 30.00 | +30.00');

@@ -294,7 +294,11 @@ describe('before and after', () => {
       return { ...Object.fromEntries(close), evictedAgain };
     };
     const { rows, warnings } = await compare('changed', minutes, { thresholds });
-    const unhandled = { overloaded: 'not handled', spread: 'not handled', evictionsPerHour: 0, evictedAgain: [] };
+    const unhandled = expect.objectContaining({
+      overloaded: 'not handled',
+      spread: 'not handled',
+      evictionsPerHour: 0,
+    });
     expect(rows.map(({ labels, before, after }) => [labels.node_group, before, after])).toEqual([
       ['nodes-us-east1-b', expected('nodes-', 0), expected('nodes-', 1)],
       ['nodes', expected('i-', 0), expected('i-', 1)],

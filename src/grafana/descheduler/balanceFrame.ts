@@ -21,6 +21,7 @@ const MEASURES: Measure[] = [
   { key: 'spread', title: 'Spread, in points', scale: 100, decimals: 1 },
   { key: 'evictionsPerHour', title: 'Evictions per hour', scale: 1, decimals: 2 },
   { key: 'evictedAgain', title: 'Nodes evicted from again', scale: 1, decimals: 0 },
+  { key: 'hours', title: 'Hours with scores', scale: 1, decimals: 1 },
 ];
 
 type Row = BalanceChange & Measure;
@@ -39,7 +40,7 @@ export function balanceFrame(changes: BalanceChange[]): DataFrame {
     [
       { name: 'Node', value: ({ labels }) => labelValue(labels, 'node'), optional: true },
       { name: 'Node group', value: ({ labels }) => labelValue(labels, NODE_GROUP), optional: true },
-      { name: 'Measure', value: ({ title }) => title, width: 190 },
+      { name: 'Measure', value: ({ title }) => title, width: 195 },
       figure('Before', (row) => levelText(row, row.before), 125),
       figure('After', (row) => levelText(row, row.after), 125),
       figure('Change', changeText, 85),

@@ -56,7 +56,7 @@ function periodsLine({ request }: LivePanel, { descheduler }: Query): DataFrame 
     const periods = periodsOf(descheduler.changedAt, request);
     const [from, changedAt, to] = [periods.from, periods.changedAt, periods.to].map((at) => formatTime(at, request));
     const hint = descheduler.changedAt.trim() === '' ? ' Fill in "Changed at" to split the range elsewhere.' : '';
-    return lineFrame(`Before is ${from} to ${changedAt}, and after is from then to ${to}.${hint}`, false);
+    return lineFrame(`Before: ${from} to ${changedAt}. After: ${changedAt} to ${to}.${hint}`, false);
   } catch (error) {
     return lineFrame(messageOf(error), true);
   }
