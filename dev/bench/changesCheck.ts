@@ -36,7 +36,7 @@ export function checkRows(): Row[] {
       atMost(
         `Quiet pull requests that fail, %: ${series} series, ${kind}`,
         quietPullRequests('worse', kind, series, jobs),
-        5
+        2
       )
     )
   );
