@@ -29,7 +29,9 @@ export async function comparisonFrames(panel: PanelContext, asked: Query): Promi
     ...column,
     chart: chart && ((row: (typeof full.rows)[number]) => bothSides(chart(row), sides)),
   }));
-  const whyEmpty = answer.warnings.length > 0 ? undefined : 'The two sides have no series in common.';
+  const whyEmpty =
+    sideWithoutRuns(sides, query) ??
+    (answer.warnings.length > 0 ? undefined : 'The two sides have no series in common.');
   if (query.layout !== 'brief') {
     return sheetFrames('Comparison', { ...full, columns }, { panel, query }, answer.warnings, whyEmpty);
   }
@@ -64,6 +66,17 @@ function isOneSide(sides: Sides): boolean {
     side.flatMap(({ runs }) => runs.map(({ job, id }) => `${job}/${id}`)).join()
   );
   return base !== '' && base === next;
+}
+
+/** Otherwise the reason given would be a list of the other side's series. */
+function sideWithoutRuns(sides: Sides, { comparison }: Query): string | undefined {
+  const [hasBase, hasNew] = sides.map((side) => side.some(({ runs }) => runs.length > 0));
+  if (hasBase === hasNew) {
+    return undefined;
+  }
+  return comparison.changedAt === undefined
+    ? `The ${hasBase ? 'new' : 'base'} side has no runs.`
+    : `No run of this time range started ${hasBase ? 'after' : 'before'} the change.`;
 }
 
 function bothSides(series: SeriesRef, [base, next]: Sides): ChartTarget {

@@ -139,6 +139,10 @@ test('a comparison is split at the time of a change, or else in the middle of th
   const byHand = (days: number) => compare({ base: { to: daysAgo(days) }, new: { from: daysAgo(days) } });
   expect(await compare({ changedAt: '' })).toEqual(await byHand(10));
   expect(await compare({ changedAt: daysAgo(3) })).toEqual(await byHand(3));
+  const justChanged = { ...WORKERS, kind: 'compare', layout: 'brief', comparison: { changedAt: daysAgo(0.001) } };
+  expect(rowsOf((await framesOf(source, justChanged, { range }))[0])).toEqual([
+    { Note: 'No run of this time range started after the change.' },
+  ]);
   expect((await byHand(3)).n).not.toBe((await byHand(10)).n);
 });
 
