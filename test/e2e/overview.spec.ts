@@ -12,7 +12,7 @@ test('the landing page shows the breach, the changes and the failed runs, but no
   await page.setViewportSize({ width: 1280, height: 2000 });
   await open('/');
   await expect(panel(page, 'SLOs breached')).toHaveText(/\D1$/);
-  await expect(panel(page, 'Open incidents')).toHaveText(/\D4$/);
+  await expect(panel(page, 'Open incidents')).toHaveText(/\D5$/);
   await expect(panel(page, 'Failed runs')).toHaveText(/\D4$/);
   await expect(tableRows(panel(page, 'SLOs, least')).first()).toContainText(/breached.*LIST pods.*gce-demo/);
   await expect(tableRows(panel(page, 'Recent runs')).nth(1)).toContainText('failed with results');
