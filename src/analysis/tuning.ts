@@ -197,14 +197,13 @@ export const EXPLAIN_TUNING = {
   fewestSideRuns: 3,
   /** In standard errors. Thousands of functions are tried, and in most profiles none may get there by chance. */
   growthZ: 4.5,
-  /** A share of the whole profile. Less can be significant, and is too little to be anything's cause. */
+  /** A share of the whole profile. Less is too little to be anything's cause, and most functions need then not be tried. */
   smallestGrowth: 0.001,
   /** With fewer runs than this on both sides together, a function's noise is taken to be `assumedNoise` of its level. */
   runsToTellNoise: 4,
   assumedNoise: 0.15,
   /** So many of the largest functions tell what is common to all: their noise, and their rise. */
   typicalFunctions: 100,
-  /** A callee explains its caller's growth if it leaves less than this share of it, or this many standard errors. */
+  /** A callee explains its caller's growth if it leaves less than this share of it. Sampling leaves it a little short. */
   unexplainedShare: 0.1,
-  unexplainedZ: 2,
 };

@@ -110,12 +110,10 @@ function commitTo({ name, file }: Source['functions'][number], id: string): Comm
 /** The values that switch each rule off, or loosen it. */
 const RULES: Array<Partial<typeof EXPLAIN_TUNING>> = [
   { growthZ: 3 },
-  { smallestGrowth: 0 },
   { assumedNoise: 0 },
   { runsToTellNoise: Infinity },
   { typicalFunctions: 0 },
   { unexplainedShare: 0 },
-  { unexplainedZ: 0 },
 ];
 
 /** What is found as tuned, and then under each of the rules' other values. */
@@ -132,13 +130,11 @@ function grownUnder(rules: typeof RULES, before: Profile[], after: Profile[]) {
 /** With `withRules`, it also prints what each rule is worth, in points of each measure. */
 export function plantedRows(paths: string[], trials: number, withRules: boolean): Row[] {
   const rules = withRules ? RULES : [];
-  const sources = paths
-    .map(sourceOf)
-    .map((source) => ({
-      source,
-      quiet: range(QUIET_RUNS).map(() => draw(source)),
-      erratic: range(QUIET_RUNS).map(() => draw(source, true)),
-    }));
+  const sources = paths.map(sourceOf).map((source) => ({
+    source,
+    quiet: range(QUIET_RUNS).map(() => draw(source)),
+    erratic: range(QUIET_RUNS).map(() => draw(source, true)),
+  }));
 
   /** `outcomes` has, for each trial, an entry as tuned and one for each rule. */
   function percent(name: string, outcomes: boolean[][]): [name: string, value: number] {
@@ -167,9 +163,19 @@ export function plantedRows(paths: string[], trials: number, withRules: boolean)
       );
   }
 
-  function namedInVain(pool: 'quiet' | 'erratic', [before, after]: number[]): Row {
+  const pools = {
+    quiet: () => pick(sources).quiet,
+    erratic: () => pick(sources).erratic,
+    // As where a profile is taken now in one phase of a test, and now in another.
+    mixed: () =>
+      shuffle([...sources])
+        .slice(0, 2)
+        .flatMap(({ quiet }) => quiet),
+  };
+
+  function namedInVain(pool: keyof typeof pools, [before, after]: number[]): Row {
     const outcomes = range(trials).map(() => {
-      const runs = shuffle(pick(sources)[pool]);
+      const runs = shuffle(pools[pool]());
       return grownUnder(rules, runs.slice(0, before), runs.slice(-after)).map(({ length }) => length > 0);
     });
     return atMost(
@@ -187,10 +193,9 @@ export function plantedRows(paths: string[], trials: number, withRules: boolean)
     ...SIZES.map((size) => atLeast(...found('self', size, 10)('function'))),
     ...[
       [10, 10],
-      [10, 3],
       [3, 3],
       [10, 1],
       [1, 1],
-    ].flatMap((sides) => [namedInVain('quiet', sides), namedInVain('erratic', sides)]),
+    ].flatMap((sides) => (['quiet', 'erratic', 'mixed'] as const).map((pool) => namedInVain(pool, sides))),
   ];
 }

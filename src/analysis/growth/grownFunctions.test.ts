@@ -69,3 +69,8 @@ test('a function that swings from run to run anyway is not named for it', () => 
   const swinging = (factors: number[]) => factors.flatMap((factor) => runs(1, times(factor, /task7$/)));
   expect(grownFunctions(swinging([1, 3, 0.5, 2, 1.2, 4]), swinging([3, 1, 4, 2.5, 0.7, 3.5]))).toEqual([]);
 });
+
+test('runs of two sorts name nothing where the other sort happens to be the majority', () => {
+  const mixed = (busy: number) => [...runs(busy, times(5, /task7$/)), ...runs(10 - busy)];
+  expect(grownFunctions(mixed(3), mixed(6))).toEqual([]);
+});

@@ -36,9 +36,7 @@ export function grownFunctions(before: Profile[], after: Profile[]): GrownFuncti
     const start = greatest(grown, (each) => zOf(clearest(each))) ?? grown[0];
     const explains = (callee: FunctionGrowth) => {
       const left = start.total.size - Math.min(clearest(callee).size, shareUnder(start, callee));
-      const errorOfRest = Math.sqrt(Math.max(0, start.total.error ** 2 - callee.total.error ** 2));
-      const allowed = Math.max(TUNING.unexplainedShare * start.total.size, TUNING.unexplainedZ * errorOfRest);
-      return shareUnder(start, callee) > 0 && left <= allowed;
+      return shareUnder(start, callee) > 0 && left <= TUNING.unexplainedShare * start.total.size;
     };
     const cause = (clearest(start) === start.total && greatest(grown.filter(explains), depthOf)) || start;
     const share = clearest(cause).size;

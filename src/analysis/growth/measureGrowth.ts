@@ -9,9 +9,9 @@
  * quite the same, which adds a noise in proportion to the share. A few runs tell a function's own noise only roughly,
  * and among thousands some look steady by luck, so none is taken to be steadier than is typical for its size.
  */
-import { mean, median, sort } from 'd3-array';
+import { mean, median, sort, sum } from 'd3-array';
 import { wholeOf, type Cost, type Profile } from '../../model/profile';
-import { levelOf, noiseOf } from '../baseline';
+import { levelOf } from '../baseline';
 import { EXPLAIN_TUNING as TUNING } from '../tuning';
 
 /** Both are shares of the whole profile. */
@@ -31,7 +31,7 @@ export interface FunctionGrowth extends Record<keyof Cost, Growth> {
 /** A value for each run of each side. */
 type Shares = [before: number[], after: number[]];
 
-/** The standard error of a median, over that of a mean. */
+/** Of normal noise: the standard error of a median over that of a mean, and also σ over the mean distance. */
 const MEDIAN_ERROR = Math.sqrt(Math.PI / 2);
 
 /** Stands for a variance of zero, which nothing can be divided by. */
@@ -101,11 +101,14 @@ function sharesOf(sides: [Profile[], Profile[]]) {
   return [...byName.values()];
 }
 
-/** Around each side's own level. Fitting the two levels has used up two of the values. */
+/**
+ * From the mean distance to each side's own level. The median distance would overlook a minority of unlike runs, and
+ * then take it for growth when they are the majority of one side. Fitting the two levels has used up two of the values.
+ */
 function ownNoise(shares: Shares, units = [1, 1]): number {
   const residuals = shares.flatMap((side, at) => {
     const level = levelOf(side);
     return side.map((share) => (share - level) / units[at]);
   });
-  return (noiseOf(residuals) * residuals.length) / (residuals.length - 2);
+  return (MEDIAN_ERROR * sum(residuals, Math.abs)) / (residuals.length - 2);
 }
