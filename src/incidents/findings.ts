@@ -9,7 +9,7 @@ import { fullKey } from '../model/series';
 import type { Detection } from '../model/settings';
 import type { Engine, QueryContext } from '../series/engine';
 import type { MetricPlan } from '../series/loadSeries';
-import { membersMoved } from '../series/membersMoved';
+import { fewMembersMoved } from '../series/membersMoved';
 import { quietly } from '../series/selectRuns';
 import { compileSlos } from '../series/slos';
 import { activityOf, noteSeries } from './health/activity';
@@ -75,7 +75,7 @@ export async function findingsOf(
   return { ...findings, found };
 }
 
-/** It costs raw rows, and so is worked out once for each change. */
+/** It may cost raw rows, and so is worked out once for each change. */
 async function withFewMembers(
   engine: Engine,
   finding: Finding,
@@ -87,8 +87,7 @@ async function withFewMembers(
     return finding;
   }
   const earlier = told.filter(isChange).find(({ id }) => id === finding.id);
-  const spread = earlier ? undefined : await membersMoved(engine, finding, plan, quietly(context));
-  const few = spread?.isFew ? { moved: spread.moved, of: spread.of } : earlier?.few;
+  const few = earlier ? earlier.few : await fewMembersMoved(engine, finding, plan, quietly(context));
   return few ? { ...finding, few } : finding;
 }
 

@@ -1,6 +1,7 @@
 /** Who is behind a change of a series that has several members. It reads the raw rows of a few runs on each side. */
 import { EXPLAIN_TUNING } from '../analysis/tuning';
 import { memberSpread, type MemberSpread } from '../analysis/memberSpread';
+import { distanceOf } from '../analysis/stayedFlat';
 import type { Change, Finding } from '../model/finding';
 import { formatLabels } from '../model/labels';
 import { orderOf, type Run } from '../model/run';
@@ -52,6 +53,31 @@ function namedOnce(table: Table, namer: Namer): Members[] {
   return members;
 }
 
+function isSeriesOf({ labels, stat, unit }: Change): (id: SeriesId) => boolean {
+  const text = formatLabels(labels);
+  return (id) => id.stat === stat && convert(1, id.unit, unit) !== undefined && formatLabels(id.labels) === text;
+}
+
+/** How many moved, where they are few. Mostly the median member went along, which rollups tell without a raw row. */
+export async function fewMembersMoved(
+  engine: Engine,
+  change: Change,
+  plan: MetricPlan,
+  context: ReadContext
+): Promise<Change['few']> {
+  const { before, after } = runsAround(plan.runs, change, 1);
+  const isOwn = isSeriesOf(change);
+  const { wants, regroup = (id: SeriesId) => id } = plan.shape;
+  const shape = { ...plan.shape, across: 'median' as const, wants: (id: SeriesId) => wants(id) && isOwn(regroup(id)) };
+  const medians = await readMetric(engine, { ...plan, runs: [...before, ...after], shape }, context);
+  const [old = NaN, now = NaN] = [0, 1].map((run) => medians.at(0)?.samples[run]?.[0]);
+  if (2 * distanceOf(old, now) > distanceOf(change.before, change.after)) {
+    return undefined;
+  }
+  const spread = await membersMoved(engine, change, plan, context);
+  return spread?.isFew ? { moved: spread.moved, of: spread.of } : undefined;
+}
+
 /** Undefined where the series has one member, or the raw rows of a side are gone. */
 export async function membersMoved(
   engine: Engine,
@@ -60,9 +86,7 @@ export async function membersMoved(
   context: ReadContext
 ): Promise<MembersMoved | undefined> {
   const { before, after } = runsAround(plan.runs, change, EXPLAIN_TUNING.memberRuns);
-  const labels = formatLabels(change.labels);
-  const isOwn = (id: SeriesId) =>
-    id.stat === change.stat && convert(1, id.unit, change.unit) !== undefined && formatLabels(id.labels) === labels;
+  const isOwn = isSeriesOf(change);
   // An index has the counts in its rollups, so most series cost no raw file.
   const counting = { ...plan, runs: after.slice(0, 1), shape: { ...plan.shape, across: 'count' as const } };
   const counts = after.length > 0 ? await readMetric(engine, counting, context) : [];
