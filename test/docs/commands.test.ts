@@ -52,10 +52,11 @@ for (const { page, transcripts } of pages.filter(({ transcripts }) => transcript
   describe(page, () => {
     let cwd: string;
     beforeAll(() => {
+      const config = examplesOf('yaml', [page]).find((yaml) => yaml.startsWith('# perftrends.yml')) ?? '';
       cwd = tempDir({
         'old.txt': bench(10),
         'new.txt': bench(20),
-        'perftrends.yml': examplesOf('yaml', ['docs/setup.md']).at(-1),
+        'perftrends.yml': config,
       });
       symlinkSync(demo, join(cwd, 'demo'));
       symlinkSync(pull, join(cwd, 'demo-pull'));
