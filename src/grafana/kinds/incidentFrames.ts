@@ -50,14 +50,14 @@ async function listFrames(panel: PanelContext, query: Query, answer: IncidentsAn
   const brief = () =>
     briefSheet(full, [
       'Status',
-      { title: 'Incident', minWidth: 580 },
+      { title: 'Incident', minWidth: 380 },
       'Since',
       {
         title: 'Commits',
         value: ({ range }) => shortRange(range.afterCommit, range.upToCommit, range.inferred),
         width: 150,
       },
-      { title: 'Note', value: noteOn, minWidth: 180, optional: true },
+      { title: 'Note', value: noteOn, width: 260, minWidth: 180, optional: true },
     ]);
   const whyEmpty = judged > 0 ? `No incident was found in ${judged} series.` : undefined;
   return sheetFrames(
