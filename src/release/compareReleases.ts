@@ -83,6 +83,10 @@ export async function compareReleases(
       unjudged.push(unjudgedJob(job.name, `it has no run near ${(ends[0] ? newer : older).name}`));
       continue;
     }
+    if (ends[0] === ends[1]) {
+      unjudged.push(unjudgedJob(job.name, `it has no run between ${older.name} and ${newer.name}`));
+      continue;
+    }
     const [from, to] = ends.map(orderOf).sort((a, b) => a - b);
     const isBetween = ({ firstRun, suspects }: Member) => orderOf(suspects.bad) > from && orderOf(firstRun) <= to;
     all.members.forEach((member) => member.job === job.name && isBetween(member) && between.add(member.incident));

@@ -20,14 +20,12 @@ const MOST = { charts: 40, points: 400, tags: 12 };
 const rowsWith = ({ rows }: Release, wanted: ReleaseRow['verdict']) => rows.filter(({ verdict }) => verdict === wanted);
 
 export function releaseHeadline(release: Release): string {
-  const {
-    points: [older, newer],
-    rows,
-  } = release;
+  const { points, rows } = release;
+  const remeasured = rowsWith(release, 'measurement').length;
   const [worse, better] = [rowsWith(release, 'worse').length, rowsWith(release, 'better').length];
   const outcome =
     rows.length > 0 ? `${worse} of ${rows.length} series got worse, and ${better} better` : 'nothing could be compared';
-  return `From ${older.name} to ${newer.name}, ${outcome}`;
+  return `From ${points[0].name} to ${points[1].name}, ${outcome}${remeasured > 0 ? `; the measurement of ${remeasured} changed` : ''}`;
 }
 
 export async function releaseReport(release: Release, { repository, settings }: Engine): Promise<Report> {
@@ -65,11 +63,10 @@ export async function releaseReport(release: Release, { repository, settings }: 
   const commitSpan = (commit: Commit): Span[] => [
     { text: candidateText({ ...commit, why: '' }), url: commitLink({ commit: commit.commit, repo }, settings) },
   ];
-  const tone =
-    rowsWith(release, 'worse').length > 0 ? 'bad' : rows.length === 0 || unjudged.length > 0 ? 'unsure' : 'good';
+  const isUnsure = rows.length === 0 || unjudged.length > 0 || rowsWith(release, 'measurement').length > 0;
   return {
     title: releaseHeadline(release),
-    tone,
+    tone: rowsWith(release, 'worse').length > 0 ? 'bad' : isUnsure ? 'unsure' : 'good',
     blocks: [
       text(`Each level is the median of up to ${TUNING.releaseRuns} runs at that point.`),
       ...aside(caveatOf(unjudged)),

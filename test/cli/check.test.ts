@@ -119,6 +119,16 @@ test('a regression that is known on the base fails no pull request, though it co
   expect([await verdictAt(150), await verdictAt(400)]).toEqual(['pass', 'fail']);
 });
 
+test('an accepted regression excuses nothing once the base has won part of it back', async () => {
+  const level = (day: number) => (day < 20 ? 100 : day < 40 ? 400 : 150);
+  const triage = join(
+    tempDir({ 'triage.yml': 'decisions: [{ before: "2100-01-01", status: accepted }]' }),
+    'triage.yml'
+  );
+  const results = await open(tempDir(builds(60, (day) => ({ artifacts: usual(day, level(day)) }))));
+  expect(moved(await results.check({ new: folder(artifacts(390)), triage }))).toEqual(['worse LIST']);
+});
+
 test('an acceptance starts the baseline at once', async () => {
   const source = tempDir(builds(41, (day) => ({ artifacts: usual(day, day < 40 ? 100 : 150) })));
   const levelUnder = async (settings: object) =>

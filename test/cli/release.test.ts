@@ -78,6 +78,16 @@ test('its notes list the pull requests between the tags, and its charts mark the
 });
 
 test.each([
+  ['a changed measurement', '2025-01-25', '2025-02-25', 'the measurement of 1 changed'],
+  ['two points with no run between them', '2025-03-10', '2025-03-20', 'no run between 2025-03-10 and 2025-03-20'],
+])('its notes are not green for %s', async (_, older, newer, cause) => {
+  const artifactsAt = (day: number) => ({ Work_load: perfData([{ Name: 'a' }, { Average: day < 30 ? 1 : 500 }]) });
+  const source = tempDir(builds(60, (day) => ({ artifacts: artifactsAt(day) })));
+  const { stdout } = await perftrends(['release', source, older, newer, '--format', 'markdown']);
+  expect(stdout).toMatch(new RegExp(`^## 🟡[^]*${cause}`));
+});
+
+test.each([
   [['v1.4.1', 'v1.5.0'], 'needs --repo'],
   [['--repo', clone.directory, '--', '--all', 'v1.5.0'], 'not a ref of the clone'],
 ])('%j is refused', async (args, cause) => {
