@@ -1,6 +1,6 @@
 /** Durations that nothing can have taken: clocks that disagree, a time that was never set, a sum that overflowed. */
 import { formatValue } from '../model/formatNumbers';
-import type { Table, ValueColumn } from '../model/table';
+import { isDetail, type Table, type ValueColumn } from '../model/table';
 import { convert } from '../model/units';
 import { excerpt } from './fields';
 import type { ReportProblem } from './format';
@@ -23,9 +23,9 @@ interface Timing {
   seconds: number;
 }
 
-/** Makes each a gap, in place. */
+/** Makes each a gap, in place. A profile's details bear its unit, but hold positions and unscaled sums. */
 export function blankImpossibleTimes(tables: Table[], report: ReportProblem): void {
-  for (const { rowCount, labels, columns } of tables) {
+  for (const { rowCount, labels, columns } of tables.filter((table) => !isDetail(table))) {
     const times = columns
       .filter(({ unit }) => isDuration(unit))
       .map((column) => ({ column, scale: convert(1, column.unit, 's') ?? 1 }));

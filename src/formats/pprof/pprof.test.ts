@@ -25,6 +25,15 @@ test('a heap is in bytes, and waiting for locks in seconds', async () => {
   expect(await costsOf(pprofFile(stacks, 'mutex'))).toEqual({ unit: 's', main: [2, 2] });
 });
 
+test('a profile in seconds keeps its call tree, and costs no warning', async () => {
+  const { contents, problems } = await readArtifact(pprofFile(stacksOf({ main: 2000 }), 'mutex'), 'mutex.pprof');
+  expect(problems).toEqual([]);
+  expect(profileIn(contents[0].tables).calls).toEqual([
+    { parent: -1, function: -1, self: 0, total: 2000 },
+    { parent: 0, function: 0, self: 2000, total: 2000 },
+  ]);
+});
+
 test('inlined frames count, and recursion counts once', async () => {
   const [main, walk, visit] = ['main', 'walk', 'visit'].map((name) => ({ name }));
   const stacks = [

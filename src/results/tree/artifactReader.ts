@@ -18,7 +18,7 @@ import { pathOf, stateOf, troubleFrom, type ResultFile } from './resultFile';
 import { partOf } from './runMarks';
 
 /** Raise it when the same files start to give other tables or other runs, so that browsers and indexes read them again. */
-const READER_VERSION = 5;
+const READER_VERSION = 6;
 
 /** Keeps a transport's queue full. More would hold more files in memory while they wait to be parsed. */
 const FILES_AT_ONCE = 24;
