@@ -1,10 +1,10 @@
 import type { QueryInput } from '../../src/model/query';
-import { AD_HOC, choice, dashboard, DESCENDING, JOBS, linkTo, SEVERAL, table, textBox, WITH_THE_RANGE } from './parts';
+import { AD_HOC, choice, dashboard, JOBS, linkTo, SEVERAL, table, textBox, WITH_THE_RANGE } from './parts';
 
 type Side = NonNullable<QueryInput['comparison']>['base'];
 
 const jobs = ['$job'];
-const releases = { jobs, choices: { key: 'release' } };
+const releases = (descending: boolean) => ({ jobs, choices: { key: 'release', descending } });
 const METHOD =
   'Medians and a Mann-Whitney test, corrected for the number of rows. Each row is shown at the stat that moved most.';
 /** Ten runs are ten runs, however short the time range: only its end counts. */
@@ -42,9 +42,9 @@ export const compare = dashboard('Compare', {
       { ...SEVERAL, ...WITH_THE_RANGE }
     ),
     AD_HOC,
-    choice('base_version', 'Base version', 'runValues', releases, WITH_THE_RANGE),
-    choice('new_version', 'New version', 'runValues', releases, { ...WITH_THE_RANGE, ...DESCENDING }),
-    choice('base_job', 'Base job', 'jobs', {}, DESCENDING),
+    choice('base_version', 'Base version', 'runValues', releases(false), WITH_THE_RANGE),
+    choice('new_version', 'New version', 'runValues', releases(true), WITH_THE_RANGE),
+    choice('base_job', 'Base job', 'jobs', { choices: { descending: true } }),
     choice('new_job', 'New job', 'jobs', {}),
     textBox('base_commit', 'Base commit', 'A commit, or its first characters.'),
     textBox('new_commit', 'New commit', 'A commit, or its first characters.'),

@@ -23,7 +23,9 @@ import {
 import type { Options as StatOptions } from '@grafana/schema/dist/esm/raw/composable/stat/panelcfg/x/StatPanelCfg_types.gen';
 import type { Options as TableOptions } from '@grafana/schema/dist/esm/raw/composable/table/panelcfg/x/TablePanelCfg_types.gen';
 import type { Options as ChartOptions } from '@grafana/schema/dist/esm/raw/composable/timeseries/panelcfg/x/TimeSeriesPanelCfg_types.gen';
+import { fingerprint } from '../../src/model/fingerprint';
 import { SCHEMA_VERSION, type Choice, type QueryInput } from '../../src/model/query';
+import { KEEP_ESCAPES } from '../../src/grafana/frames/keepEscapes';
 import plugin from '../../src/plugin.json';
 
 const datasource = { type: plugin.id, uid: '${datasource}' };
@@ -131,7 +133,6 @@ export const startingOn = (value: string | string[]) => ({ current: { text: valu
 
 const ON_LOAD = 1;
 export const WITH_THE_RANGE = { refresh: 2 };
-export const DESCENDING = { sort: 8 };
 
 type More = Partial<VariableModel>;
 
@@ -161,7 +162,7 @@ export function marks(name: string, iconColor: string, enable: boolean, query: Q
 /** `kept` are the variables that go along. Live metrics and results seldom share a time range. */
 export function linkTo(title: string, kept: string[], keepTime = true): DashboardLink {
   const query = ['datasource', ...kept].map((name) => `\${${name}:queryparam}`).join('&');
-  const url = `/d/perftrends-${title.toLowerCase()}?${query}`;
+  const url = `/d/perftrends-${title.toLowerCase()}?${query}${KEEP_ESCAPES}`;
   const plain = { includeVars: false, targetBlank: false, asDropdown: false, tags: [], tooltip: '' };
   return { title, type: 'link', icon: 'dashboard', url, keepTime, ...plain };
 }
@@ -180,7 +181,7 @@ export function dashboard(title: string, { variables, annotations, panels, ...re
     query: plugin.id,
     refresh: ON_LOAD,
   };
-  return {
+  const content: Dashboard = {
     uid: `perftrends-${title.toLowerCase()}`,
     title: `Perf Trends: ${title}`,
     tags: ['perftrends'],
@@ -193,4 +194,13 @@ export function dashboard(title: string, { variables, annotations, panels, ...re
     annotations: annotations && { list: annotations },
     panels: arranged(panels),
   };
+  return { ...content, revision: revisionOf(content) };
+}
+
+/**
+ * Grafana offers to update an imported dashboard whose revision differs from the plugin's, whether higher or lower.
+ * It takes a missing one for 1, and its newer schema holds 16 bits.
+ */
+function revisionOf(content: Dashboard): number {
+  return 2 + (parseInt(fingerprint(content).slice(0, 8), 16) % (2 ** 16 - 2));
 }

@@ -1,4 +1,4 @@
-import { awsUsage, builds, instanceId, latency, perfData } from '../../dev/support/builds';
+import { awsUsage, builds, instanceId, latency, perfData, startOf } from '../../dev/support/builds';
 import { engineOver, queryFor } from '../../test/support/engineOver';
 import { parseFilter } from '../model/filter';
 import { explainNames } from './names';
@@ -47,6 +47,17 @@ test('runs tell failures with results from those without, and mark a new release
     ['passed', { from: 'v1.35.0-rc.0', to: 'v1.35.0' }],
     ['running', undefined],
   ]);
+});
+
+test('the first run of a range is marked if it brought a release, past a run that knew none', async () => {
+  const versions = ['v1.34.0', undefined, 'v1.35.0', 'v1.35.0'];
+  const { engine } = await engineOver(
+    builds(4, (day) => ({ metadata: { 'job-version': versions[day] }, artifacts: latency(1) }))
+  );
+  const changesFrom = async (day: number) =>
+    (await listRuns(engine, queryFor(), { from: startOf(day) })).runs.map(({ versionChange }) => versionChange);
+  expect(await changesFrom(2)).toEqual([{ from: 'v1.34.0', to: 'v1.35.0' }, undefined]);
+  expect(await changesFrom(3)).toEqual([undefined]);
 });
 
 test('names show the raw names and the rule behind a series', async () => {

@@ -3,7 +3,7 @@ import { oldestFirst, type Run } from '../model/run';
 import { createContext, type Answer, type Engine, type QueryScope } from '../series/engine';
 import { linked } from '../series/links';
 import { releaseOf } from '../series/runLabels';
-import { hasResults, selectRuns } from '../series/selectRuns';
+import { hasResults, runsBefore, selectRuns } from '../series/selectRuns';
 import { isoTime, onlyIn, runColumn } from './columns';
 import { defineKind, type Sheet } from './kind';
 import { queryOf, requiredJob, runOptions } from './options';
@@ -33,10 +33,15 @@ export const runsKind = defineKind({
   },
 });
 
+/** How far to look for the version before the first run's. More see past more runs that failed early, and cost reads. */
+const RUNS_BACK = 5;
+
 export async function listRuns(engine: Engine, query: Query, scope: QueryScope): Promise<RunsAnswer> {
   const context = createContext({ ...scope, isLight: true });
-  const rows = (await selectRuns(engine, query, context)).flatMap(({ job, runs }) => {
-    let release = '';
+  const perJob = (await selectRuns(engine, query, context)).map(async ({ job, runs }) => {
+    const first = runs.find(({ version }) => version);
+    const earlier = first && (await runsBefore(engine, job, query.runs, first, RUNS_BACK, context));
+    let release = releaseOf(earlier?.findLast(({ version }) => version)?.version ?? '');
     return runs.map((run): RunRow => {
       const from = release;
       // A run that failed early may not know its version; that is no change.
@@ -45,6 +50,7 @@ export async function listRuns(engine: Engine, query: Query, scope: QueryScope):
       return { job: job.name, run: linked(run, engine.settings), outcome: outcomeOf(run), versionChange };
     });
   });
+  const rows = (await Promise.all(perJob)).flat();
   return { runs: rows.sort((a, b) => oldestFirst(a.run, b.run)), warnings: context.warnings() };
 }
 

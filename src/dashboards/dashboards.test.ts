@@ -1,7 +1,9 @@
 /** The shipped dashboards, checked as code. The end-to-end tests run them. */
+import { textUtil } from '@grafana/data';
 import { readdirSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { DASHBOARDS } from '../../dev/dashboards/dashboards';
+import { dashboard as define } from '../../dev/dashboards/parts';
 import { migrateQuery } from '../model/query';
 import plugin from '../plugin.json';
 
@@ -24,10 +26,12 @@ interface Variable extends Source {
   query?: unknown;
   includeAll?: boolean;
   allValue?: string;
+  sort?: number;
 }
 
 interface Dashboard {
   uid: string;
+  revision: number;
   tags: string[];
   links: Array<{ url: string }>;
   panels: Panel[];
@@ -49,6 +53,13 @@ test.each(DASHBOARDS)('%s is what `npm run generate:dashboards` writes', (path, 
   expect(JSON.parse(readFileSync(path, 'utf8'))).toEqual(definition);
 });
 
+test('a revision changes with the content, and only then', () => {
+  const revisions = ['a', 'a', 'b'].map(
+    (description) => define('A', { description, variables: [], panels: [] }).revision
+  );
+  expect([revisions[1] === revisions[0], revisions[2] === revisions[0]]).toEqual([true, false]);
+});
+
 describe.each(files)('%s', (file) => {
   const dashboard = read(file);
   const variables = dashboard.templating.list;
@@ -59,6 +70,21 @@ describe.each(files)('%s', (file) => {
     expect(dashboard.uid).toBe(`perftrends-${basename(file, '.json')}`);
     expect(dashboard.tags).toContain('perftrends');
     expect(dashboard).not.toHaveProperty('__inputs');
+  });
+
+  test('has a revision that Grafana 13 can hold and tell from none, and no sort that it drops', () => {
+    expect(dashboard.revision).toBeGreaterThan(1);
+    expect(dashboard.revision).toBeLessThan(2 ** 16);
+    expect(variables.filter(({ sort = 0 }) => sort > 4)).toEqual([]);
+  });
+
+  test("has links whose values come through Grafana's sanitiser whole", () => {
+    const value = 'c++ & 100%25 #1';
+    for (const { url } of dashboard.links) {
+      const filled = url.replace(/\$\{(\w+):queryparam}/g, `var-$1=${encodeURIComponent(value)}`);
+      const { searchParams } = new URL(textUtil.sanitizeUrl(`${filled}&from=1`), 'http://grafana.test');
+      expect([searchParams.get('var-datasource'), searchParams.get('from')]).toEqual([value, '1']);
+    }
   });
 
   test('takes every data source from a variable', () => {

@@ -1,4 +1,5 @@
 import 'fake-indexeddb/auto';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { lastValueFrom } from 'rxjs';
 import {
@@ -61,6 +62,49 @@ describe('Save & test', () => {
     });
   });
 
+  test.each([
+    ['/srv/results', /is a path.*perftrends serve/],
+    ['./results', /is a path/],
+    ['C:\\results', /is a path/],
+    ['file:///srv/results', /is a path/],
+    ['gs://results/logs', /is a bucket/],
+    [' results.test ', /has a space/],
+  ])('names the cause for the URL "%s"', async (address, cause) => {
+    expect((await demo.open({ source: 'web', address }, address).testDatasource()).message).toMatch(cause);
+  });
+
+  test.each([
+    ['suite.json', 'tests.{"name": id, "value": ms}', 'success', /^Found 1 job/],
+    ['suite.json', 'tests.{"name" id}', 'error', /^The reader of Suite is not valid JSONata/],
+    ['suite.json', 'tests.{"name": id, "value": $number(id)}', 'error', /suite.json: The reader of Suite failed/],
+    ['suite.json', 'cases', 'error', /suite.json: The reader of Suite finds no rows/],
+    ['siute.json', 'tests', 'warning', /^The reader of Suite gave nothing.*siute.json/],
+  ])('with other results to read, a reader of %s by %s is a %s', async (files, jsonata, status, message) => {
+    const run = join(demo.root, 'own/job/1');
+    mkdirSync(join(run, 'artifacts'), { recursive: true });
+    writeFileSync(join(run, 'started.json'), '{"timestamp": 1700000000}');
+    writeFileSync(join(run, 'artifacts/suite.json'), '{"tests": [{"id": "a", "ms": 1}]}');
+    writeFileSync(
+      join(run, 'artifacts/Timer_load_2023-11-14T22:15:00Z.json'),
+      '{"dataItems": [{"data": {"Perc99": 1}, "unit": "ms"}]}'
+    );
+    const readers = [{ files, metric: 'Suite', jsonata }];
+    expect(await demo.open({ path: 'own', aliases: [], readers }).testDatasource()).toEqual({
+      status,
+      message: expect.stringMatching(message),
+    });
+  });
+
+  test('a reader that fails on the only files is named before all else', async () => {
+    mkdirSync(join(demo.root, 'alone'));
+    writeFileSync(join(demo.root, 'alone/suite.json'), '{"tests": [{"id": "a", "ms": 1}]}');
+    const readers = [{ files: 'suite.json', metric: 'Suite', jsonata: 'cases' }];
+    expect(await demo.open({ path: 'alone', aliases: [], readers }).testDatasource()).toEqual({
+      status: 'error',
+      message: expect.stringMatching(/^A file for the reader of Suite.*finds no rows/),
+    });
+  });
+
   test('a source that was denied is tried again', async () => {
     demo.gcs.inject('denied');
     expect((await source.testDatasource()).message).toMatch(/denied/);
@@ -82,6 +126,25 @@ describe('the proxy routes', () => {
 });
 
 describe('a panel', () => {
+  test('names the job where it asks several, though only one has the series', async () => {
+    const query = { ...KUBE_PROXY, jobs: ['*'], nodeGroups: ['nodes', 'control-plane'] };
+    expect(legendsOf(await framesOf(source, query))).toEqual(['aws-demo · control-plane', 'aws-demo · nodes']);
+    expect(legendsOf(await framesOf(source, { ...query, nodeGroups: ['nodes'] }))).toEqual([
+      'aws-demo · memory · kube-proxy · nodes',
+    ]);
+  });
+
+  test('lists in descending order where asked, and whole series under texts that no typed filter matches', async () => {
+    const list = async (query: object) => rowsOf((await framesOf(source, { kind: 'choices', ...query }))[0]);
+    expect(await list({ choices: { of: 'jobs', descending: true } })).toEqual([
+      { text: 'gce-demo' },
+      { text: 'aws-demo' },
+    ]);
+    expect(await list({ ...KUBE_PROXY, choices: { of: 'labelValues', key: '*' } })).toEqual([
+      { text: 'memory · kube-proxy', value: 'Resource=memory, component=kube-proxy, container=kube-proxy' },
+    ]);
+  });
+
   test('a bucket and a web server give the same numbers', async () => {
     const values = async (from: DataSource) => (await framesOf(from, KUBE_PROXY)).map(({ fields }) => fields[1].values);
     const fromBucket = await values(source);

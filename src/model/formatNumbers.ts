@@ -11,11 +11,17 @@ export function formatValue(value: number, unit: string): string {
   if (unit !== 'bytes') {
     return `${formatNumber(value)} ${unit === 'count' ? '' : unit}`.trimEnd();
   }
-  const scale = Math.max(
+  const { size, name } = byteUnitFor(value);
+  return `${formatNumber(value / size)} ${name}`;
+}
+
+/** The largest of which `bytes` is at least one. */
+export function byteUnitFor(bytes: number): { size: number; name: string } {
+  const power = Math.max(
     0,
-    BYTE_UNITS.findLastIndex((_, power) => Math.abs(value) >= 1024 ** power)
+    BYTE_UNITS.findLastIndex((_, each) => Math.abs(bytes) >= 1024 ** each)
   );
-  return `${formatNumber(value / 1024 ** scale)} ${BYTE_UNITS[scale]}`;
+  return { size: 1024 ** power, name: BYTE_UNITS[power] };
 }
 
 const SCALES = [

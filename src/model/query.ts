@@ -74,6 +74,8 @@ const choicesSchema = z.object({
   key: z.string().default(''),
   /** Takes node groups from the cluster that Prometheus scrapes, and not from results. */
   live: z.boolean().optional(),
+  /** Puts `v1.10` before `v1.9`. Grafana 13 drops a variable's own natural sort when it converts a dashboard. */
+  descending: z.boolean().optional(),
 });
 
 export const LAYOUTS = ['full', 'brief', 'summary'] as const;

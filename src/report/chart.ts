@@ -2,9 +2,8 @@
 import * as Plot from '@observablehq/plot';
 import { parseHTML } from 'linkedom';
 import type { Chart } from '../answers/report';
-import { formatValue } from '../model/formatNumbers';
 import { DAY_MS } from '../model/units';
-import { domainOf } from './chartDomain';
+import { axisOf, domainOf } from './chartDomain';
 
 /** About a phone's width, so that its text is readable there and no larger on a desk. */
 const SIZE = { width: 400, height: 180 };
@@ -29,15 +28,16 @@ export function chartSvg(chart: Chart): string {
   const points = runs.map(({ value }, at) => [at, value]).filter(([, value]) => value !== null || levels.length === 0);
   const isSparse = runs.length <= SPARSE_RUNS;
   const markColour = ({ isMain }: { isMain: boolean }) => (isMain ? accent : faint);
+  const y = axisOf(domainOf(chart), unit);
   const plot = Plot.plot({
     ...{ ...SIZE, document, className: 'plot' },
     ...{ marginTop: 20, marginRight: 10, marginBottom: 24, marginLeft: 50 },
     x: { domain: [0, end], inset: 6, axis: null },
-    y: { domain: domainOf(chart), nice: 4, clamp: true },
+    y: { domain: y.domain, clamp: true },
     marks: [
-      Plot.gridY({ ticks: 4 }),
-      Plot.axisY({ ticks: 4, tickSize: 0, fill: faint, label: null, tickFormat: (value) => tickText(value, unit) }),
-      Plot.text(unit === 'bytes' ? [] : [unit], { frameAnchor: 'top-left', dx: -46, dy: -19, fill: faint }),
+      Plot.gridY(y.ticks),
+      Plot.axisY(y.ticks, { tickSize: 0, fill: faint, label: null, tickFormat: y.format }),
+      Plot.text([y.name], { frameAnchor: 'top-left', dx: -46, dy: -19, fill: faint }),
       ...ticks.map((at) =>
         Plot.text([isSample ? 'base' : dateText(chart, at)], {
           ...{ x: at, frameAnchor: 'bottom', dy: 20, fill: faint },
@@ -83,14 +83,6 @@ export function chartSvg(chart: Chart): string {
 
 function levelColour({ edge }: Chart) {
   return ({ to }: Chart['levels'][number]) => (edge && to >= edge.at ? 'var(--tone)' : 'var(--text)');
-}
-
-const COMPACT = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 4 });
-
-function tickText(value: number, unit: string): string {
-  return unit === 'bytes'
-    ? formatValue(Number(value.toPrecision(3)), unit).replace(/(\.\d)\d+/, '$1')
-    : COMPACT.format(value);
 }
 
 function dateText({ runs }: Chart, at: number): string {

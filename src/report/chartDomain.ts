@@ -1,5 +1,6 @@
-import { extent, quantile } from 'd3-array';
+import { extent, nice, quantile, ticks } from 'd3-array';
 import type { Chart } from '../answers/report';
+import { byteUnitFor } from '../model/formatNumbers';
 
 /** An outlier further than this many spans from the rest is drawn at the edge, or it would press the step flat. */
 const FURTHEST_SPANS = 1;
@@ -15,4 +16,19 @@ export function domainOf({ runs, levels, fresh = [], limit }: Chart): number[] {
   const [from, to] = [Math.min(low, Math.max(least, low - reach)), Math.max(high, Math.min(most, high + reach))];
   const margin = 0.05 * (to - from || Math.abs(to) || 1);
   return [from >= 0 ? Math.max(0, from - margin) : from - margin, to + margin];
+}
+
+const Y_TICKS = 4;
+const COMPACT = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 4 });
+
+/** Ticks are round in the unit that they are written in: a round number of bytes is an odd one of MiB. */
+export function axisOf([low, high]: number[], unit: string) {
+  const { size, name } = unit === 'bytes' ? byteUnitFor(Math.max(-low, high)) : { size: 1, name: unit };
+  const [from, to] = nice(low / size, high / size, Y_TICKS);
+  return {
+    name,
+    domain: [from * size, to * size],
+    ticks: ticks(from, to, Y_TICKS).map((tick) => tick * size),
+    format: (value: number) => COMPACT.format(value / size),
+  };
 }

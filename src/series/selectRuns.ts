@@ -77,6 +77,19 @@ export async function runsOf({ results }: Engine, job: Job, window: RunWindow, c
   return runsWithin(runs, { ...EVERY_RUN, limit: window.limit });
 }
 
+/** The last `limit` runs of the selection that started before `run`, whatever the time range. */
+export function runsBefore(
+  engine: Engine,
+  job: Job,
+  selection: RunSelection,
+  run: Run,
+  limit: number,
+  context: ReadContext
+): Promise<Run[]> {
+  const accept = compileRunTest(selection, engine.settings.excludedRuns);
+  return runsOf(engine, job, { ...EVERY_RUN, to: run.start - 1, limit, accept }, quietly(context));
+}
+
 function compileRunTest({ filters, exclude }: RunSelection, excludedEverywhere: string[]): (run: Run) => boolean {
   const excluded = new Set([...exclude, ...excludedEverywhere]);
   const matches = filters.some(isSet) ? compileFilters(filters.map(lenientRunFilter)) : undefined;

@@ -42,17 +42,23 @@ test('a first stat and unit are picked from a cached answer too, and hide no sec
   await choose(editor(page), 'Job', 'aws-demo');
   await choose(editor(page), 'Metric', 'ResourceUsageSummary_load');
   await expect(editor(page).getByRole('combobox', { name: 'Label', exact: true })).toHaveValue('Resource');
-  await expect(editor(page).getByText('p99', { exact: true })).toBeVisible();
+  await choose(editor(page), 'Stats', 'p50');
+  await choose(editor(page), 'Stats', 'p90');
+  const stat = editor(page).getByText('p99', { exact: true });
+  await expect(stat).toBeVisible();
+  expect(await stat.evaluate((pill) => pill.scrollWidth - pill.clientWidth)).toBe(0);
   await choose(editor(page), 'Metric', 'SchedulingThroughput_load');
   await expect(legend(panel(page, 'New panel')).filter({ hasText: 'SchedulingThroughput' })).not.toHaveCount(0);
 });
 
 test('"Alert on this" gives a file that promtool accepts, with the ad hoc filters', async ({ page, open }) => {
-  await open(`${TRENDS}?var-filters=container|=|kube-proxy`);
+  await open(`${TRENDS}?var-filters=container|=|kube-proxy&var-filters=container|!=|${encodeURIComponent('c++ & go')}`);
   await editChart(page);
   await editor(page).getByRole('button', { name: 'Alert on this' }).click();
   const file = await editor(page).getByLabel('Alert rule').innerText();
   expect(file).toContain('container="kube-proxy"');
+  const href = await editor(page).getByRole('link', { name: 'Create in Grafana' }).getAttribute('href');
+  expect(new URL(href!, page.url()).searchParams.get('defaults')).toContain('c++ & go');
   const cwd = tempDir({ 'rule.yml': file });
   expect(execFileSync('promtool', ['check', 'rules', 'rule.yml'], { cwd, encoding: 'utf8' })).toContain(
     '1 rules found'
@@ -70,7 +76,6 @@ test('the keyboard alone makes a chart', async ({ page, open }) => {
     await tabTo(editor(page).getByRole('combobox', { name: label, exact: true }));
     await page.keyboard.type(option);
     await expect(page.getByRole('option').first()).toHaveText(option);
-    await page.keyboard.press('ArrowDown');
     await page.keyboard.press('Enter');
     await page.keyboard.press('Escape');
   }

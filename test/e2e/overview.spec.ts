@@ -2,7 +2,7 @@ import { expect } from '@playwright/test';
 import { DEMO_JOBS } from '../../dev/demo/demoJobs';
 import { demoRuns } from '../../dev/demo/demoRuns';
 import { RECENT_REGRESSION_AGE } from '../../dev/demo/plot';
-import { chart, choose, expectTablesToFit, legend, panel, picture, tableRows } from './dashboardParts';
+import { chart, choose, expectTablesToFit, legend, panel, picture, summaryLine, tableRows } from './dashboardParts';
 import { OVERVIEW, test } from './fixtures';
 
 test('the landing page shows the breach, the changes and the failed runs, but not the spike', async ({
@@ -61,9 +61,14 @@ test("a drift's link opens on the same size, and its series gives way to another
   await expect(legend(chart(page))).toContainText(['pod_startup']);
 });
 
-test('links between dashboards keep the job and the time range', async ({ page, open }) => {
-  await open(`${OVERVIEW}?from=now-7d&to=now`);
+test('links between dashboards keep the job, the filters and the time range', async ({ page, open }) => {
+  const filter = 'container|!=|c++ & go';
+  await open(`${OVERVIEW}?from=now-7d&to=now&var-filters=${encodeURIComponent(filter)}`);
   await choose(page, 'Job', 'gce-demo');
+  await page.getByRole('link', { name: 'Check', exact: true }).click();
+  await expect(summaryLine(page)).toContainText('base runs');
+  const { searchParams } = new URL(page.url());
+  expect([searchParams.get('var-job'), searchParams.get('var-filters')]).toEqual(['gce-demo', filter]);
   await page.getByRole('link', { name: 'Trends', exact: true }).click();
   await expect(legend(chart(page))).toHaveText(['control-plane-us-east1-b', 'nodes-us-east1-b']);
   await expect(page.getByRole('button', { name: 'Last 7 days' })).toBeVisible();

@@ -75,7 +75,11 @@ test('node groups follow the component, and failures and versions are marked apa
   await expect.poll(colours).toBe(2);
 });
 
-test('an empty chart says why it is empty', async ({ page, open }) => {
+test('an empty chart says why it is empty, and Enter takes the filter as it is typed anew', async ({ page, open }) => {
   await open(`${TRENDS}?var-series=compnent=etcd`);
   await expect(summaryLine(page)).toContainText(/compnent.*component/);
+  await page.getByRole('combobox', { name: 'Series' }).fill('component=kube-proxy');
+  await page.keyboard.press('Enter');
+  await expect(legend(chart(page))).toHaveText(KUBE_PROXY_SERIES);
+  expect(new URL(page.url()).searchParams.get('var-series')).toBe('component=kube-proxy');
 });

@@ -47,6 +47,12 @@ test('a web source leaves no bucket or key for the routes, and shows viewers no 
   expect(config().secureJsonData).toEqual({ privateKey: '' });
 });
 
+test('a URL is saved without the spaces round it', async () => {
+  const config = await edit({ source: 'web' });
+  await fillIn(/URL/, ' https://results.test/logs ');
+  expect(config().url).toBe('https://results.test/logs');
+});
+
 test('a pasted key goes to the secure settings alone, and a broken one is not echoed', async () => {
   const config = await edit({ bucket: 'results' });
   await choose('Credentials', 'Service account key');

@@ -66,7 +66,9 @@ function BucketFields(props: ConfigProps) {
         width={28}
         placeholder="kubernetes-ci-logs"
         value={bucket}
-        check={(typed) => (/^\s*https?:/.test(typed) ? "Enter the bucket's name, or gs://bucket/path." : undefined)}
+        check={(typed) =>
+          /^\s*(https?:|file:|[/.~]|\w:\\)/.test(typed) ? "Enter the bucket's name, or gs://bucket/path." : undefined
+        }
         onChange={saveBucket}
       />
       <TextField

@@ -1,7 +1,8 @@
 /** "Save & test": reads the source as a panel would, and says what it found or why it could not. */
 import type { TestDataSourceResponse } from '@grafana/data';
 import { sort } from 'd3-array';
-import { messageOf, UserError } from '../../model/problems';
+import { messageOf, UserError, type Warning } from '../../model/problems';
+import type { Run } from '../../model/run';
 import type { Alias } from '../../model/settings';
 import { suggest } from '../../model/suggest';
 import { EVERY_RUN, type ReadContext } from '../../results/results';
@@ -40,9 +41,21 @@ export async function testSource(open: () => Promise<Engine>, saved: SavedOption
   }
 }
 
-/** Grafana's proxy refuses such a URL with the status of a failed sign-in. */
+/** Grafana's proxy fails on these with a status that points elsewhere, such as that of a failed sign-in. */
 function faultOfUrl({ source = 'gcs', address }: SavedOptions): string | undefined {
-  return isBucket(source) || typeof address !== 'string' || /^(https?:\/)?\//i.test(address)
+  if (isBucket(source) || typeof address !== 'string') {
+    return undefined;
+  }
+  if (address !== address.trim()) {
+    return 'The URL has a space before or after it. Remove that.';
+  }
+  if (/^(file:|[/.~]|\w:\\)/i.test(address)) {
+    return `${address} is a path, and Grafana reads results only over HTTP. Serve the folder with "perftrends serve" or a web server, and enter that URL.`;
+  }
+  if (/^(gs|s3):/i.test(address)) {
+    return `${address} is a bucket. Choose its storage under Source, and enter it under Bucket.`;
+  }
+  return /^https?:\/\//i.test(address)
     ? undefined
     : `The URL must start with http:// or https://, as in https://${address.replace(/^\w*:\/+/, '') || 'example.org'}.`;
 }
@@ -69,21 +82,29 @@ async function examineSource(engine: Engine, signal: AbortSignal) {
   const likeliest = sort(names, (job) => (isAlias(job) ? 0 : LIKELY_JOB.test(job) ? 1 : 2)).slice(0, EXAMINED.jobs);
   const findings = await Promise.all(
     (await resolveJobs(engine, likeliest, context)).map((job) =>
-      examineJob(engine, job, signal).catch((error) => ({ read: false, text: `${job.name}: ${messageOf(error)}` }))
+      examineJob(engine, job, signal).catch((error): Finding => ({
+        read: false,
+        text: `${job.name}: ${messageOf(error)}`,
+        runs: [],
+        warnings: [],
+      }))
     )
   );
+  const { examineReaders } = await import(/* webpackChunkName: "sources" */ './examineReaders');
+  const { faults, doubts } = await examineReaders(engine, findings);
   const unexamined = names.length - likeliest.length;
   const anyRead = findings.some(({ read }) => read);
   const sentences = [
     !anyRead && 'No results could be read.',
+    ...doubts,
     `Found ${count(names.length, 'job')} in ${results.rollups ? 'the index at ' : ''}${results.address}.`,
     ...findings.map(({ text }) => text),
     unexamined > 0 && `${unexamined} more ${unexamined === 1 ? 'was' : 'were'} not looked at: aliases come first.`,
   ];
   return {
-    status: anyRead ? 'success' : unexamined > 0 ? 'warning' : 'error',
+    status: anyRead ? (doubts.length > 0 ? 'warning' : 'success') : unexamined > 0 ? 'warning' : 'error',
     message: sentences.filter(Boolean).join(' '),
-    faults: settings.aliases.flatMap((alias) => faultsOfAlias(alias, inSource)),
+    faults: [...faults, ...settings.aliases.flatMap((alias) => faultsOfAlias(alias, inSource))],
   };
 }
 
@@ -98,10 +119,17 @@ function faultsOfAlias({ name, jobs }: Alias, inSource: string[]): string[] {
   );
 }
 
+interface Finding {
+  read: boolean;
+  text: string;
+  runs: Run[];
+  warnings: Warning[];
+}
+
 /** Counts a job's runs, and reads one metric of the newest that has any. */
-async function examineJob(engine: Engine, job: Job, signal: AbortSignal): Promise<{ read: boolean; text: string }> {
-  const warnings: string[] = [];
-  const context: ReadContext = { signal, warn: ({ message }) => warnings.push(message) };
+async function examineJob(engine: Engine, job: Job, signal: AbortSignal): Promise<Finding> {
+  const warnings: Warning[] = [];
+  const context: ReadContext = { signal, warn: (warning) => warnings.push(warning) };
   const { results } = engine;
   const runs = await runsOf(
     engine,
@@ -111,7 +139,7 @@ async function examineJob(engine: Engine, job: Job, signal: AbortSignal): Promis
   );
   const newest = runs.at(-1);
   if (!newest) {
-    return { read: false, text: `${job.name}: ${warnings[0] ?? 'no runs.'}` };
+    return { read: false, text: `${job.name}: ${warnings[0]?.message ?? 'no runs.'}`, runs, warnings };
   }
   const counts = await Promise.all(job.sources.map((source) => results.countRuns?.(source, context)));
   const total = results.countRuns ? counts.reduce((sum: number, each = 0) => sum + each, 0) : runs.length;
@@ -120,12 +148,18 @@ async function examineJob(engine: Engine, job: Job, signal: AbortSignal): Promis
   for (const run of runs.slice(-EXAMINED.runs).reverse()) {
     for (const metric of run.metrics) {
       if ((await results.tables(run, metric, context)).length > 0) {
-        return { read: true, text: `${found}; read ${metric}, one of ${count(run.metrics.length, 'metric')}.` };
+        return {
+          read: true,
+          text: `${found}; read ${metric}, one of ${count(run.metrics.length, 'metric')}.`,
+          runs,
+          warnings,
+        };
       }
     }
   }
-  const cause = warnings[0] ?? `no results in a known format in the last ${Math.min(runs.length, EXAMINED.runs)}.`;
-  return { read: false, text: `${found}; ${cause}` };
+  const cause =
+    warnings[0]?.message ?? `no results in a known format in the last ${Math.min(runs.length, EXAMINED.runs)}.`;
+  return { read: false, text: `${found}; ${cause}`, runs, warnings };
 }
 
 function count(amount: number, noun: string): string {

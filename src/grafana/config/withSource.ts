@@ -20,12 +20,9 @@ function withoutWebServer(config: Config): Config {
 
 /** Copies the URL to where the browser can see it. So can viewers, so the copy has no password and no query. */
 export function withAddress(config: Config): Config {
-  return patched(config, {
-    address: config.url
-      .trim()
-      .replace(/\/\/[^/]*@/, '//')
-      .replace(/[?#].*/s, ''),
-  });
+  // Grafana saves a pasted space, and its proxy then fails.
+  const url = config.url.trim();
+  return patched({ ...config, url }, { address: url.replace(/\/\/[^/]*@/, '//').replace(/[?#].*/s, '') });
 }
 
 function patched(config: Config, patch: Config['jsonData']): Config {

@@ -3,6 +3,7 @@ import { Alert, ClipboardButton, LinkButton, Stack, Text } from '@grafana/ui';
 import React, { useCallback } from 'react';
 import type { QueryAlert } from '../../alerting/alertForQuery';
 import { offerAlert } from '../../alerting/offerAlert';
+import { KEEP_ESCAPES } from '../frames/keepEscapes';
 import type { EditorProps, Question } from '../kinds/queryKind';
 import { withAdHocFilters } from '../variables/withAdHocFilters';
 import { Row } from './fields';
@@ -41,7 +42,7 @@ export function AlertRule({ consult, query, adHocFilters, options: { prometheusU
           size="sm"
           variant="secondary"
           target="_blank"
-          href={locationUtil.assureBaseUrl(answer.newRulePath)}
+          href={locationUtil.assureBaseUrl(answer.newRulePath + KEEP_ESCAPES)}
         >
           Create in Grafana
         </LinkButton>

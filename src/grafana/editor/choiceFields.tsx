@@ -1,12 +1,12 @@
 /** Fields that suggest what the data holds, and take anything else too. */
 import { getTemplateSrv } from '@grafana/runtime';
-import { Combobox, MultiCombobox, type ComboboxOption } from '@grafana/ui';
+import { Combobox, type ComboboxOption } from '@grafana/ui';
 import React, { useMemo } from 'react';
 import { listChoices } from '../../answers/choices';
 import type { Choice, Query } from '../../model/query';
 import type { Consult } from '../kinds/queryKind';
 import { suggestionQuery } from '../suggestions';
-import { EditorField, type InputProps } from './fields';
+import { EditorField, VALUES_WIDTH, ValuesBox, type InputProps } from './fields';
 import { useAnswer } from './useAnswer';
 
 type Props<Value> = InputProps<Value> & { source: ChoiceSource };
@@ -14,18 +14,17 @@ type Props<Value> = InputProps<Value> & { source: ChoiceSource };
 export function ChoicesField({ source, value, placeholder = 'All', onChange, ...field }: Props<string[]>) {
   const { options, loading, error } = useChoices(source);
   return (
-    <EditorField {...field} error={shownUnder(source, error) ?? field.error}>
+    <EditorField width={VALUES_WIDTH} {...field} error={shownUnder(source, error) ?? field.error}>
       {(id, labelId) => (
-        <MultiCombobox
+        <ValuesBox
           id={id}
-          // Grafana 12.3 ignores the id.
-          aria-labelledby={labelId}
+          labelId={labelId}
           options={options}
           loading={loading}
           value={value}
           placeholder={placeholder}
           createCustomValue
-          onChange={(chosen) => onChange(chosen.map((option) => option.value))}
+          onChange={onChange}
         />
       )}
     </EditorField>

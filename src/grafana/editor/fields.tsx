@@ -15,7 +15,7 @@ import {
   useStyles2,
   type ComboboxOption,
 } from '@grafana/ui';
-import React, { useId, useState, type ReactElement, type ReactNode } from 'react';
+import React, { useId, useState, type KeyboardEvent, type ReactElement, type ReactNode } from 'react';
 import { afterClick } from './afterClick';
 
 /** Fields side by side, which wrap in a narrow pane. */
@@ -172,6 +172,9 @@ export function SelectField<Value extends string>(props: SelectProps<Value>) {
   );
 }
 
+/** A narrower box cuts its first value to a letter, to make room for the count of the others. */
+export const VALUES_WIDTH = 32;
+
 /** Any of a fixed set of values; none means all. */
 export function MultiSelectField({
   options,
@@ -180,18 +183,60 @@ export function MultiSelectField({
   ...field
 }: InputProps<string[]> & { options: readonly string[] }) {
   return (
-    <EditorField {...field}>
+    <EditorField width={VALUES_WIDTH} {...field}>
       {(id, labelId) => (
-        <MultiCombobox
+        <ValuesBox
           id={id}
-          aria-labelledby={labelId}
+          labelId={labelId}
           options={options.map((option) => ({ value: option }))}
           value={value}
           placeholder="All"
-          onChange={(chosen) => onChange(chosen.map((option) => option.value))}
+          onChange={onChange}
         />
       )}
     </EditorField>
+  );
+}
+
+interface ValuesProps extends Pick<InputProps<string[]>, 'value' | 'placeholder' | 'onChange'> {
+  id: string;
+  labelId: string;
+  options: ComboboxOption[];
+  loading?: boolean;
+  createCustomValue?: boolean;
+}
+
+/** Grafana's box for several values, which by itself takes typed text on Enter only after an arrow key. */
+export function ValuesBox({ labelId, onChange, ...box }: ValuesProps) {
+  function takeTyped(event: KeyboardEvent) {
+    const input = event.target as HTMLInputElement;
+    const typed = input.value?.trim();
+    if (
+      event.key !== 'Enter' ||
+      event.nativeEvent.isComposing ||
+      !typed ||
+      input.getAttribute('aria-activedescendant')
+    ) {
+      return;
+    }
+    const meant = box.createCustomValue ? typed : box.options.find(({ value }) => value.includes(typed))?.value;
+    if (meant !== undefined) {
+      event.stopPropagation();
+      onChange([...new Set([...box.value, meant])]);
+      // The box empties its text only when it loses focus.
+      input.blur();
+      input.focus();
+    }
+  }
+  return (
+    <div onKeyDownCapture={takeTyped}>
+      <MultiCombobox
+        {...box}
+        // Grafana 12.3 ignores the id.
+        aria-labelledby={labelId}
+        onChange={(chosen) => onChange(chosen.map((option) => option.value))}
+      />
+    </div>
   );
 }
 

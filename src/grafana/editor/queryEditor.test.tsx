@@ -65,6 +65,12 @@ test('what was preselected for one metric does not hide a second one', async () 
   expect(query()).toMatchObject({ metrics: [USAGE, 'SchedulingThroughput_load'], filters: [] });
 });
 
+test('Enter takes a typed value, and leaves the box ready for the next', async () => {
+  const { query } = edit({ ...KUBE_PROXY, filters: [{ label: 'component', operator: '=~', values: [] }] });
+  await userEvent.type(screen.getByRole('combobox', { name: 'Patterns' }), 'etcd.*{Enter}kube-proxy {Enter}');
+  expect(query()).toMatchObject({ filters: [{ values: ['etcd.*', 'kube-proxy'] }] });
+});
+
 test('a filter is built from the data, takes typed values too, and can be removed', async () => {
   const { query } = edit({ ...KUBE_PROXY, filters: [] });
   await press('Add label filter');

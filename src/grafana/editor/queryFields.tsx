@@ -34,7 +34,6 @@ export function FoldFields({ consult, query, onChange }: EditorProps) {
         label="Group by"
         tooltip="Keeps only these labels, and folds together the series that then look alike."
         placeholder="Every label"
-        width={28}
         source={{ consult, query, of: 'labels' }}
         value={query.groupBy}
         onChange={(groupBy) => onChange({ groupBy })}

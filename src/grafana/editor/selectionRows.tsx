@@ -44,7 +44,6 @@ export function SelectionRows({ onMetrics, ...props }: Props) {
         />
         <ChoicesField
           label="Stats"
-          width={20}
           source={{ consult, query, of: 'stats' }}
           value={query.stats}
           onChange={(stats) => onChange({ stats })}

@@ -6,6 +6,7 @@ import { verdictText } from '../../answers/wording';
 import { formatDelta } from '../../model/formatNumbers';
 import type { Query } from '../../model/query';
 import { describeSeries } from '../../series/series';
+import { keepingEscapes } from './keepEscapes';
 import { formatQuantity, tableFrame } from './tableFrame';
 
 /** More make a tooltip taller than its panel. */
@@ -32,7 +33,7 @@ export function annotationFrame(annotations: Annotation[]): DataFrame {
 function htmlOf({ lines, links }: Annotation): string {
   const anchors = links.flatMap(([label, url]) =>
     url
-      ? `<a href="${textUtil.escapeHtml(textUtil.sanitizeUrl(url))}" target="_blank" rel="noreferrer">${label}</a>`
+      ? `<a href="${textUtil.escapeHtml(textUtil.sanitizeUrl(keepingEscapes(url)))}" target="_blank" rel="noreferrer">${label}</a>`
       : []
   );
   return [...lines.map(textUtil.escapeHtml), anchors.join(' · ')].filter(Boolean).join('<br>');

@@ -1,3 +1,4 @@
+import { textUtil } from '@grafana/data';
 import { rowsOf } from '../../../test/jest/demoSource';
 import type { Run } from '../../model/run';
 import type { TrendSeries } from '../../answers/trend';
@@ -47,6 +48,20 @@ test('a result file cannot plant a script in a link or an annotation', () => {
     annotationFrame([{ time: 0, title: '', tags: [], lines: ['<img src=x>'], links: [['Run', script]] }])
   );
   expect(text).not.toMatch(/<img|javascript/);
+});
+
+test("a point's links come through Grafana's sanitiser whole", () => {
+  const job = 'c++ & go';
+  const link = `https://ci.test/run?job=${encodeURIComponent(job)}`;
+  const series = { ...seriesOf({ link, metrics: ['etcd_CPUProfile_load'] }), job };
+  const [frame] = trendFrames([series], { ...STYLE, uid: 'a' });
+  const [toRun, toProfile] = frame.fields[1].config.links.map(({ url }) => {
+    const filled = url.replace(/\$\{__data.fields.(\w+):raw}/, (_, field) => rowsOf(frame)[0][field]);
+    return new URL(textUtil.sanitizeUrl(filled), 'http://grafana.test').searchParams;
+  });
+  expect([[...toRun], toProfile.get('var-job')]).toEqual([[['job', job]], job]);
+  const [{ text }] = rowsOf(annotationFrame([{ time: 0, title: '', tags: [], lines: [], links: [['Run', link]] }]));
+  expect(text).toContain(link);
 });
 
 test('a column of mixed units shows each number in its own', async () => {

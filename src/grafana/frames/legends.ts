@@ -35,7 +35,8 @@ function shortNames(all: Labels[], always: string[]): string[] {
   const shown = ['job', 'metric', ...theirs, 'stat'].filter((name) => always.includes(name) || differs(name));
   const nameBy = (chosen: string[]) =>
     all.map((labels) => valuesOf(labels, chosen) || valuesOf(labels, theirs) || `${labels.metric} ${labels.stat}`);
-  const names = nameBy(shown);
+  // The job alone would not say what a lone line is.
+  const names = nameBy(all.length === 1 && shown.join() === 'job' ? ['job', ...theirs] : shown);
   return new Set(names).size === names.length ? names : nameBy([...shown, 'unit']);
 }
 

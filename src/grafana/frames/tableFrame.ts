@@ -9,6 +9,7 @@ import {
 } from '@grafana/data';
 import { max } from 'd3-array';
 import { grafanaUnit } from '../../model/units';
+import { KEEP_ESCAPES, keepingEscapes } from './keepEscapes';
 
 /** A link that differs from row to row. */
 export interface RowLink<Row> {
@@ -70,12 +71,18 @@ export function columnField<Row>(rows: Row[], column: FieldSpec<Row>, links: Arr
 
 /** Points at the field that `linkField` makes, which must be in the same frame. */
 export function dataLink({ title, field, prefix }: Omit<RowLink<unknown>, 'url'>): DataLink {
-  return { title, url: `${prefix ?? ''}\${__data.fields.${field}:raw}`, targetBlank: prefix === undefined };
+  const ofRow = `\${__data.fields.${field}:raw}`;
+  return {
+    title,
+    url: prefix === undefined ? ofRow : prefix + ofRow + KEEP_ESCAPES,
+    targetBlank: prefix === undefined,
+  };
 }
 
 export function linkField<Row>(rows: Row[], { field, prefix, url }: RowLink<Row>): Field {
   // An address may come from a result file, which must not be able to plant a script.
-  const safe = (address = '') => (prefix !== undefined || /^https?:\/\//i.test(address) ? address : '');
+  const safe = (address = '') =>
+    prefix !== undefined ? address : /^https?:\/\//i.test(address) ? keepingEscapes(address) : '';
   return columnField(rows, { name: field, value: (row) => safe(url(row)), config: { custom: HIDDEN } });
 }
 

@@ -57,7 +57,7 @@ export async function incidentLink(
     const jobs = query.jobs.length > 0 ? query.jobs : ['$__all'];
     const variables = [['datasource', panel.uid], ['incident', incident.id], ...jobs.map((job) => ['job', job])];
     const texts = variables.map(([name, value]) => `var-${name}=${encodeURIComponent(value)}`);
-    return keepingEscapes(`${texts.join('&')}&from=${from}&to=${to}${filtersOf(panel, query)}`);
+    return `${texts.join('&')}&from=${from}&to=${to}${filtersOf(panel, query)}`;
   }
   return { title: 'Open the incident', field: 'incidentLink', prefix: '/d/perftrends-incident?', url };
 }
@@ -66,7 +66,7 @@ export async function incidentLink(
 export function chartQuery(panel: PanelContext, query: Query, target: ChartTarget, span?: TimeSpan): string {
   const own = trendsPageQuery(target, { datasourceUid: panel.uid, ...rangeOf(panel, span) });
   const otherJobs = (target.otherJobs ?? []).map((job) => `&var-job=${encodeURIComponent(job)}`);
-  return keepingEscapes(own + otherJobs.join('') + filtersOf(panel, query));
+  return own + otherJobs.join('') + filtersOf(panel, query);
 }
 
 function rangeOf({ request: { range } }: PanelContext, span?: TimeSpan): { from: number; to: number } {
@@ -121,12 +121,4 @@ function spanAround({ time = Infinity, recovery }: ChartTarget, starts: number[]
   // The run before a change is always shown, but not what lies years before that.
   const stretch = stretchesOf(shown).find(([, to]) => to >= starts[Math.max(0, first - 1)]);
   return stretch && [stretch[0], shown[shown.length - 1]];
-}
-
-/**
- * Grafana's link sanitiser percent-decodes an address, which would split a label at its `&`. It leaves alone one that
- * cannot be decoded, so a lone `%` is added where decoding would change the meaning.
- */
-function keepingEscapes(query: string): string {
-  return /%(23|25|26|2B|5C)/.test(query) ? `${query}&%` : query;
 }

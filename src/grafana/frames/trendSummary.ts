@@ -26,8 +26,7 @@ export function trendSummary({ series, warnings }: TrendAnswer, [from, to]: Time
 function zoomField(span: TimeSpan, index: number): FieldSpec<null> {
   const [from, to] = withMargins(span);
   const days = [...new Set(span.map((time) => isoTime(time).slice(0, 10)))].join(' – ');
-  // The lone % keeps Grafana from decoding the variables' values.
-  const url = () => `from=${from}&to=${to}&%`;
+  const url = () => `from=${from}&to=${to}`;
   const link = {
     title: 'Fit the chart to these runs',
     field: `zoomLink${index}`,

@@ -1,8 +1,9 @@
 import { Checkbox } from '@grafana/ui';
 import React from 'react';
 import { choicesSheet, listChoices, type ChoicesAnswer } from '../../answers/choices';
+import type { Sheet } from '../../answers/kind';
 import { trend } from '../../answers/trend';
-import { formatFilterText } from '../../model/filterText';
+import { formatFilterText, parseFilterText } from '../../model/filterText';
 import { compareText, NODE_GROUP } from '../../model/labels';
 import type { Choice, Query } from '../../model/query';
 import type { Engine, QueryScope } from '../../series/engine';
@@ -40,15 +41,21 @@ export const choices: QueryKind = {
     isLive(query) ? loadFrames().then(({ nodeGroupFrames }) => nodeGroupFrames(panel)) : undefined,
   async run(panel, query) {
     const { engine, scope } = panel;
-    const list =
-      query.choices.of === 'labelValues' && query.choices.key === WHOLE_SERIES.value ? listSeries : listChoices;
+    const isWhole = query.choices.of === 'labelValues' && query.choices.key === WHOLE_SERIES.value;
+    const list = isWhole ? listSeries : listChoices;
     let answer = await list(engine, query, scope);
     if (answer.choices.length === 0) {
       // An emptied variable would widen every panel to "all", and lose the user's choice.
       const recent = { ...query, runs: { ...query.runs, last: runsToSample(query.choices.of) } };
       answer = await list(engine, recent, { signal: scope.signal });
     }
-    return sheetFrames('Choices', choicesSheet(answer.choices, 'text'), { panel, query }, answer.warnings);
+    const rows = query.choices.descending ? answer.choices.toReversed() : answer.choices;
+    return sheetFrames(
+      'Choices',
+      isWhole ? seriesSheet(rows) : choicesSheet(rows, 'text'),
+      { panel, query },
+      answer.warnings
+    );
   },
 };
 
@@ -57,6 +64,21 @@ async function listSeries(engine: Engine, query: Query, scope: QueryScope): Prom
   const { series, warnings } = await trend(engine, query, scope);
   const texts = series.map(({ labels: { [NODE_GROUP]: _, ...labels } }) => formatFilterText(labels));
   return { choices: [...new Set(texts)].filter(Boolean).sort(compareText), warnings };
+}
+
+/**
+ * Shows each series by its values alone. On Enter, Grafana takes the first option that has the typed words, so an option
+ * that named its labels would take the place of a typed filter.
+ */
+function seriesSheet(rows: string[]): Sheet<string> {
+  const valuesOf = (text: string) => [...new Set(parseFilterText(text).flatMap(({ values }) => values))].join(' · ');
+  return {
+    rows,
+    columns: [
+      { title: 'text', value: valuesOf },
+      { title: 'value', value: (text) => text },
+    ],
+  };
 }
 
 function ChoicesEditor(props: EditorProps) {
@@ -78,7 +100,7 @@ function ChoicesEditor(props: EditorProps) {
             source={{ consult, query, of: of === 'labelValues' ? 'labels' : 'runKeys' }}
             also={of === 'labelValues' ? [WHOLE_SERIES] : []}
             value={key}
-            onChange={(chosen) => onChange({ choices: { of, key: chosen } })}
+            onChange={(chosen) => onChange({ choices: { ...query.choices, key: chosen } })}
           />
         )}
         {of === 'nodeGroups' && (

@@ -91,7 +91,8 @@ async function chartOf(
   });
   const series = (await Promise.all(perMember)).flat();
   const frames = trendFrames(series, {
-    legend: (each) => seriesTitle(each) + (incident.jobs.length > 1 ? ` · ${each.job}` : ''),
+    // The job comes first, since a long legend loses its end.
+    legend: (each) => (incident.jobs.length > 1 ? `${each.job} · ` : '') + seriesTitle(each),
     alwaysNamed: [],
     uid,
     range: [request.range.from.valueOf(), request.range.to.valueOf()],

@@ -2,8 +2,10 @@ import type { DataFrame } from '@grafana/data';
 import type { Query } from '../../model/query';
 import { listRuns } from '../../answers/runs';
 import { trend as findTrend, type TrendAnswer } from '../../answers/trend';
+import { resolveJobs } from '../../series/jobs';
 import { TRENDS_PAGE } from '../../series/trendsPage';
 import { TrendEditor } from '../editor/trendEditor';
+import { KEEP_ESCAPES } from '../frames/keepEscapes';
 import { withNotices } from '../frames/notices';
 import { trendFrames } from '../frames/trendFrames';
 import { chartQuery } from '../frames/trendLink';
@@ -28,8 +30,11 @@ export const trend: QueryKind = {
     if (query.layout === 'summary') {
       return [await summarise(panel, query)];
     }
-    const onPartial = (partial: TrendAnswer) => panel.show(draw(panel, query, partial));
-    return draw(panel, query, await findTrend(panel.engine, query, { ...panel.scope, onPartial }));
+    // Where only one of several jobs has such series, nothing else would say which.
+    const jobs = await resolveJobs(panel.engine, query.jobs, { signal: panel.scope.signal, warn() {} });
+    const named = [...(jobs.length > 1 ? ['job'] : []), ...labelsTellingApart(panel.request.targets)];
+    const onPartial = (partial: TrendAnswer) => panel.show(draw(panel, query, named, partial));
+    return draw(panel, query, named, await findTrend(panel.engine, query, { ...panel.scope, onPartial }));
   },
 };
 
@@ -45,13 +50,18 @@ async function summarise({ engine, scope, request: { range } }: PanelContext, qu
   );
 }
 
-function draw(panel: PanelContext, query: Query, { series, warnings }: TrendAnswer): DataFrame[] {
+function draw(
+  panel: PanelContext,
+  query: Query,
+  alwaysNamed: string[],
+  { series, warnings }: TrendAnswer
+): DataFrame[] {
   const { request } = panel;
   const frames = trendFrames(series.slice(0, MAX_DRAWN), {
     legend: query.legend,
-    ownChart: (each) => `${TRENDS_PAGE}?${chartQuery(panel, query, each)}`,
+    ownChart: (each) => `${TRENDS_PAGE}?${chartQuery(panel, query, each)}${KEEP_ESCAPES}`,
     uid: panel.uid,
-    alwaysNamed: labelsTellingApart(request.targets),
+    alwaysNamed,
     range: [request.range.from.valueOf(), request.range.to.valueOf()],
   });
   const cut = {

@@ -1,3 +1,4 @@
+import { textUtil } from '@grafana/data';
 import { sceneGraph } from '@grafana/scenes';
 import { Button } from '@grafana/ui';
 import React from 'react';
@@ -11,7 +12,9 @@ export function DashboardLinks({ dashboard, scene }: LoadedDashboard) {
       const { from } = sceneGraph.getTimeRange(scene).state;
       const isChosen = ![boot.range?.from, boot.chartRange?.from].includes(from);
       const kept = [keepTime && isChosen && '${__url_time_range}', includeVars && '${__all_variables}'].filter(Boolean);
-      location.assign(sceneGraph.interpolate(scene, [url, kept.join('&')].join(url.includes('?') ? '&' : '?')));
+      const address = sceneGraph.interpolate(scene, [url, kept.join('&')].join(url.includes('?') ? '&' : '?'));
+      // As in Grafana, where this also decodes the address.
+      location.assign(textUtil.sanitizeUrl(address));
     }
     return (
       <Button key={title} role="link" variant="secondary" size="sm" icon="apps" onClick={follow}>

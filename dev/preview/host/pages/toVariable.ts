@@ -6,7 +6,7 @@ import {
   TextBoxVariable,
   type SceneVariable,
 } from '@grafana/scenes';
-import type { VariableModel } from '@grafana/schema';
+import { VariableSort, type VariableModel } from '@grafana/schema';
 
 export function toVariable(model: VariableModel): SceneVariable {
   const { type, name, label, description, hide, datasource = null, current, query = '' } = model;
@@ -30,7 +30,8 @@ export function toVariable(model: VariableModel): SceneVariable {
         query: typeof query === 'string' ? query : { refId: name, ...query },
         regex: model.regex ?? '',
         refresh: model.refresh,
-        sort: model.sort,
+        // Grafana 13 converts a dashboard to its newer schema, and loses the later sorts on the way.
+        sort: (model.sort ?? 0) <= VariableSort.numericalDesc ? model.sort : VariableSort.disabled,
       });
     case 'custom':
       return new CustomVariable({ ...choice, query: String(query) });
