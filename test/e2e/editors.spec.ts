@@ -19,6 +19,10 @@ test('the query editor changes the chart', async ({ page, open }) => {
   await editor(page).getByRole('textbox', { name: 'Legend' }).fill('{{node_group}} of {{job}}');
   await page.keyboard.press('Tab');
   await expect(legend(chart(page)).nth(1)).toHaveText('nodes of aws-demo');
+  await choose(editor(page), 'Stats', 'p50');
+  await choose(editor(page), 'Stats', 'p90');
+  const firstStat = editor(page).getByText('$stat', { exact: true });
+  expect(await firstStat.evaluate((pill) => pill.scrollWidth - pill.clientWidth)).toBe(0);
 });
 
 test('a new panel asks for two picks, and then draws', async ({ page, open }) => {
@@ -42,11 +46,7 @@ test('a first stat and unit are picked from a cached answer too, and hide no sec
   await choose(editor(page), 'Job', 'aws-demo');
   await choose(editor(page), 'Metric', 'ResourceUsageSummary_load');
   await expect(editor(page).getByRole('combobox', { name: 'Label', exact: true })).toHaveValue('Resource');
-  await choose(editor(page), 'Stats', 'p50');
-  await choose(editor(page), 'Stats', 'p90');
-  const stat = editor(page).getByText('p99', { exact: true });
-  await expect(stat).toBeVisible();
-  expect(await stat.evaluate((pill) => pill.scrollWidth - pill.clientWidth)).toBe(0);
+  await expect(editor(page).getByText('p99', { exact: true })).toBeVisible();
   await choose(editor(page), 'Metric', 'SchedulingThroughput_load');
   await expect(legend(panel(page, 'New panel')).filter({ hasText: 'SchedulingThroughput' })).not.toHaveCount(0);
 });
