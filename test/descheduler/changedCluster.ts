@@ -1,12 +1,12 @@
 /** The demo's cluster as a real descheduler would report it, and its balance worked out with none of the product's code. */
 import { range } from 'd3-array';
 import { simulateCluster } from '../../dev/demo/cluster/simulation';
-import { DEMO_NODES, evictionsBetween } from '../../dev/demo/cluster/story';
+import { DEMO_NODES, evictionsBetween } from '../../dev/demo/cluster/scenario';
 import type { Metric, Scenario } from '../../dev/prometheus/nodeMetrics';
 
 export const MINUTES = 160;
-/** The demo opens at this minute of its story. */
-const OPENING = 26;
+/** The demo starts at this minute of its scenario. */
+const START_MINUTE = 26;
 /** In seconds. The first node leaves, and the second joins. */
 const LIVES: Record<string, number[]> = { 'nodes-us-east1-b-t5vh': [0, 2985], 'i-03f1c9a27be4d6058': [6015, Infinity] };
 /** The descheduler restarts in its pod between the hot node's evictions, and in a new pod between the leaking node's. */
@@ -19,8 +19,8 @@ const STARTS = [
 const evicted = (node: string, from: number, to: number) =>
   evictionsBetween(
     DEMO_NODES.find(({ name }) => name === node)!,
-    from - OPENING,
-    to - OPENING
+    from - START_MINUTE,
+    to - START_MINUTE
   );
 
 /** A counter appears with its first eviction, under both of its names. Failed evictions have counters too. */
@@ -38,7 +38,7 @@ function deschedulerMetrics(now: number): Metric[] {
   return [{ name: 'descheduler_build_info', labels: { instance }, value: 0 }, ...counters.filter(({ value }) => value)];
 }
 
-const read = simulateCluster(0, OPENING * 60_000);
+const read = simulateCluster(0, START_MINUTE * 60_000);
 const scrapes = range(0, MINUTES * 60 + 1, 15).map((seconds) => [
   ...read(seconds * 1000).filter(({ name, labels }) => {
     const [joins, leaves] = LIVES[labels.node ?? labels.instance] ?? [0, Infinity];
@@ -105,7 +105,7 @@ export function expectedBalance(prefix: string, from: number, to: number, margin
     spread: average(spreads),
     evictionsPerHour: (60 * total(names.map((name) => evicted(name, from, to)))) / (to - from),
     hours: (to - from) / 60,
-    // The story never evicts two pods at once.
+    // The scenario never evicts two pods at once.
     evictedAgain: names.filter((name) => evicted(name, from, to) > 1),
   };
 }

@@ -6,7 +6,7 @@ const HOT_NODE = 'nodes-us-east1-b-4xzp';
 
 test.use({ viewport: { width: 1280, height: 3200 } });
 
-// It comes first, because the cluster's story moves on.
+// It comes first, because the cluster's scenario moves on.
 test('the tables say why the hot node is over, and what a larger penalty would change', async ({
   page,
   open,

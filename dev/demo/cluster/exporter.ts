@@ -15,15 +15,15 @@ const nextSampleTime = () => Math.ceil(Date.now() / STEP_MS) * STEP_MS;
  * every 15 seconds, and with `honor_labels: true`, since it speaks for several exporters.
  */
 export async function startExporter(historyFile: string, host: string, port: number): Promise<Server> {
-  const opening = nextSampleTime();
-  const read = simulateCluster(opening - HISTORY_MS, opening);
+  const demoStart = nextSampleTime();
+  const read = simulateCluster(demoStart - HISTORY_MS, demoStart);
   const lines: string[] = [];
-  for (let time = opening - HISTORY_MS; time <= opening; time += STEP_MS) {
+  for (let time = demoStart - HISTORY_MS; time <= demoStart; time += STEP_MS) {
     lines.push(...read(time).map((metric) => historyLine(metric, time)));
   }
   await writeFile(historyFile, `${lines.join('')}# EOF\n`);
 
-  let latest = { time: opening, text: '' };
+  let latest = { time: demoStart, text: '' };
   const server = createServer((_request, response) => {
     const time = nextSampleTime();
     if (time > latest.time) {

@@ -1,12 +1,12 @@
 import { nodeMetrics, type Metric, type NodeState } from '../../prometheus/nodeMetrics';
-import { DEMO_NODES, evictionsBetween, loadAt } from './story';
+import { DEMO_NODES, evictionsBetween, loadAt } from './scenario';
 
 /** Reads the cluster's metrics at a time. Times must not go back, because the counters add up from read to read. */
 export type Simulation = (time: number) => Metric[];
 
-/** `opening` is when the demo starts; the counters start from zero at `origin`. */
-export function simulateCluster(origin: number, opening: number): Simulation {
-  const minuteOf = (time: number) => (time - opening) / 60_000;
+/** `demoStart` is when the demo starts; the counters start from zero at `origin`. */
+export function simulateCluster(origin: number, demoStart: number): Simulation {
+  const minuteOf = (time: number) => (time - demoStart) / 60_000;
   const zero = { idleSeconds: 0, memoryUse: 0, cpuWaitingSeconds: 0, memoryWaitingSeconds: 0, evictions: 0 };
   const states = DEMO_NODES.map(({ name, role }): NodeState => ({ name, role, ...zero }));
   let previous = origin;

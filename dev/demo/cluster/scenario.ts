@@ -1,9 +1,9 @@
-/** What happens in the synthetic cluster. The story repeats every 160 minutes. */
+/** What happens in the synthetic cluster. The scenario repeats every 160 minutes. */
 import { jitter } from '../chance';
 
-const STORY_MINUTES = 160;
-/** The story's minute when the demo starts: one node is hot and in its cooldown, and another has just spiked. */
-const OPENING_MINUTE = 26;
+const SCENARIO_MINUTES = 160;
+/** The scenario's minute when the demo starts: one node is hot and in its cooldown, and another has just spiked. */
+const START_MINUTE = 26;
 
 /** Fractions of the node's capacity, and of the time that tasks wait. */
 export interface Load {
@@ -14,7 +14,7 @@ export interface Load {
 }
 
 interface Episode {
-  /** Minutes of the story: it builds up between the first two, and fades between the last two. */
+  /** Minutes of the scenario: it builds up between the first two, and fades between the last two. */
   minutes: [number, number, number, number];
   adds: Partial<Load>;
   evictionMinutes?: number[];
@@ -62,13 +62,13 @@ export const DEMO_NODES: DemoNode[] = [
 
 /** `minute` counts from the start of the demo, so the history's minutes are negative. */
 export function loadAt(node: DemoNode, minute: number): Load {
-  const told = minute + OPENING_MINUTE;
-  const round = Math.floor(told / STORY_MINUTES);
+  const elapsed = minute + START_MINUTE;
+  const round = Math.floor(elapsed / SCENARIO_MINUTES);
   const level = (key: keyof Load, base: number) =>
-    base * jitter(`${node.name} ${key} ${Math.floor(told)}`, 0.006) +
+    base * jitter(`${node.name} ${key} ${Math.floor(elapsed)}`, 0.006) +
     jitter(`${node.name} round ${round}`, 0.1) *
       node.episodes.reduce(
-        (sum, { minutes, adds }) => sum + (adds[key] ?? 0) * strength(minutes, told - round * STORY_MINUTES),
+        (sum, { minutes, adds }) => sum + (adds[key] ?? 0) * strength(minutes, elapsed - round * SCENARIO_MINUTES),
         0
       );
   return {
@@ -85,7 +85,7 @@ function strength([start, full, easing, end]: Episode['minutes'], minute: number
 
 /** The evictions after the minute `from`, up to and including `to`. */
 export function evictionsBetween(node: DemoNode, from: number, to: number): number {
-  const rounds = (minute: number, at: number) => Math.floor((minute + OPENING_MINUTE - at) / STORY_MINUTES);
+  const rounds = (minute: number, at: number) => Math.floor((minute + START_MINUTE - at) / SCENARIO_MINUTES);
   return node.episodes
     .flatMap(({ evictionMinutes = [] }) => evictionMinutes)
     .reduce((sum, at) => sum + rounds(to, at) - rounds(from, at), 0);
