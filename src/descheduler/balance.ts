@@ -18,18 +18,18 @@ export interface PeriodSamples {
 }
 
 /** Why a measure has no number. */
-export type Lack = 'too few samples' | 'not handled' | 'one node' | 'not scraped';
+export type MissingReason = 'too few samples' | 'not handled' | 'one node' | 'not scraped';
 
 export interface Balance {
   /** The share of all the nodes' verdicts that are "over". A node counts for as long as it has a verdict. */
-  overloaded: number | Lack;
+  overloaded: number | MissingReason;
   /** The standard deviation between those nodes, averaged over time. A range would grow with their number. */
-  spread: number | Lack;
-  evictionsPerHour: number | Lack;
+  spread: number | MissingReason;
+  evictionsPerHour: number | MissingReason;
   /** The nodes with evictions at more than one step. One cycle often evicts several pods, which is not yet "again". */
-  evictedAgain: string[] | Lack;
+  evictedAgain: string[] | MissingReason;
   /** How long some node had a score, which is less than the period where Prometheus or the group is younger. */
-  hours: number | Lack;
+  hours: number | MissingReason;
 }
 
 export function balanceOf(samples: PeriodSamples, nodes: string[]): Balance {
@@ -37,8 +37,8 @@ export function balanceOf(samples: PeriodSamples, nodes: string[]): Balance {
     nodes.some((node) => Number.isFinite(samples.values.get(node)?.[step]))
   );
   if (scored.length < MIN_SAMPLES) {
-    const lack = 'too few samples';
-    return { overloaded: lack, spread: lack, evictionsPerHour: lack, evictedAgain: lack, hours: lack };
+    const reason = 'too few samples';
+    return { overloaded: reason, spread: reason, evictionsPerHour: reason, evictedAgain: reason, hours: reason };
   }
   const hours = sum(scored, (step) => hoursOf(samples, step, step));
   return { ...loadOf(samples, nodes), ...churnOf(samples, nodes, scored), hours };
@@ -52,13 +52,13 @@ function loadOf({ cycles, values }: PeriodSamples, nodes: string[]): Pick<Balanc
     }))
     .filter(({ loads }) => loads.length > 0);
   if (steps.length < MIN_SAMPLES) {
-    const lack = lackAmong(steps, 'not handled');
-    return { overloaded: lack, spread: lack };
+    const reason = missingReason(steps, 'not handled');
+    return { overloaded: reason, spread: reason };
   }
   const spreads = steps.filter(({ loads }) => loads.length > 1).map(({ loads }) => standardDeviation(loads));
   return {
     overloaded: sum(steps, ({ over }) => over) / sum(steps, ({ loads }) => loads.length),
-    spread: spreads.length < MIN_SAMPLES ? lackAmong(spreads, 'one node') : mean(spreads)!,
+    spread: spreads.length < MIN_SAMPLES ? missingReason(spreads, 'one node') : mean(spreads)!,
   };
 }
 
@@ -70,8 +70,8 @@ function churnOf(
   const { evictions } = samples;
   const known = scored.filter((step) => evictions.known[step]);
   if (known.length < MIN_SAMPLES) {
-    const lack = lackAmong(known, 'not scraped');
-    return { evictionsPerHour: lack, evictedAgain: lack };
+    const reason = missingReason(known, 'not scraped');
+    return { evictionsPerHour: reason, evictedAgain: reason };
   }
   // The hours include any gap between these two, because a counter tells afterwards what happened in it.
   const [first, last] = [known[0], known[known.length - 1]];
@@ -87,7 +87,7 @@ function hoursOf({ since, times }: PeriodSamples, first: number, last: number): 
   return (times[last] - (times[first - 1] ?? since)) / 3_600_000;
 }
 
-function lackAmong(samples: unknown[], whyNone: Lack): Lack {
+function missingReason(samples: unknown[], whyNone: MissingReason): MissingReason {
   return samples.length === 0 ? whyNone : 'too few samples';
 }
 

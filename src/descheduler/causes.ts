@@ -11,8 +11,8 @@ import {
 } from './stages';
 
 export interface Cause {
-  /** The first stages that suffer. Whatever is computed from them does too. */
-  harms: Stage[];
+  /** The first stages that it affects. Whatever is computed from them is affected too. */
+  affects: Stage[];
   /** PromQL for the nodes concerned, or for anything at all where the cause is the whole cluster's. */
   finds: string;
   /** `nodes` reads like `node-a and 2 more nodes`. */
@@ -35,7 +35,7 @@ const means = DIMENSIONS.map(({ mean }) => mean);
 function pressureCause(pressure: Stage, resource: string): Cause {
   const metric = `node_pressure_${resource}_waiting_seconds_total`;
   return {
-    harms: [pressure],
+    affects: [pressure],
     finds: `${MEASURED_NODES} unless on (instance) ${metric} unless on (instance) ${pressure.record}`,
     explain: (nodes) =>
       `No pressure metrics (${metric}) come from ${nodes}. Such a node has no score, and if the descheduler ` +
@@ -45,13 +45,13 @@ function pressureCause(pressure: Stage, resource: string): Cause {
 
 export const CAUSES: Cause[] = [
   {
-    harms: [...means, memoryUse, evictions],
+    affects: [...means, memoryUse, evictions],
     finds: WITH_PORT,
     explain: (nodes) =>
       `The instance label holds a port for ${nodes}, so it matches no Kubernetes node and there is no score. ${RELABEL}`,
   },
   {
-    harms: means,
+    affects: means,
     finds: `vector(1) unless on () ${WORKERS} unless on () ${cpu.mean.record}`,
     explain: () =>
       'No node has the worker role (kube_node_role{role="worker"}), so there is no mean to deviate from: scores are ' +
@@ -59,13 +59,13 @@ export const CAUSES: Cause[] = [
       'kube-state-metrics.',
   },
   {
-    harms: means,
+    affects: means,
     finds: `${WITHOUT_PORT} and on () ${WORKERS} unless on () (${WORKERS} and ${MEASURED_NODES})`,
     explain: (nodes) =>
       `No worker's name matches the instance label of ${nodes}, so there is no mean to deviate from. ${RELABEL}`,
   },
   {
-    harms: [cpuUse],
+    affects: [cpuUse],
     finds: `(${WORKERS} unless ${MEASURED_NODES}) and on () (${WORKERS} and ${MEASURED_NODES})`,
     explain: (nodes) =>
       `Some workers report no node metrics: ${nodes}. While a ready node that the descheduler handles has no ` +
@@ -74,7 +74,7 @@ export const CAUSES: Cause[] = [
   pressureCause(cpuPressure.level, 'cpu'),
   pressureCause(memoryPressure.level, 'memory'),
   {
-    harms: [memoryUse],
+    affects: [memoryUse],
     finds:
       `${WITHOUT_PORT} unless on (instance) ${memoryUse.record} unless ` +
       `(${ALLOCATABLE_MEMORY} and on (instance) node_memory_MemAvailable_bytes)`,
@@ -83,7 +83,7 @@ export const CAUSES: Cause[] = [
       'kube_node_status_allocatable under the same node name.',
   },
   {
-    harms: [evictions],
+    affects: [evictions],
     finds: ['vector(1)', ...EVICTION_COUNTERS, `${evictions.record} > 0`].join(' unless on () '),
     explain: () =>
       `There is no eviction counter (${EVICTION_COUNTERS[0]}), so evictions read 0 and the cooldown 1. ` +

@@ -42,7 +42,7 @@ export async function surveyCluster(prometheus: Prometheus, times: number[]): Pr
     problemsOf: (stage) =>
       CAUSES.flatMap((cause, index) => {
         const nodes = answersTo(String(index), findings);
-        return nodes.length > 0 && harms(cause, stage) ? [cause.explain(describeNodes(nodes))] : [];
+        return nodes.length > 0 && affects(cause, stage) ? [cause.explain(describeNodes(nodes))] : [];
       }),
   };
 }
@@ -58,8 +58,8 @@ function answersTo(key: string, samples: InstantValue[]): InstantValue[] {
   return samples.filter(({ labels }) => labelValue(labels, 'question') === key);
 }
 
-function harms(cause: Cause, stage: Stage): boolean {
-  return withInputs([stage]).some((part) => cause.harms.includes(part));
+function affects(cause: Cause, stage: Stage): boolean {
+  return withInputs([stage]).some((part) => cause.affects.includes(part));
 }
 
 function describeNodes(nodes: InstantValue[]): string {

@@ -230,7 +230,7 @@ test.each([
   warnings.forEach((warning) => expect(warning).toMatch(cause));
 });
 
-test('a cause is named only for the stages that it harms', async () => {
+test('a cause is named only for the stages that it affects', async () => {
   expect((await table('noPressure', { stage: 'cpuUseDeviation' })).warnings).toEqual([]);
   expect((await table('noCounter', { stage: 'score' })).warnings).toEqual([]);
   expect((await table('noCounter', { stage: 'cooldown' })).warnings).toEqual([

@@ -1,7 +1,7 @@
 /** Whether a change helped: the balance of each set of nodes before it, and after it. */
 import { sort } from 'd3-array';
 import type { Query } from '../../model/query';
-import { balanceOf, MIN_SAMPLES, type Balance, type Lack, type PeriodSamples } from '../balance';
+import { balanceOf, MIN_SAMPLES, type Balance, type MissingReason, type PeriodSamples } from '../balance';
 import { readEvictions } from '../evictionCounts';
 import { gridOver, lastEvaluation } from '../grid';
 import { NOT_SCRAPED, remarksOn, type Remarks } from './remarks';
@@ -25,7 +25,7 @@ export interface LiveComparison extends Remarks {
   rows: BalanceChange[];
 }
 
-const EXPLANATIONS: Array<[Lack, string]> = [
+const EXPLANATIONS: Array<[MissingReason, string]> = [
   ['too few samples', `A period needs ${MIN_SAMPLES} samples of a node group, which take at least 5 minutes.`],
   ['not scraped', NOT_SCRAPED],
 ];
@@ -41,7 +41,7 @@ export async function liveComparison(source: LiveSource, query: Query, periods: 
 
   const sets = nodeSetsOf(
     { ...source, query },
-    (node) => (after.nodes.has(node) ? after : before).stageValues.roster.roleOf(node),
+    (node) => (after.nodes.has(node) ? after : before).stageValues.nodeRoles.roleOf(node),
     [...before.nodes, ...after.nodes]
   );
   const rows = sort(sets, ({ nodes }) => -nodes.length).map((set) => ({
@@ -51,11 +51,11 @@ export async function liveComparison(source: LiveSource, query: Query, periods: 
   }));
 
   const measures = rows.flatMap((row) => [...Object.values(row.before), ...Object.values(row.after)]);
-  const lacks = EXPLANATIONS.filter(([lack]) => measures.includes(lack)).map(([, message]) => ({ message }));
+  const explanations = EXPLANATIONS.filter(([reason]) => measures.includes(reason)).map(([, message]) => ({ message }));
   const remarks = [after, before].map(({ scope }) => remarksOn(scope, [before.stageValues, after.stageValues]));
   return {
     rows,
-    warnings: [...remarks.flatMap(({ warnings }) => warnings), ...lacks],
+    warnings: [...remarks.flatMap(({ warnings }) => warnings), ...explanations],
     notes: remarks.flatMap(({ notes }) => notes),
   };
 }

@@ -3,7 +3,7 @@ import { cumsum, sum } from 'd3-array';
 import type { Query } from '../../model/query';
 import { readEvictions } from '../evictionCounts';
 import { gridOver, lastEvaluation } from '../grid';
-import { readRoster } from '../roster';
+import { readNodeRoles } from '../nodeRoles';
 import { surveyCluster } from '../survey';
 import { NOT_SCRAPED } from './remarks';
 import { nodeSetsOf, type LiveSource } from './scope';
@@ -14,9 +14,9 @@ export async function liveEvictions(source: LiveSource, query: Query, { from, to
   const since = lastEvaluation(from);
   const { nodeCount } = await surveyCluster(prometheus, gridOver(from, to).times);
   const grid = gridOver(since + 1, to, MAX_VALUES / nodeCount);
-  const [{ byNode, known }, roster] = await Promise.all([
+  const [{ byNode, known }, nodeRoles] = await Promise.all([
     readEvictions(prometheus, since, grid),
-    readRoster(prometheus, grid),
+    readNodeRoles(prometheus, grid),
   ]);
   if (!known.includes(true)) {
     return { times: grid.times, series: [], warnings: [{ message: NOT_SCRAPED }], notes: [] };
@@ -24,7 +24,7 @@ export async function liveEvictions(source: LiveSource, query: Query, { from, to
 
   const totals = new Map([...byNode].map(([node, counts]) => [node, cumsum(counts)]));
   const evictedFrom = [...totals].filter(([, total]) => total.at(-1)).map(([node]) => node);
-  const selected = nodeSetsOf({ ...source, query }, roster.roleOf, evictedFrom);
+  const selected = nodeSetsOf({ ...source, query }, nodeRoles.roleOf, evictedFrom);
   const { sets, warnings } = highestSets(selected, totals);
   // No evictions are a line at 0, since an empty panel would say that they are unknown.
   const series = (sets.length > 0 ? sets : [{ labels: {}, nodes: [] }]).map(({ labels, nodes }): LiveSeries => ({

@@ -1,7 +1,7 @@
 import { compareText } from '../../model/labels';
 import { MEASURED_NODES } from '../causes';
 import { evaluateOnGrid, gridOver } from '../grid';
-import { readRoster } from '../roster';
+import { readNodeRoles } from '../nodeRoles';
 import type { LiveSource } from './scope';
 import type { Span } from './series';
 
@@ -11,9 +11,11 @@ const MOMENTS = 100;
 /** The groups of the nodes that report metrics in this time range. */
 export async function liveNodeGroups({ prometheus, namer }: LiveSource, { from, to }: Span): Promise<string[]> {
   const grid = gridOver(from, to, MOMENTS);
-  const [nodes, roster] = await Promise.all([
+  const [nodes, nodeRoles] = await Promise.all([
     evaluateOnGrid(prometheus, MEASURED_NODES, grid),
-    readRoster(prometheus, grid),
+    readNodeRoles(prometheus, grid),
   ]);
-  return [...new Set([...nodes.keys()].map((node) => namer.nodeGroupOf(node, roster.roleOf(node))))].sort(compareText);
+  return [...new Set([...nodes.keys()].map((node) => namer.nodeGroupOf(node, nodeRoles.roleOf(node))))].sort(
+    compareText
+  );
 }

@@ -10,7 +10,7 @@ import { fold } from '../../series/fold';
 import { readWhatIf, TODAY, type Constants } from '../constants';
 import { evaluateOnGrid, type Grid, type Prometheus } from '../grid';
 import type { NodeValues } from '../nodeValues';
-import { readRoster, type Roster } from '../roster';
+import { readNodeRoles, type NodeRoles } from '../nodeRoles';
 import { stageReader, type ReadStage } from '../stageReader';
 import { JUDGED_STAGES, stageNamed, type Stage } from '../stages';
 import { surveyCluster, type Survey } from '../survey';
@@ -56,7 +56,7 @@ export interface NodeSet {
 /** The query's stage over one grid. */
 export interface StageValues {
   grid: Grid;
-  roster: Roster;
+  nodeRoles: NodeRoles;
   /** One for each of the scope's variants. They hold every node, selected or not. */
   values: NodeValues[];
   /** The selected nodes, as the query folds them. */
@@ -67,17 +67,17 @@ export interface StageValues {
 
 export async function readNodes(scope: ClusterScope, grid: Grid): Promise<StageValues> {
   const readStage = stageReader(scope.prometheus, scope.survey, grid, scope.variants);
-  const [roster, ...values] = await Promise.all([
-    readRoster(scope.prometheus, grid),
+  const [nodeRoles, ...values] = await Promise.all([
+    readNodeRoles(scope.prometheus, grid),
     ...scope.variants.map((constants) => readStage(scope.stage, constants)),
   ]);
   const nodes = values.flatMap((variant) => [...variant.keys()]);
-  return { grid, roster, values, sets: nodeSetsOf(scope, roster.roleOf, nodes), readStage };
+  return { grid, nodeRoles, values, sets: nodeSetsOf(scope, nodeRoles.roleOf, nodes), readStage };
 }
 
 export function nodeSetsOf(
   { query, namer }: Pick<ClusterScope, 'query' | 'namer'>,
-  roleOf: Roster['roleOf'],
+  roleOf: NodeRoles['roleOf'],
   nodes: string[]
 ): NodeSet[] {
   // Ad hoc filters arrive among the filters. Those on other labels are meant for the trends.
@@ -110,14 +110,14 @@ export function foldPresent(values: Array<number | null>, how: Fold): number | n
 }
 
 /** For each variant, a cycle at each step. All handled nodes take part, so that a filter moves no verdict. */
-export async function readCycles(scope: ClusterScope, { grid, roster, values }: StageValues): Promise<Cycle[][]> {
+export async function readCycles(scope: ClusterScope, { grid, nodeRoles, values }: StageValues): Promise<Cycle[][]> {
   if (!JUDGED_STAGES.includes(scope.stage)) {
     const judged = JUDGED_STAGES.map(({ id }) => id).join(', ');
     throw new UserError(`The stage ${scope.stage.id} has no verdicts or threshold lines. These have: ${judged}.`);
   }
   const cordoned = await evaluateOnGrid(scope.prometheus, CORDONED, grid, 'node');
   return values.map((nodes) => {
-    const handled = [...nodes].filter(([node]) => roster.isHandled(node));
+    const handled = [...nodes].filter(([node]) => nodeRoles.isHandled(node));
     return grid.times.map((_, step) => {
       const handledNodes = handled
         .filter(([, series]) => !Number.isNaN(series[step]))

@@ -3,7 +3,7 @@ import type { Role } from '../names/labelsOf';
 import { endOf, type Grid, type Prometheus } from './grid';
 
 /** What Kubernetes says about the nodes. */
-export interface Roster {
+export interface NodeRoles {
   roleOf(node: string): Role;
   /** Whether the descheduler looks at this node at all. */
   isHandled(node: string): boolean;
@@ -16,7 +16,7 @@ const NODES =
   'group by (node, label_kubevirt_io_schedulable) (kube_node_labels{label_kubevirt_io_schedulable!=""})';
 
 /** Covers every node that exists at some time of the grid, however briefly. */
-export async function readRoster(prometheus: Prometheus, grid: Grid): Promise<Roster> {
+export async function readNodeRoles(prometheus: Prometheus, grid: Grid): Promise<NodeRoles> {
   const span = endOf(grid) - grid.times[0] + grid.stepMs;
   const samples = await prometheus.instant(
     `${NODES} or max_over_time((${NODES})[${span / 1000}s:${grid.stepMs / 1000}s])`,
