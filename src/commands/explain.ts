@@ -53,9 +53,9 @@ export const explainKind = defineKind({
       ),
       candidate: candidates.map((each) => `${candidateText(each)}. ${each.why}`),
     };
-    const lines = Object.entries(evidence).flatMap(([sort, all]) => [
-      ...all.slice(0, LINES_SHOWN).map((line) => `${sort}: ${line}`),
-      ...(all.length > LINES_SHOWN ? [`${sort}: ${all.length - LINES_SHOWN} more`] : []),
+    const lines = Object.entries(evidence).flatMap(([heading, all]) => [
+      ...all.slice(0, LINES_SHOWN).map((line) => `${heading}: ${line}`),
+      ...(all.length > LINES_SHOWN ? [`${heading}: ${all.length - LINES_SHOWN} more`] : []),
     ]);
     return {
       result: {

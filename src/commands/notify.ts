@@ -16,7 +16,7 @@ import { createContext } from '../series/engine';
 
 const { runs: _runs, from: _from, ...selection } = seriesOptions;
 
-interface News {
+interface Notification {
   incident: Incident;
   status: NotifyState['told'][string];
 }
@@ -47,7 +47,7 @@ export const notifyKind = defineKind({
       await save();
 
       const toldIds = toldIdsOf(all.incidents, state);
-      const remember = ({ id, members }: Incident, status: News['status']) =>
+      const remember = ({ id, members }: Incident, status: Notification['status']) =>
         [...members.map((member) => member.id), ...(toldIds.get(id) ?? [])].forEach(
           (each) => (state.told[each] = status)
         );
@@ -55,14 +55,15 @@ export const notifyKind = defineKind({
       all.incidents
         .filter(({ id }) => awaitsRecovery(toldIds.get(id), state))
         .forEach((incident) => remember(incident, 'open'));
-      const due = all.incidents.flatMap((incident) => newsOf(incident, toldIds.get(incident.id), state) ?? []);
+      const due = all.incidents.flatMap((incident) => notificationOf(incident, toldIds.get(incident.id), state) ?? []);
       await addCandidates(
         engine,
         due.map(({ incident }) => incident),
         jobs,
         context
       );
-      const [sent, failed]: Row[][] = [[], []];
+      const sent: Row[] = [];
+      const failed: string[] = [];
       for (const { incident, status } of due) {
         const { id, title } = incident;
         const message = incidentMessage(incident, engine.settings.alerts ?? {});
@@ -71,7 +72,7 @@ export const notifyKind = defineKind({
           await post({ text, incident: incidentJson(incident) }, scope.signal);
         } catch (error) {
           scope.signal?.throwIfAborted();
-          failed.push({ id, text });
+          failed.push(id);
           context.warn({ code: 'not-sent', message: `${id} was not sent, and is due next time. ${messageOf(error)}` });
           continue;
         }
@@ -79,11 +80,12 @@ export const notifyKind = defineKind({
         remember(incident, status);
         await save();
       }
-      Object.assign(state.toldUpTo, failed.length === 0 && newest);
+      if (failed.length === 0) {
+        Object.assign(state.toldUpTo, newest);
+      }
       await save();
-      const idsOf = (rows: Row[]) => rows.map(({ id }) => id);
       return {
-        result: { sent: idsOf(sent), failed: idsOf(failed) },
+        result: { sent: sent.map(({ id }) => id), failed },
         sheet: { ...notifySheet(sent, dryRun), caveat: caveatOf(unjudged, leftOut) },
         warnings: context.warnings(),
         exitStatus: failed.length > 0 ? 1 : 0,
@@ -100,7 +102,11 @@ function toldIdsOf(incidents: Incident[], { told }: NotifyState): Map<string | u
 /** It was told, and its recovery was not. */
 const awaitsRecovery = (toldIds: string[] = [], { told }: NotifyState) => toldIds.some((id) => told[id] === 'open');
 
-function newsOf(incident: Incident, toldIds: string[] | undefined, state: NotifyState): News | undefined {
+function notificationOf(
+  incident: Incident,
+  toldIds: string[] | undefined,
+  state: NotifyState
+): Notification | undefined {
   if (awaitsRecovery(toldIds, state)) {
     return hasRecovered(incident) ? { incident, status: 'recovered' } : undefined;
   }

@@ -1,3 +1,4 @@
+import { sort } from 'd3-array';
 import { levelOf } from '../analysis/baseline';
 import { EXPLAIN_TUNING } from '../analysis/tuning';
 import { isChange, type Finding } from '../model/finding';
@@ -11,28 +12,34 @@ import { isSplitLike, sidesOf, type Scene } from './scene';
 /** Every kind of profile on both sides of the incident, in the job of its most telling member that has any. */
 export async function compareAround(scene: Scene): Promise<ProfileComparison[]> {
   const { engine, query, context, incident, histories } = scene;
-  const comparisons: ProfileComparison[] = [];
   for (const history of histories) {
     const member = incident.original.find(({ job }) => job === history.job.name);
     const metrics = metricsOf(history.runs).filter(isProfile);
-    if (!member || metrics.length === 0 || comparisons.length > 0) {
+    if (!member || metrics.length === 0) {
       continue;
     }
+    const comparisons: ProfileComparison[] = [];
     const plans = await planMetrics(engine, { ...query, metrics }, [history], context);
     for (const plan of plans.filter((each) => isSplitLike(each, member))) {
       const { before, after } = sidesOf(scene, plan, member);
       const later = before.length > 0 ? await profilesOf(engine, after, plan.metric, context) : [];
       const earlier = later.length > 0 ? await profilesOf(engine, before, plan.metric, context) : [];
       for (const comparison of compareProfiles(plan.metric, earlier, later)) {
-        const isDrift = isChange(member) && member.shape === 'drift';
-        comparisons.push(isDrift ? await withoutSteps(scene, plan, member, comparison) : comparison);
+        const mayHoldSteps = isChange(member) && member.shape === 'drift' && comparison.grown.length > 0;
+        comparisons.push(mayHoldSteps ? await withoutSteps(scene, plan, member, comparison) : comparison);
       }
     }
+    if (comparisons.length > 0) {
+      return sort(comparisons, ({ grown }) => -(grown.at(0)?.share ?? 0));
+    }
   }
-  return comparisons.sort((a, b) => (b.grown.at(0)?.share ?? 0) - (a.grown.at(0)?.share ?? 0));
+  return [];
 }
 
-/** A drift's sides lie far apart, and any step between them shows too. What drifted is part of the way there at half time. */
+/**
+ * The two sides of a drift lie far apart, so a function that grew in one step between them shows too. Only one that
+ * drifted is part of the way there in the runs at the middle.
+ */
 async function withoutSteps(
   { engine, context }: Scene,
   { runs, metric }: MetricPlan,
@@ -41,7 +48,7 @@ async function withoutSteps(
 ): Promise<ProfileComparison> {
   const { fewestSideRuns, flatShare } = EXPLAIN_TUNING;
   const between = runs.filter((run) => orderOf(run) > orderOf(good) && orderOf(run) < orderOf(bad));
-  const middle = between.slice(between.length >> 1).slice(0, comparison.grown.length > 0 ? fewestSideRuns : 0);
+  const middle = between.slice(between.length >> 1).slice(0, fewestSideRuns);
   const profiles = await profilesOf(engine, middle, metric, context);
   const grown = comparison.grown.filter(({ name, before, after }) => {
     const costs = profiles.map(

@@ -10,7 +10,7 @@ import type { Engine, QueryContext } from '../series/engine';
 import type { MetricPlan } from '../series/loadSeries';
 import { runsAround, type Sides } from '../series/membersMoved';
 
-/** The incident's own come first. Each further one costs its list of runs, and says less. */
+/** The incident's own jobs come first. Each further job costs its list of runs, and says less. */
 const MOST_JOBS = 8;
 
 export interface Scene {

@@ -15,7 +15,7 @@ export interface Neighbour extends SeriesRef {
   differsBy: string[];
 }
 
-/** Of the metrics that moved. Those nearest to the incident's first series come first. */
+/** The flat series of the metrics that moved. Those nearest to the incident's first series come first. */
 export async function steadyNeighbours(scene: Scene): Promise<Neighbour[]> {
   const { engine, query, context, incident, histories } = scene;
   const changes = incident.members.filter(isChange);

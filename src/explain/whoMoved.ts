@@ -6,7 +6,7 @@ import { membersMoved, type RawMember, type Sides } from '../series/membersMoved
 import { refOf } from '../series/series';
 import { isSplitLike, type Scene } from './scene';
 
-/** Of an incident's series. Each costs the raw rows of six runs. */
+/** So many of an incident's series are looked into. Each costs the raw rows of six runs. */
 const MOST_SERIES = 12;
 const MOST_NAMES = 50;
 
@@ -41,7 +41,9 @@ export async function whoMoved({ engine, context, incident, histories }: Scene, 
       const valuesOf = (members: RawMember[]) => members.map(({ value }) => value);
       all.push({
         ...refOf(change),
-        ...{ moved, of, isFew },
+        moved,
+        of,
+        isFew,
         names: movers.slice(0, MOST_NAMES).map(namerAmong(typical)),
         shared: sharedBy(movers, typical),
         values: { before: valuesOf(nearest.before), after: valuesOf(nearest.after) },
@@ -51,7 +53,7 @@ export async function whoMoved({ engine, context, incident, histories }: Scene, 
   return all;
 }
 
-/** By the label that tells most members apart. */
+/** Names a member by the label that tells most members apart. */
 function namerAmong(members: RawMember[]): (member: RawMember) => string {
   const valueOf = ({ labels, row }: RawMember, column = 0) => labels[column]?.values[row] ?? '';
   const distinct = (column: number) => new Set(members.map((member) => valueOf(member, column))).size;

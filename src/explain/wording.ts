@@ -31,7 +31,7 @@ const answered = (answers: Record<string, string | false>) =>
 /** The answers that were measured, for a page that lists the suspects itself. */
 export function evidenceOf(explanation: Explanation): Array<{ question: string; text: string }> {
   const { members, steady, profiles } = explanation;
-  // One stat speaks for a measurement.
+  // Of several stats of one measurement, only the first is named.
   const nearest = groups(steady, (each) => fullKey({ ...each, stat: '', unit: '' })).map(([, [first]]) => first);
   const flat = [...new Set(nearest.map(neighbourText))].slice(0, NEIGHBOURS_NAMED);
   return answered({

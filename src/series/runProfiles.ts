@@ -65,7 +65,7 @@ export function functionsText(comparisons: ProfileComparison[]): string {
   const searched = listSome(comparisons.map(({ metric }) => metric));
   return (
     sentences.join(' ') ||
-    (searched && `In ${searched}, no function grew with it, beyond its noise and the whole profile.`)
+    (searched && `In ${searched}, no function grew beyond its own noise and the rise of the whole profile.`)
   );
 }
 

@@ -37,7 +37,7 @@ const MEDIAN_ERROR = Math.sqrt(Math.PI / 2);
 /** Stands for a variance of zero, which nothing can be divided by. */
 const TINY = Number.EPSILON ** 2;
 
-/** Of the functions that cost more than before, and enough to matter. */
+/** Measures only the functions that cost more than before, and enough to matter. */
 export function measureGrowth(...sides: [before: Profile[], after: Profile[]]): FunctionGrowth[] {
   const all = sharesOf(sides);
   const grains = sides.map((side) => mean(side, (profile) => profile.grain / wholeOf(profile)) ?? 0);
