@@ -24,8 +24,8 @@ export function addRecord(program: Command): void {
     .requiredOption('--to <tree>', 'the directory of the tree; made if need be')
     .requiredOption('--job <job>', 'the job that this is a run of')
     .option('--run <id>', "the run's id (default: the CI's, else the time)")
-    .option('--commit <commit>', "what was tested (default: the files' word, else the CI's, else git's HEAD)")
-    .option('--time <time>', "when it ran (default: the files' word, else now)", startTime)
+    .option('--commit <commit>', "what was tested (default: as the files say, else the CI's, else git's HEAD)")
+    .option('--time <time>', 'when it ran (default: as the files say, else now)', startTime)
     .option('--meta <key=value>', 'a fact about the run, to filter or split by; repeatable', pairs)
     .option('--config <file>', 'YAML settings, for their readers')
     .action(async (paths: string[], flags: RecordFlags) => {

@@ -18,7 +18,7 @@ const alertsSchema = z.strictObject({
   watches: z.array(watchSchema).min(1, 'Expected a watch; without this key everything is watched').prefault([{}]),
   /** The most series on `/metrics`, besides those on the server's own health. */
   maxSeries: typedNumber(z.int().min(1)).default(20_000),
-  /** Where the readers of a notification reach `serve`. */
+  /** Where the readers of a notification reach `serve`. It is a label of alerts, so a change sends them again. */
   publicUrl: baseUrl.optional(),
   /** Where links to charts lead. Without it, they lead to the report. */
   grafanaUrl: baseUrl.optional(),

@@ -16,7 +16,7 @@ export const watchSchema = z.strictObject({
   ...selectorShape,
   /** Keeps these series from the watches below, and raises nothing for them. */
   ignore: typedBoolean.default(false),
-  /** `worse` follows each series' own good direction, and passes over a series that has none. */
+  /** Which changes alert: `worse`, `up`, `down` or `either`. `worse` passes over a series with no good direction. */
   direction: anyCase(['worse', 'up', 'down', 'either']).default('worse'),
   /** Which of these alert too: a series that begins to be reported, and one that stops. */
   presences: z.array(anyCase(['appeared', 'vanished'])).default(['appeared', 'vanished']),
