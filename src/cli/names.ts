@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { buffer } from 'node:stream/consumers';
 import { namesKind } from '../answers/names';
-import { decodeText } from '../formats/readArtifact';
+import { decodeText } from '../formats/decode';
 import { UsageError } from '../model/problems';
 import { createNamer } from '../names/namer';
 import { readConfig } from '../node/readConfig';

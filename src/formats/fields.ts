@@ -52,11 +52,10 @@ export function flatten(json: unknown): Record<string, string> {
 
 /** Trimmed and with plain spaces; empty for anything but text, a number or a boolean. */
 export function textOf(value: unknown): string {
-  return typeof value === 'string'
-    ? tidied(value)
-    : typeof value === 'number' || typeof value === 'boolean'
-      ? String(value)
-      : '';
+  if (typeof value === 'string') {
+    return tidied(value);
+  }
+  return typeof value === 'number' || typeof value === 'boolean' ? String(value) : '';
 }
 
 const BEYOND_ASCII = /[^\0-~]/;

@@ -1,6 +1,5 @@
 import { labelsFrom, normalLabels, type Labels } from '../model/labels';
-import { LIMITS } from '../model/limits';
-import { UserError } from '../model/problems';
+import { checkLimit, LIMITS } from '../model/limits';
 import type { LabelColumn, Quantity, Table, ValueColumn } from '../model/table';
 import { entriesOf, excerpt, isObject, numberOf, textOf } from './fields';
 import type { ReportProblem } from './format';
@@ -64,18 +63,10 @@ export function summed(counts: Array<{ labels: Labels; value: number }>, quantit
   return [...sums.values()].map(({ labels, value }) => ({ labels, measures: [{ ...quantity, value }] }));
 }
 
-export function checkRowCount(rows: number): void {
-  if (rows > LIMITS.rows) {
-    throw new UserError(`The file has more than the limit of ${LIMITS.rows.toLocaleString('en-US')} rows.`);
-  }
-}
+export const checkRowCount = (rows: number) => checkLimit(rows, LIMITS.rows, 'The file has', 'rows');
 
-export function checkCells(cells: number): void {
-  if (cells > LIMITS.cellsPerArtifact) {
-    const limit = LIMITS.cellsPerArtifact.toLocaleString('en-US');
-    throw new UserError(`The file's rows times its columns come to more than the limit of ${limit} cells.`);
-  }
-}
+export const checkCells = (cells: number) =>
+  checkLimit(cells, LIMITS.cellsPerArtifact, "The file's rows times its columns come to", 'cells');
 
 /** An item that repeats an earlier one's labels is another sample, and so goes to the next table. */
 export function tablesOf(items: Item[]): Table[] {
@@ -86,10 +77,7 @@ export function tablesOf(items: Item[]): Table[] {
       const labels = isNormal(item.labels) ? item.labels : normalLabels(Object.entries(item.labels));
       const key = JSON.stringify(labels);
       const repeat = repeats.get(key) ?? 0;
-      if (repeat === LIMITS.samples) {
-        const limit = LIMITS.samples.toLocaleString('en-US');
-        throw new UserError(`The file repeats a measurement more than the limit of ${limit} times.`);
-      }
+      checkLimit(repeat + 1, LIMITS.samples, 'The file repeats a measurement', 'times');
       repeats.set(key, repeat + 1);
       (samples[repeat] ??= []).push(labels === item.labels ? item : { ...item, labels });
     }

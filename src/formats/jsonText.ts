@@ -1,4 +1,4 @@
-import { LIMITS } from '../model/limits';
+import { checkLimit, LIMITS } from '../model/limits';
 import { messageOf, UserError } from '../model/problems';
 import type { JsonObject } from './fields';
 
@@ -19,7 +19,9 @@ export function refuseNonContent(text: string): void {
 export function parseJsonText(text: string): unknown {
   refuseNonContent(text);
   if (!OPENS_TOO_DEEP.test(text)) {
-    refuseTooMuch(text);
+    // These are counted before parsing, which is what would use the memory up.
+    checkMarks(text, ['{', '['], LIMITS.jsonContainers, 'objects and lists');
+    checkMarks(text, [','], LIMITS.jsonValues, 'values');
     const json = parse(text);
     if (!nestsDeeperThan(LIMITS.nesting, json)) {
       return json;
@@ -28,26 +30,14 @@ export function parseJsonText(text: string): unknown {
   throw new UserError(`The JSON nests deeper than the limit of ${LIMITS.nesting} levels.`);
 }
 
-/** Counted before parsing, which is what would use the memory up. */
-function refuseTooMuch(text: string): void {
-  if (hasMoreThan(LIMITS.jsonContainers, ['{', '['], text)) {
-    const limit = LIMITS.jsonContainers.toLocaleString('en-US');
-    throw new UserError(`The JSON has more than the limit of ${limit} objects and lists.`);
-  }
-  if (hasMoreThan(LIMITS.jsonValues, [','], text)) {
-    throw new UserError(`The JSON has more than the limit of ${LIMITS.jsonValues.toLocaleString('en-US')} values.`);
-  }
-}
-
-/** A mark inside a string counts too. */
-function hasMoreThan(limit: number, marks: string[], text: string): boolean {
-  let left = limit;
-  for (const mark of text.length > 2 * left ? marks : []) {
-    for (let at = text.indexOf(mark); at >= 0 && left >= 0; at = text.indexOf(mark, at + 1)) {
-      left--;
+/** Refuses a text with too many of these marks. A mark inside a string counts too. */
+function checkMarks(text: string, marks: string[], limit: number, things: string): void {
+  let count = 0;
+  for (const mark of text.length > 2 * limit ? marks : []) {
+    for (let at = text.indexOf(mark); at >= 0; at = text.indexOf(mark, at + 1)) {
+      checkLimit(++count, limit, 'The JSON has', things);
     }
   }
-  return left < 0;
 }
 
 /** A string, so that what is in it is passed over, or what Python, C++ and .NET write for a number that is none. */
@@ -93,9 +83,7 @@ function someFieldNests(levels: number, object: JsonObject): boolean {
   let fields = 0;
   for (const key in object) {
     // Counted here to spare a second walk.
-    if (++fields > LIMITS.jsonFields) {
-      throw new UserError(`An object has more than the limit of ${LIMITS.jsonFields.toLocaleString('en-US')} fields.`);
-    }
+    checkLimit(++fields, LIMITS.jsonFields, 'An object has', 'fields');
     const child = object[key];
     if (typeof child === 'object' && nestsDeeperThan(levels, child)) {
       return true;

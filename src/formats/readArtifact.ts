@@ -8,8 +8,6 @@ import { FORMATS } from './formats';
 import { blankImpossibleTimes } from './impossibleTimes';
 import { parseJsonText, refuseNonContent } from './jsonText';
 
-export { decodeText };
-
 /** An object, a list of objects or null; not a log line such as `[INFO] starting`. */
 const OPENS_AS_JSON = /^\s*(\{\s*(["}]|$)|\[\s*([[\]{]|$)|null\s*$)/;
 

@@ -24,13 +24,7 @@ export function compileReader({ files, metric, jsonata }: ReaderSetting): UserRe
   const isMatch = picomatch(`**/${files.replace(/^\.?\//, '')}{,.gz}`, { dot: true, windows: false });
   return {
     metric,
-    matches: (path) =>
-      isMatch(
-        path
-          .split(/[\\/]+/)
-          .filter(Boolean)
-          .join('/')
-      ),
+    matches: (path) => isMatch(path.replace(/[\\/]+/g, '/').replace(/^\//, '')),
     evaluate: jsonata === NOTHING ? undefined : evaluator(jsonata, subjectOf(metric)),
   };
 }

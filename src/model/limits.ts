@@ -1,3 +1,4 @@
+import { UserError } from './problems';
 import { MIB } from './units';
 
 /** Input past one of these is refused. Each is well above what real results reach. */
@@ -38,3 +39,10 @@ export const LIMITS = {
 
 /** Series of one artifact, or of one metric before its strays are dropped. A filter may bring them within the limit. */
 export const MOST_HELD_SERIES = 5 * LIMITS.series;
+
+/** Refuses a count past its limit, with a sentence such as "The file has more than the limit of 200,000 rows." */
+export function checkLimit(count: number, limit: number, opening: string, things: string): void {
+  if (count > limit) {
+    throw new UserError(`${opening} more than the limit of ${limit.toLocaleString('en-US')} ${things}.`);
+  }
+}

@@ -1,7 +1,7 @@
 import { readdir, readFile, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { configSchema, type Config } from '../model/config';
-import { decodeText } from '../formats/readArtifact';
+import { decodeText } from '../formats/decode';
 import { checkReaders } from '../formats/userReaders';
 import { messageOf, UserError } from '../model/problems';
 import type { Alias } from '../model/settings';

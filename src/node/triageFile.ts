@@ -1,7 +1,7 @@
 /** People's decisions, in a YAML file that lives in git. */
 import { mkdir, readFile, realpath, rename, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
-import { decodeText } from '../formats/readArtifact';
+import { decodeText } from '../formats/decode';
 import { triageSchema, type Decision } from '../model/decision';
 import { messageOf, UserError } from '../model/problems';
 import { validate } from '../model/validate';

@@ -69,11 +69,8 @@ function quantityOf(subject: string, given: string, stat: string): Quantity {
   const unit = subject === 'SchedulingThroughput' ? 'pods/s' : unitName(given);
   const stated = subject === 'PacketPerSecond' ? 'higher' : undefined;
   // A query's `1/s` may be any rate that follows the load.
-  return {
-    stat,
-    unit,
-    better: directionOf({ stated, unit: unit === '1/s' ? 'count' : unit, name: `${subject} ${stat}` }),
-  };
+  const better = directionOf({ stated, unit: unit === '1/s' ? 'count' : unit, name: `${subject} ${stat}` });
+  return { stat, unit, better };
 }
 
 function itemOf(dataItem: unknown, meaningOf: MeaningOf, report: ReportProblem): Item {

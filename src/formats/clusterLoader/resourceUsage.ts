@@ -96,13 +96,7 @@ function aligned(usages: Usage[]): Usage[] {
   });
 }
 
-function isSameList(a: string[], b: string[]): boolean {
-  let row = 0;
-  while (row < a.length && a[row] === b[row]) {
-    row++;
-  }
-  return row === a.length && row === b.length;
-}
+const isSameList = (a: string[], b: string[]) => a.length === b.length && a.every((name, row) => name === b[row]);
 
 /** A row for each container, then perf-dash's `all-nodes` average of each resource. */
 function tableOf(usages: Usage[]): Table {

@@ -11,23 +11,16 @@ const PART_OF_REQUEST = /^http_req_(blocked|connecting|tls_handshaking|sending|w
 
 export const k6: Format = ({ json }, report) => {
   const metrics = entriesOf(field(json, 'metrics'));
-  if (
-    !metrics.some(
-      ([name, metric]) =>
-        isObject(metric) && (keyIn(json, 'root_group') || /^(http_req|iteration)_duration$/.test(name))
-    )
-  ) {
+  const isOfK6 = (name: string) => keyIn(json, 'root_group') || /^(http_req|iteration)_duration$/.test(name);
+  if (!metrics.some(([name, metric]) => isObject(metric) && isOfK6(name))) {
     return undefined;
   }
   const rows = metrics.flatMap(([name, metric]) => (PART_OF_REQUEST.test(name) ? [] : rowsOf(name, metric, report)));
-  if (!rows.some(({ name, value }) => name === 'http_req_failed' && value === 1)) {
-    return contentsOf('k6', rows);
+  const haveAllFailed = rows.some(({ name, value }) => name === 'http_req_failed' && value === 1);
+  if (haveAllFailed) {
+    report('Every request failed, so the times and rates are left out.');
   }
-  report('Every request failed, so the times and rates are left out.');
-  return contentsOf(
-    'k6',
-    rows.filter(({ unit }) => unit === 'ratio')
-  );
+  return contentsOf('k6', haveAllFailed ? rows.filter(({ unit }) => unit === 'ratio') : rows);
 };
 
 function rowsOf(name: string, metric: unknown, report: ReportProblem): Row[] {

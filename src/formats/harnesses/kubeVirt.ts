@@ -27,18 +27,17 @@ export const kubeVirt: Format = ({ json }, report) => {
   if (!keyIn(json, CREATED)) {
     return undefined;
   }
-  const items = entriesOf(json).flatMap(([test, audit]) =>
-    entriesOf(field(audit, 'Values')).map(([name, measured]): Item => ({
-      labels: { Test: test, Name: name },
-      measures: [{ ...quantityOf(name), value: reportedNumber(field(measured, 'value'), name, report) }],
-    }))
+  const all = entriesOf(json).flatMap(([Test, audit]) =>
+    entriesOf(field(audit, 'Values')).map(([Name, measured]) => ({ labels: { Test, Name }, measured }))
   );
-  const limits = entriesOf(json).flatMap(([Test, audit]) =>
-    entriesOf(field(audit, 'Values')).flatMap(([Name, measured]) => {
-      const limit = field(field(measured, 'thresholdResult'), 'thresholdValue');
-      return typeof limit === 'number' ? [[limitKeyOf({ Test, Name }), formatNumber(limit)]] : [];
-    })
-  );
+  const items = all.map(({ labels, measured }): Item => ({
+    labels,
+    measures: [{ ...quantityOf(labels.Name), value: reportedNumber(field(measured, 'value'), labels.Name, report) }],
+  }));
+  const limits = all.flatMap(({ labels, measured }) => {
+    const limit = field(field(measured, 'thresholdResult'), 'thresholdValue');
+    return typeof limit === 'number' ? [[limitKeyOf(labels), formatNumber(limit)]] : [];
+  });
   // This is when the results were collected, and stands in for a build id that tells no time. Go's zero time is none.
   const start = Date.parse(textOf(field(json, CREATED)));
   return {

@@ -14,12 +14,8 @@ export const pytestBenchmark: Format = ({ json }, report) => {
   }
   const rows = benchmarks.map((benchmark) => {
     const name = textOf(field(benchmark, 'fullname'));
-    return {
-      name,
-      stat: 'p50',
-      unit: 's',
-      value: reportedNumber(field(field(benchmark, 'stats'), 'median'), name, report),
-    };
+    const value = reportedNumber(field(field(benchmark, 'stats'), 'median'), name, report);
+    return { name, stat: 'p50', unit: 's', value };
   });
   const [machine, commit] = [field(json, 'machine_info'), field(json, 'commit_info')];
   // Outside a checkout the id is a word, such as `unversioned`.

@@ -32,15 +32,8 @@ export function plainRows(given: unknown[], report: ReportProblem): Row[] {
     }
     const { value, unit } = amountOf(row, report);
     const [stat, run] = [textOf(field(row, 'stat')), runOf(field(row, 'run'), report)];
-    return {
-      name,
-      labels: labelsOf(labels),
-      value,
-      unit,
-      stat,
-      better: statedDirection(field(row, 'better'), name, report),
-      run,
-    };
+    const better = statedDirection(field(row, 'better'), name, report);
+    return { name, labels: labelsOf(labels), value, unit, stat, better, run };
   });
 }
 

@@ -1,4 +1,5 @@
-import { groups, rollup } from 'd3-array';
+import { groups } from 'd3-array';
+import { countBy } from '../../model/countBy';
 import type { Warning } from '../../model/problems';
 import { joinPath, type Listing, type Storage } from '../../storage/storage';
 import { linkedJobs, LINKS } from './buildLinks';
@@ -73,11 +74,8 @@ function separateHistories(found: Found[]): string[] {
     own,
     subjects: [...new Set(own.flatMap(subjectsOf))],
   }));
-  const holders = rollup(
-    files.flatMap(({ subjects }) => subjects),
-    ({ length }) => length,
-    String
-  );
+  const allSubjects = files.flatMap(({ subjects }) => subjects);
+  const holders = countBy(allSubjects, String);
   return files
     .filter(({ own, subjects }) => isHistory(own) && subjects.every((subject) => holders.get(subject) === 1))
     .map(({ name }) => name);

@@ -4,25 +4,25 @@ import { field, flatten, textOf } from '../../formats/fields';
 import type { RunResult } from '../../model/run';
 import type { RunFacts } from './runRecord';
 
-/** Every field is a bonus: one of an odd type costs only itself. */
-const bonus = <Schema extends z.ZodType>(schema: Schema) => schema.optional().catch(undefined);
+/** No field is required, and one of an unexpected type is left out without spoiling the others. */
+const lenient = <Schema extends z.ZodType>(schema: Schema) => schema.optional().catch(undefined);
 
 const LAST_SECOND = 1e11;
 
 export const prowFileSchema = z.object({
-  timestamp: bonus(z.coerce.number().positive().max(LAST_SECOND)),
-  passed: bonus(z.boolean()),
-  result: bonus(z.string()),
-  commit: bonus(z.string().min(1)),
-  link: bonus(z.string().regex(/^https?:\/\//)),
-  pull: bonus(z.string()),
-  revision: bonus(z.string()),
-  version: bonus(z.string()),
-  'job-version': bonus(z.string()),
-  'repo-version': bonus(z.string()),
-  'repo-commit': bonus(z.string()),
-  repos: bonus(z.record(z.string(), z.string())),
-  metadata: bonus(z.record(z.string(), z.unknown())),
+  timestamp: lenient(z.coerce.number().positive().max(LAST_SECOND)),
+  passed: lenient(z.boolean()),
+  result: lenient(z.string()),
+  commit: lenient(z.string().min(1)),
+  link: lenient(z.string().regex(/^https?:\/\//)),
+  pull: lenient(z.string()),
+  revision: lenient(z.string()),
+  version: lenient(z.string()),
+  'job-version': lenient(z.string()),
+  'repo-version': lenient(z.string()),
+  'repo-commit': lenient(z.string()),
+  repos: lenient(z.record(z.string(), z.string())),
+  metadata: lenient(z.record(z.string(), z.unknown())),
 });
 export type ProwFile = z.output<typeof prowFileSchema>;
 

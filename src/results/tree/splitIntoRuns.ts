@@ -1,6 +1,7 @@
 /** Which of a folder's files, and which parts of a file of many runs, make one run. */
-import { extent, greatest, groups, least, max, min, range, rollup, sort, sum } from 'd3-array';
+import { extent, greatest, groups, least, max, min, range, sort, sum } from 'd3-array';
 import { timeInName } from '../../formats/artifactName';
+import { countBy } from '../../model/countBy';
 import { isProfile } from '../../model/profile';
 import { HOUR_MS } from '../../model/units';
 import { withoutProfiles, type Found } from './findResultFiles';
@@ -161,10 +162,6 @@ function filesOf(run: Piece[]): Found[] {
 
 /** Two files can each have a run of the same time. */
 function withDistinctIds(runs: NamedRun[]): NamedRun[] {
-  const counts = rollup(
-    runs,
-    ({ length }) => length,
-    ([id]) => id
-  );
+  const counts = countBy(runs, ([id]) => id);
   return runs.map(([id, files]) => [counts.get(id) === 1 ? id : `${id}-${files[0].file.name}`, files]);
 }

@@ -43,7 +43,8 @@ export function treeResults(
   { readers = [], onlyFile, onlyLinks, jobsLifeMs = FRESH_FOR_MS, store, cacheBytes = 96 * MIB }: TreeOptions = {}
 ): Results {
   const storage = withSharedListings(source);
-  const tree: Tree = { storage, reader: artifactReader(storage, readers, cacheBytes, store), onlyFile, onlyLinks };
+  const reader = artifactReader(storage, readers, cacheBytes, store);
+  const tree: Tree = { storage, reader, onlyFile, onlyLinks };
   const layout = new Cache<Layout>({ maxBytes: MIB, bytesOf: () => 1, lifeMs: jobsLifeMs });
   const builds = new Cache<RunRecord>({
     maxBytes: cacheBytes / 4,
@@ -60,13 +61,18 @@ export function treeResults(
   const placeOf = async (job: string, context: ReadContext) =>
     (await layoutOf(context)).places.find((place) => place.job === job);
 
+  async function buildsOfJob(job: string, context: ReadContext): Promise<Build[]> {
+    const place = await placeOf(job, context);
+    return place ? buildsOf(storage, place, context) : [];
+  }
+
   async function locate(given: Build, signal: AbortSignal) {
     const build = await followed(storage, given, signal);
     return { ...build, state: await stateOfBuild(storage, build.folder, signal) };
   }
 
   async function tryBuild(build: Build, context: ReadContext): Promise<RunRecord | undefined> {
-    const key = JSON.stringify(['build', tree.reader.fingerprint, storage.address, build.folder, build.job, build.id]);
+    const key = JSON.stringify(['build', reader.fingerprint, storage.address, build.folder, build.job, build.id]);
     try {
       const own = await located.get(key, (shared) => locate(build, shared), context.signal);
       return await builds.get(key + own.state, (shared) => openBuild(tree, own, shared), context.signal);
@@ -104,7 +110,7 @@ export function treeResults(
 
   return {
     address: storage.address,
-    reader: tree.reader.fingerprint,
+    reader: reader.fingerprint,
 
     async jobs(context) {
       const { places, warnings = [] } = await layoutOf(context);
@@ -113,16 +119,11 @@ export function treeResults(
     },
 
     async countRuns(job, context) {
-      const place = await placeOf(job, context);
-      const found = place ? await buildsOf(storage, place, context) : [];
-      return found.length || (await openJob(job, EVERY_RUN, context)).length;
+      return (await buildsOfJob(job, context)).length || (await openJob(job, EVERY_RUN, context)).length;
     },
 
     async startsOf(job, ids, context) {
-      const place = await placeOf(job, context);
-      const folders = new Map(
-        (place ? await buildsOf(storage, place, context) : []).map(({ id, folder }) => [id, folder])
-      );
+      const folders = new Map((await buildsOfJob(job, context)).map(({ id, folder }) => [id, folder]));
       return Promise.all(
         ids.map(async (id) => (folders.has(id) ? statedStart(storage, folders.get(id)!, context.signal) : undefined))
       );
@@ -130,11 +131,8 @@ export function treeResults(
 
     async runs(job, window, context) {
       const records = await openJob(job, window, context);
-      const runs = runsWithin(
-        records.map(({ run }) => run),
-        window
-      );
       const warnings = new Map(records.map((record) => [record.run, record.warnings]));
+      const runs = runsWithin([...warnings.keys()], window);
       runs.flatMap((run) => warnings.get(run) ?? []).forEach((warning) => context.warn(warning));
       return runs;
     },
@@ -142,17 +140,11 @@ export function treeResults(
     async tables(run, metric, context) {
       const files = (await artifactsOf(run, context)).filter((artifact) => artifact.metric === metric);
       if (isProfile(metric)) {
-        return readProfiles(
-          tree.reader,
-          run,
-          metric,
-          files.map(({ file }) => file),
-          context
-        );
+        const profiles = files.map(({ file }) => file);
+        return readProfiles(reader, run, metric, profiles, context);
       }
       const perFile = await Promise.all(
         files.map(async ({ file, parts, steps }) => {
-          const { reader } = tree;
           const reading = await (parts
             ? reader.readParts(file, parts, context.signal)
             : reader.read(file, context.signal));
