@@ -1,6 +1,6 @@
 /** Judges the newest runs of every watched job. The index, the config and the decisions alone decide, so a restart changes no verdict. */
 import { decisionsOf, warnOfIdleDecisions } from '../incidents/assess';
-import { createContext, type Engine, type QueryContext } from '../series/engine';
+import { createContext, type Engine } from '../series/engine';
 import { resolveJobs, type Job } from '../series/jobs';
 import { evaluateJob } from './evaluateJob';
 import { combineJobs, keepUnjudged, type JobVerdicts, type Verdicts } from './verdicts';
@@ -11,29 +11,21 @@ export interface EvaluateOptions {
   signal?: AbortSignal;
   /** What cannot be judged this time keeps its verdict from these. */
   earlier?: Verdicts;
-  /** In place of `evaluateJob`, for a caller that has stored verdicts. */
-  verdictsOf?(job: Job, context: QueryContext): Promise<JobVerdicts>;
+  /** By job, the verdicts that are already known. The other jobs are evaluated now. */
+  stored?: Map<string, JobVerdicts>;
 }
 
 export async function evaluate(engine: Engine, options: EvaluateOptions = {}): Promise<Verdicts> {
-  const {
-    jobs: wanted = [],
-    signal,
-    earlier,
-    verdictsOf = (job, context) => evaluateJob(engine, job, context),
-  } = options;
+  const { jobs: wanted = [], signal, earlier, stored } = options;
   const { watches } = engine;
   const context = createContext({ signal });
   const isWanted = ({ sources }: Job) => wanted.length === 0 || sources.some((name) => wanted.includes(name));
   const inScope = (await resolveJobs(engine, [], context)).filter(isWanted);
   const jobs: JobVerdicts[] = [];
   for (const job of inScope.filter(({ sources }) => watches.over(sources).length > 0)) {
-    jobs.push(
-      keepUnjudged(
-        await verdictsOf(job, context),
-        earlier?.jobs.find((before) => before.job === job.name)
-      )
-    );
+    const now = stored?.get(job.name) ?? (await evaluateJob(engine, job, context));
+    const before = earlier?.jobs.find((each) => each.job === job.name);
+    jobs.push(keepUnjudged(now, before));
   }
   // Servers that split the jobs may share a config, so a watch on another's jobs is not idle.
   const applying =

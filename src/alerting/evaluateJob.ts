@@ -1,6 +1,6 @@
 /** What `serve` needs of one job: its findings, the newest values of its series, and its breaches of SLOs. */
 import { levelOf } from '../analysis/baseline';
-import { conclude } from '../incidents/assess';
+
 import { findingsOf } from '../incidents/findings';
 import { loadHistories, loadMetric, type LoadedSeries } from '../incidents/load';
 import { warnOfIdleAcceptances } from '../incidents/storedFindings';
@@ -70,13 +70,7 @@ export async function evaluateJob(
     await warnOfIdleAcceptances(engine, [history], own);
     const hasProfiles = history.runs.some(({ metrics }) => metrics.some(isProfile));
     const candidates = repository
-      ? await candidatesToStore(
-          conclude([findings], [], settings).incidents,
-          repository,
-          settings,
-          context,
-          hasProfiles
-        )
+      ? await candidatesToStore(findings, repository, settings, context, hasProfiles)
       : earlier?.candidates;
     verdicts.findings = { ...findings, warnings: own.warnings(), candidates };
   } catch (error) {

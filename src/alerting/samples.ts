@@ -16,25 +16,21 @@ import type { Breach, JobVerdicts, SeriesVerdict, Verdicts } from './verdicts';
 export interface Sample {
   gauge: GaugeName;
   labels?: Labels;
-  /** A function where it changes between evaluations. */
-  value: number | (() => number);
+  value: number;
+  /** The value is a time, and each scrape gets the seconds since then. */
+  isAge?: boolean;
 }
 
-export const secondsSince = (time: number) => () => Math.max(0, (Date.now() - time) / 1000);
-
-export interface Bounded {
-  samples: Sample[];
-  /** Counts of the samples that did not fit. */
-  dropped: { verdict: number; value: number };
-}
-
-/** At most `maxSeries` samples: first those that rules need, the largest regressions leading, and then plain values. */
+/**
+ * At most `maxSeries` samples: first those that rules need, the largest regressions leading, and then plain values.
+ * `dropped` counts those that did not fit.
+ */
 export function toSamples(
   { jobs, regressions: firing, incidents, broken }: Verdicts,
   maxSeries: number,
   serveUrl: string,
   addresses: Addresses = {}
-): Bounded {
+): { samples: Sample[]; dropped: { verdict: number; value: number } } {
   const alertLabels = (ref: SeriesRef) => ({
     ...exportedLabels(ref),
     series: describeSeries(ref),
@@ -68,9 +64,7 @@ export function toSamples(
   return { samples, dropped: { verdict, value: all - samples.length - verdict } };
 }
 
-function sample(gauge: GaugeName, labels: Labels, value: Sample['value']): Sample {
-  return { gauge, labels, value };
-}
+const sample = (gauge: GaugeName, labels: Labels, value: number): Sample => ({ gauge, labels, value });
 
 /** A rise from zero has no finite size. */
 const sizeOf = ({ delta }: Change) => Math.abs(delta ?? Infinity);
@@ -80,12 +74,8 @@ function incidentSamples(incident: Incident, serveUrl: string, addresses: Addres
   const { id, firing, decision } = incident;
   const state = sample('perftrends_incident', { incident: id, serve_url: serveUrl }, Number(firing));
   const message = incidentMessage(incident, { ...addresses, publicUrl: serveUrl });
-  const info = sample(
-    'perftrends_incident_info',
-    { incident: id, ...message, suspects: suspectsOf(incident).join('; ') },
-    1
-  );
-  return firing ? [state, info] : decision ? [state] : [];
+  const info = { incident: id, ...message, suspects: suspectsOf(incident).join('; ') };
+  return firing ? [state, sample('perftrends_incident_info', info, 1)] : decision ? [state] : [];
 }
 
 export function healthNow(jobs: Array<Pick<JobVerdicts, 'findings'>>): JobHealth[] {
@@ -99,18 +89,16 @@ function jobSamples(
 ): Sample[] {
   const labels = { perf_job: job };
   const { result, start, end = start } = newestRun;
+  const age = (gauge: GaugeName, time: number): Sample => ({ gauge, labels, value: time, isAge: true });
   return [
     // Each state has a series, so that the rules, which hold a gauge's last value, see one end at once.
     ...JOB_STATES.map((each) => sample('perftrends_job_health', { ...labels, state: each }, Number(each === state))),
     sample('perftrends_broken_series', labels, broken),
-    sample('perftrends_last_results_age_seconds', labels, secondsSince(lastResultsAt)),
+    age('perftrends_last_results_age_seconds', lastResultsAt),
     sample('perftrends_allowed_silence_seconds', labels, state === 'retired' ? Infinity : allowedSilenceSeconds),
     ...(result === 'running'
       ? []
-      : [
-          sample('perftrends_last_run_age_seconds', labels, secondsSince(end)),
-          sample('perftrends_last_run_result', { ...labels, result }, 1),
-        ]),
+      : [age('perftrends_last_run_age_seconds', end), sample('perftrends_last_run_result', { ...labels, result }, 1)]),
   ];
 }
 

@@ -1,8 +1,9 @@
-import { greatest, groups, rollup } from 'd3-array';
+import { greatest, groups } from 'd3-array';
 import { conclude } from '../incidents/assess';
 import { compileKnown } from '../incidents/decide/decide';
 import { isOpen, type Incident, type Member } from '../incidents/incident';
 import { recallCandidates } from '../incidents/suspects/candidates';
+import { countBy } from '../model/countBy';
 import type { Decision, IncidentDecision } from '../model/decision';
 import { isBroken, isChange, isFiring, type Change, type JobFindings } from '../model/finding';
 import type { Warning } from '../model/problems';
@@ -79,11 +80,7 @@ export function combineJobs(
     }),
   }));
   const open = members.filter((member) => isOpen(member) && isBroken(member));
-  const broken = rollup(
-    open,
-    ({ length }) => length,
-    ({ job }) => job
-  );
+  const broken = countBy(open, ({ job }) => job);
   return { jobs, broken, regressions: [...firing.values()], incidents, unmatched };
 }
 

@@ -1,5 +1,5 @@
 /** Columns and sentences that several kinds share. */
-import { rollups } from 'd3-array';
+import { countBy } from '../model/countBy';
 import type { Unjudged } from '../model/finding';
 import { formatLabels, labelValue, type Labels } from '../model/labels';
 import type { RunRef } from '../model/run';
@@ -57,11 +57,7 @@ export function shortNames(rows: SeriesRef[]) {
 
 export function caveatOf(unjudged: Unjudged[], leftOut: string[] = []): string | undefined {
   const series = unjudged.filter(({ metric }) => metric !== '');
-  const byReason = rollups(
-    series,
-    ({ length }) => length,
-    ({ reason }) => reason
-  );
+  const byReason = [...countBy(series, ({ reason }) => reason)];
   const reasons = listSome(byReason.map(([reason, count]) => (byReason.length > 1 ? `${reason} (${count})` : reason)));
   const sentences = [
     ...unjudged.flatMap(({ job, metric, reason }) => (metric === '' ? `${job} was not judged: ${reason}.` : [])),

@@ -107,11 +107,10 @@ export async function compareRuns(
   const context = createContext(scope);
   const { base, new: next, correct } = query.comparison;
   const [before, after] = await Promise.all([
-    loadSide(baseEngine, query, base, context),
-    loadSide(engine, query, next, context),
+    loadSeries(baseEngine, ...selectSide(query, base, context)),
+    loadSeries(engine, ...selectSide(query, next, context)),
   ]);
-  const oneSource = baseEngine === engine;
-  if (oneSource) {
+  if (baseEngine === engine) {
     warnOfSharedRuns(before, after, context);
   }
   const baseJobs = new Set(before.map(({ job }) => job));
@@ -129,10 +128,6 @@ export async function compareRuns(
     ...compareSeries(before, after, { byJob, correct, minSize: query.detection.minSize }, context),
     warnings: context.warnings(),
   };
-}
-
-function loadSide(engine: Engine, query: Query, side: Side, context: QueryContext): Promise<Series[]> {
-  return loadSeries(engine, ...selectSide(query, side, context));
 }
 
 /** The query and the time range that select one side's runs. */
@@ -243,11 +238,10 @@ export function comparisonSheet({ rows: compared, geomeans }: Comparison): Sheet
 }
 
 function deltaText({ delta = null, p, base, new: next }: SheetRow): string {
-  return base
-    ? `${formatDelta(delta)} (p=${p?.toFixed(3)} n=${base.n}+${next?.n})`
-    : delta === null
-      ? ''
-      : formatDelta(delta);
+  if (!base) {
+    return delta === null ? '' : formatDelta(delta);
+  }
+  return `${formatDelta(delta)} (p=${p?.toFixed(3)} n=${base.n}+${next?.n})`;
 }
 
 function summaryText(unit: string, summary?: SampleSummary): string {

@@ -7,7 +7,7 @@ import { runsText, undoingText } from '../incidents/title';
 import { isChange, type Presence } from '../model/finding';
 import { UserError } from '../model/problems';
 import type { Query } from '../model/query';
-import { withoutTouches, type Candidate, type NextCommit } from '../model/repository';
+import { withoutTouches, type Candidate, type Commit, type NextCommit } from '../model/repository';
 import { listSome } from '../model/suggest';
 import { createContext, type Answer, type Engine, type QueryScope } from '../series/engine';
 import { refOf } from '../series/series';
@@ -47,10 +47,8 @@ export const incidentsKind = defineKind({
     ),
   },
   async reply(options, { engine, scope }) {
-    const answer = await findIncidents(engine, queryOf(options), scope, {
-      statuses: options.status,
-      id: options.incident,
-    });
+    const choice = { statuses: options.status, id: options.incident };
+    const answer = await findIncidents(engine, queryOf(options), scope, choice);
     const { incidents, unresolved, unjudged, leftOut, counts, warnings } = answer;
     return {
       result: { incidents: incidents.map(incidentJson), unjudged, leftOut },
@@ -84,16 +82,8 @@ export async function findIncidents(
   await addCandidates(engine, incidents, jobs, context);
   const open = shown.filter(isOpen).length;
   const unresolved = { open, known: shown.filter(({ status, isRetired }) => status === 'known' && !isRetired).length };
-  return {
-    incidents,
-    unresolved,
-    unjudged,
-    leftOut,
-    counts,
-    jobs,
-    health: healthOf(jobs, moments),
-    warnings: context.warnings(),
-  };
+  const health = healthOf(jobs, moments);
+  return { incidents, unresolved, unjudged, leftOut, counts, jobs, health, warnings: context.warnings() };
 }
 
 function findById(id: string, incidents: Incident[]): Incident | undefined {
@@ -234,7 +224,7 @@ export function rangeText({ range: { afterCommit, upToCommit, inferred } }: Inci
 export const differenceText = ({ job, key, before, after }: Incident['differences'][number]) =>
   `${key} ${before ?? 'unset'} → ${after ?? 'unset'} in ${job}`;
 
-export const candidateText = ({ commit, pr, title }: Candidate) =>
+export const candidateText = ({ commit, pr, title }: Candidate | Commit) =>
   `${pr === null ? commit.slice(0, 10) : `#${pr}`} ${title}`;
 
 /** What was seen to differ goes before what is guessed. */

@@ -92,13 +92,10 @@ export async function explainNames(engine: Engine, query: Query, scope: QuerySco
   return { rows, proposals, splitProposals, warnings: context.warnings() };
 }
 
-interface Tally {
-  labels: Labels;
+interface Tally extends Pick<NamesRow, 'labels' | 'hasMoreNames' | 'members'> {
   rules: Set<string>;
   rawNames: Set<string>;
-  hasMoreNames: boolean;
   runs: Set<string>;
-  members: number;
 }
 
 function tally(tallies: Map<string, Tally>, run: string, table: Table, { id: { labels }, rows, rules }: Members): void {

@@ -68,6 +68,13 @@ export const aside = (...sentences: Array<string | undefined>): Block[] =>
 export const fold = (title: string, count: number, ...blocks: Block[]): Block[] =>
   count > 0 ? [{ type: 'fold', title, blocks }] : [];
 
+export const list = (title: string, items: Span[][]): Block[] =>
+  items.length > 0 ? [{ type: 'list', title, items }] : [];
+
+export const foldedList = (title: string, items: Span[][]) => fold(title, items.length, { type: 'list', items });
+
+export const numberColumns = (...titles: string[]) => titles.map((title): TableColumn => ({ title, role: 'number' }));
+
 /** Results can give any text as a run's link. Only the web, and the report's own pages, are linked to. */
 export const safeUrl = (url?: string) => (url !== undefined && /^(https?:\/\/|#|\.\.?\/)/i.test(url) ? url : undefined);
 

@@ -8,11 +8,10 @@ import type { SeriesRef } from '../model/series';
 
 /** The verdict while a finding is open, and after that its status. */
 export function verdictText(member: Member): string {
-  return member.status !== 'open'
-    ? member.status
-    : isChange(member) || member.verdict === 'measurement'
-      ? member.verdict
-      : member.kind;
+  if (member.status !== 'open') {
+    return member.status;
+  }
+  return isChange(member) || member.verdict === 'measurement' ? member.verdict : member.kind;
 }
 
 export const VERDICT_COLOURS = {

@@ -25,10 +25,8 @@ export function withBreaches(rows: CheckRow[], sides: Sides, settings: Settings,
     const judged = byMetric.flatMap(([, all]) => sloRows(all, settings, within));
     return new Map(judged.filter(({ breaches }) => breaches > 0).map((row) => [keyOf(row), row]));
   }
-  const now = breachesIn(
-    sides.pairs.map(({ next }) => next),
-    context
-  );
+  const newSeries = sides.pairs.map(({ next }) => next);
+  const now = breachesIn(newSeries, context);
   if (now.size === 0) {
     return rows;
   }

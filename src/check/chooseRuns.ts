@@ -16,8 +16,6 @@ export interface NewRuns {
   runs: Run[];
 }
 
-export const hasFailed = ({ result }: Run) => result === 'failure' || result === 'aborted';
-
 /** Nothing where the source holds no job. */
 export async function chooseNewRuns(
   engine: Engine,
@@ -45,11 +43,8 @@ async function meantOf(engine: Engine, jobs: Job[], baseJob: Job, context: Query
   const named = jobs.filter(({ name }) => baseJob.sources.includes(name));
   const meant = named.length > 0 ? named : jobs.filter(({ name }) => name === ARTIFACTS);
   for (const { name, sources } of meant.length > 0 ? [] : jobs) {
-    const [{ runs }] = await selectRuns(
-      engine,
-      { jobs: [name], runs: { filters: [], exclude: [] } },
-      createContext({ signal: context.signal })
-    );
+    const everyRun = { jobs: [name], runs: { filters: [], exclude: [] } };
+    const [{ runs }] = await selectRuns(engine, everyRun, createContext({ signal: context.signal }));
     if (runs.some(hasResults) && meant.push({ name, sources }) > 1) {
       break;
     }

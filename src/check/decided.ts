@@ -23,14 +23,11 @@ export async function withDecisions(engine: Engine, rows: CheckRow[], sides: Sid
       return { ...row, verdict: 'same', reason: ['accepted', acceptance.note].filter(Boolean).join(': ') };
     }
     const known = blocksPass(row) && decided.find((change) => explains(change, row));
-    return known
-      ? {
-          ...row,
-          verdict: 'same',
-          incident: known.incident,
-          reason: `${known.status} on the base, as ${known.incident}`,
-        }
-      : row;
+    if (!known) {
+      return row;
+    }
+    const { status, incident } = known;
+    return { ...row, verdict: 'same', incident, reason: `${status} on the base, as ${incident}` };
   });
 }
 

@@ -48,11 +48,8 @@ export async function loadPairs(
   const baseRuns = ordered.runs.filter(hasResults);
   const baseMetrics = metricsOf(baseRuns);
   const fresh = await Promise.all(news.map((each) => readNew(each, query, baseMetrics, ofNew)));
-  const alike = plansLike(
-    plans,
-    fresh.flatMap((each) => each.plans),
-    context
-  );
+  const newPlans = fresh.flatMap((each) => each.plans);
+  const alike = plansLike(plans, newPlans, context);
   const pairs = new Map<string, Pair>();
   const lacking = (series: Series): Series => ({ ...series, runs: [], samples: [], values: [] });
   for (const plan of alike) {

@@ -5,16 +5,16 @@ import { isExpected, type Direction, type SeriesHistory } from '../analysis/thre
 import { compileAcceptedRuns } from '../incidents/decide/match';
 import { alertingDirection, defaultMinSize, resolutionOf } from '../incidents/track/context';
 import type { PastDecision } from '../model/decision';
-import { findRun, type Run } from '../model/run';
+import { findRun, hasFailed, type Run } from '../model/run';
 import type { Detection } from '../model/settings';
 import type { Watch } from '../model/watches';
 import { withoutBrokenValues, type MeasuredSeries } from '../series/brokenValues';
 import type { Engine } from '../series/engine';
-import { hasFailed } from './chooseRuns';
+
 import type { Pair } from './loadPairs';
 
 /** Unless a `minSize` is set. Less would stop pull requests for what nobody would mend. */
-export const DEFAULT_MIN_SIZE = 0.05;
+const DEFAULT_MIN_SIZE = 0.05;
 /** Fewer runs have no spread to speak of, so there each repetition counts as a run. */
 const FEWEST_RUNS = 3;
 

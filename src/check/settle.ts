@@ -2,9 +2,9 @@
 import { greatest, quantile } from 'd3-array';
 import { areMostTooNoisy } from '../analysis/thresholds';
 import type { Warning } from '../model/problems';
-import type { Run } from '../model/run';
+import { hasFailed, type Run } from '../model/run';
 import { listSome } from '../model/suggest';
-import { hasFailed } from './chooseRuns';
+
 import type { CheckRow } from './rows';
 
 const NUMBERS = ['no', 'one', 'two', 'three', 'four', 'five', 'six', 'seven', 'eight', 'nine', 'ten'];

@@ -4,13 +4,14 @@ import { isChange, type Change, type Finding, type Presence } from '../model/fin
 import { fingerprint } from '../model/fingerprint';
 import type { Run } from '../model/run';
 import type { SeriesRef } from '../model/series';
+import { DAY_MS } from '../model/units';
 
 type Move = SeriesRef & (Pick<Change, 'before' | 'after'> | Pick<Presence, 'kind'>);
 
 export const moveOf = (move: Move) => ('kind' in move ? move.kind : Math.sign(move.after - move.before));
 
 /** What moved and which way, in whatever job. People's decisions hold this digest, so it must never change. */
-export const symptomOf = (move: Move) => fingerprint([move.metric, move.labels, move.stat, moveOf(move)]).slice(0, 8);
+const symptomOf = (move: Move) => fingerprint([move.metric, move.labels, move.stat, moveOf(move)]).slice(0, 8);
 
 /** The job is the source's own, so that an alias renames nothing. */
 export function idOf(move: Move, { job, start }: Run): string {
@@ -26,7 +27,7 @@ export function parseId(id: string): { time: number; symptom: string; place?: st
 }
 
 /** Other settings, or another release, can confirm a finding this much earlier or later. */
-const FURTHEST_MS = 14 * 86_400_000;
+const FURTHEST_MS = 14 * DAY_MS;
 
 /** How far a finding's confirmation is from the one that an id names. Undefined where the id cannot mean it. */
 export function distanceFrom(id: string, finding: Finding): number | undefined {

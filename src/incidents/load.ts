@@ -1,4 +1,5 @@
 /** Load: a job's runs in order, and its series with broken values made gaps. It knows nothing of statistics. */
+import type { JobFindings } from '../model/finding';
 import { LIMITS } from '../model/limits';
 import type { Query } from '../model/query';
 import type { Selectable } from '../model/selector';
@@ -22,7 +23,7 @@ export async function loadHistories(
   engine: Engine,
   query: Query,
   context: QueryContext,
-  storedOrder: (job: string) => JobHistory['lateRuns'] = () => undefined
+  storedOrder: (job: string) => JobHistory['lateRuns']
 ): Promise<JobHistory[]> {
   const whole = { ...query, runs: { ...query.runs, last: LIMITS.runs } };
   const selected = await selectRuns(engine, whole, { ...context, from: undefined, isLight: true });
@@ -33,6 +34,9 @@ export async function loadHistories(
   const plans = await planMetrics(engine, whole, jobs, context);
   return jobs.map((own) => ({ ...own, plans: plans.filter(({ job }) => job === own.job) }));
 }
+
+export const storedOrderOf = (stored: JobFindings[]) => (name: string) =>
+  stored.find(({ job }) => job === name)?.lateRuns;
 
 /** In the order of their commits: as the engine's clone has it, or else as an index `stored` it. */
 export async function byAncestry({ repository }: Engine, { job, runs }: JobRuns, stored: JobHistory['lateRuns']) {

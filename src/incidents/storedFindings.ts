@@ -14,7 +14,7 @@ import type { MetricPlan } from '../series/loadSeries';
 import { refOf } from '../series/series';
 import { labelFilters } from '../series/seriesShape';
 import { differingSettings, withPublishedWatches } from './judgedBy';
-import { loadHistories, loadMetric, type JobHistory } from './load';
+import { loadHistories, loadMetric, storedOrderOf, type JobHistory } from './load';
 
 export async function findingsFor(given: Engine, query: Query, context: QueryContext): Promise<JobFindings[]> {
   const jobs = await resolveJobs(given, query.jobs, context);
@@ -55,12 +55,7 @@ async function workOut(
   stored: JobFindings[],
   current: JobFindings[]
 ): Promise<JobFindings[]> {
-  const histories = await loadHistories(
-    engine,
-    query,
-    context,
-    (name) => stored.find(({ job }) => job === name)?.lateRuns
-  );
+  const histories = await loadHistories(engine, query, context, storedOrderOf(stored));
   const seen: SeriesRef[] = [];
   const progress = { done: 0, total: sum(histories, ({ plans }) => plans.length) };
   async function load(plan: MetricPlan) {

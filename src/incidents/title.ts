@@ -30,12 +30,8 @@ function moveText(change: Change): string {
 }
 
 /** A change's figures, as its title and its chart give them. */
-export function levelsText({
-  before,
-  after,
-  delta,
-  unit,
-}: Pick<Change, 'before' | 'after' | 'delta' | 'unit'>): string {
+export function levelsText(change: Pick<Change, 'before' | 'after' | 'delta' | 'unit'>): string {
+  const { before, after, delta, unit } = change;
   const levels = formatLevels([before, after], unit).join(' → ');
   return delta === null ? levels : `${levels} (${formatRoundDelta(delta)})`;
 }

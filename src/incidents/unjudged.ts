@@ -4,6 +4,7 @@ import { MIN_VALUES } from '../analysis/detectShifts';
 import { MIN_RUNS } from '../analysis/shifts/signal';
 import { isChange, type JobFindings, type Unjudged } from '../model/finding';
 import { formatLabels } from '../model/labels';
+import { hasFailed } from '../model/run';
 import type { SeriesRef } from '../model/series';
 import { churnIn } from '../series/churnIn';
 import { hasResults, type JobRuns } from '../series/selectRuns';
@@ -42,12 +43,9 @@ export function whyJobIsStale(
 
 /** Until someone has decided about it, a series that vanished or is measured otherwise may hide a regression. */
 export function whyMemberUnjudged(member: Member): Unjudged[] {
-  if (isChange(member)) {
-    return isOpen(member) && member.verdict === 'measurement'
-      ? [unjudgedSeries(member, 'its measurement changed')]
-      : [];
-  }
-  return isOpen(member) && member.kind === 'vanished' ? [unjudgedSeries(member, 'vanished')] : [];
+  const mayHide = isChange(member) ? member.verdict === 'measurement' : member.kind === 'vanished';
+  const reason = isChange(member) ? 'its measurement changed' : 'vanished';
+  return isOpen(member) && mayHide ? [unjudgedSeries(member, reason)] : [];
 }
 
 /** For each of one metric's series, why its newest values cannot be judged. One that is no longer reported has none. */
@@ -55,7 +53,7 @@ export function whySeriesUnjudged(all: Series[]): Array<string | undefined> {
   const isYoung = ({ values }: Series) => values.at(-1) !== null && count(values) < MIN_VALUES;
   const churning = all.some(isYoung) ? churnIn(all).map(({ label }) => label) : [];
   const runs = all.at(0)?.runs ?? [];
-  const lastWhole = runs.findLastIndex(({ result }) => result !== 'failure' && result !== 'aborted');
+  const lastWhole = runs.findLastIndex((run) => !hasFailed(run));
   return all.map((series) => {
     const label = churning.find((name) => Object.hasOwn(series.labels, name));
     if (isYoung(series)) {

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { FOLDS } from './series';
 
-export const DESCHEDULER_VIEWS = ['series', 'table', 'verdicts', 'runs', 'comparison', 'evictions'] as const;
+const DESCHEDULER_VIEWS = ['series', 'table', 'verdicts', 'runs', 'comparison', 'evictions'] as const;
 
 export const NODE_FOLDINGS = ['node', 'nodeGroup', 'all'] as const;
 export type NodeFolding = (typeof NODE_FOLDINGS)[number];

@@ -37,6 +37,8 @@ export interface Run {
   final?: boolean;
 }
 
+export const hasFailed = ({ result }: Run) => result === 'failure' || result === 'aborted';
+
 /** The id that the source gave a run. */
 export function idInSource({ id, edition }: Pick<Run, 'id' | 'edition'>): string {
   return edition && id.endsWith(`@${edition}`) ? id.slice(0, -edition.length - 1) : id;

@@ -85,7 +85,6 @@ const acceptedSchema = z.strictObject({
   /** Shown with the accepted change. */
   reason: z.string().optional(),
 });
-export type Accepted = z.output<typeof acceptedSchema>;
 
 /** One that is shown as a link, and so must hold no secret. */
 export const webAddress = z

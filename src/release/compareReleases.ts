@@ -13,7 +13,7 @@ import { directionOf } from '../analysis/tracking/recovery';
 import { assess } from '../incidents/assess';
 import { importanceOfQuantity, sizeOfLevels } from '../incidents/decide/urgency';
 import type { Incident, Member } from '../incidents/incident';
-import { loadHistories, loadMetric } from '../incidents/load';
+import { loadHistories, loadMetric, storedOrderOf } from '../incidents/load';
 import { addCandidates } from '../incidents/suspects/candidates';
 import { worseDirection } from '../incidents/track/context';
 import { unjudgedJob, unjudgedSeries } from '../incidents/unjudged';
@@ -61,24 +61,16 @@ export async function compareReleases(
   scope: QueryScope
 ): Promise<Release> {
   const context = createContext(scope);
-  const { repository } = engine;
   const { all, jobs } = await assess(engine, query, context);
-  const histories = await loadHistories(
-    engine,
-    query,
-    context,
-    (name) => jobs.find(({ job }) => job === name)?.lateRuns
-  );
+  const histories = await loadHistories(engine, query, context, storedOrderOf(jobs));
   const allRuns = histories.flatMap(({ runs }) => runs);
-  const [older, newer] = await Promise.all(names.map((name) => releasePoint(name, allRuns, repository)));
+  const [older, newer] = await Promise.all(names.map((name) => releasePoint(name, allRuns, engine.repository)));
   const membersOf = group(all.members, fullKey);
   const [measured, unjudged, between]: [Measured[], Unjudged[], Set<string>] = [[], [], new Set()];
 
   for (const { job, runs, plans } of histories) {
-    const fruitful = runs.filter(hasResults);
-    const ends = (await Promise.all([older, newer].map((point) => point.lastRunIn(fruitful)))).map(
-      (at) => fruitful[at]
-    );
+    const reporting = runs.filter(hasResults);
+    const ends = await Promise.all([older, newer].map(async (point) => reporting[await point.lastRunIn(reporting)]));
     if (!ends[0] || !ends[1]) {
       unjudged.push(unjudgedJob(job.name, `it has no run near ${(ends[0] ? newer : older).name}`));
       continue;
@@ -106,26 +98,21 @@ export async function compareReleases(
   }
   const incidents = all.incidents.filter(({ id }) => between.has(id));
   await addCandidates(engine, incidents, jobs, context);
-  const commits =
-    repository && older.commit && newer.commit
-      ? await repository.commitsBetween(older.commit, newer.commit).catch(warnOf(context))
-      : [];
-  return {
-    points: [older, newer],
-    rows: withVerdicts(measured),
-    incidents,
-    commits,
-    unjudged,
-    warnings: context.warnings(),
-  };
+  const commits = await commitsBetween(older, newer, engine, context);
+  const rows = withVerdicts(measured);
+  return { points: [older, newer], rows, incidents, commits, unjudged, warnings: context.warnings() };
 }
 
-const warnOf =
-  (context: QueryContext) =>
-  (error: unknown): Commit[] => {
+async function commitsBetween(older: ReleasePoint, newer: ReleasePoint, { repository }: Engine, context: QueryContext) {
+  try {
+    return repository && older.commit && newer.commit
+      ? await repository.commitsBetween(older.commit, newer.commit)
+      : [];
+  } catch (error) {
     context.warn({ code: 'no-candidates', message: `The pull requests are not listed. ${messageOf(error)}` });
     return [];
-  };
+  }
+}
 
 function compared(
   series: Series,

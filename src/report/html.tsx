@@ -43,14 +43,7 @@ function blockOf(block: Block): ComponentChildren {
     case 'aside':
       return <p className={block.type}>{block.spans.map(spanOf)}</p>;
     case 'list':
-      return [
-        block.title && h('h3', {}, block.title),
-        h(
-          'ul',
-          {},
-          block.items.map((item) => h('li', {}, item.map(spanOf)))
-        ),
-      ];
+      return [block.title && h('h3', {}, block.title), h('ul', {}, block.items.map(itemOf))];
     case 'table':
       return tableOf(block);
     case 'charts':
@@ -70,6 +63,8 @@ function blockOf(block: Block): ComponentChildren {
       return block.sections.map(sectionOf);
   }
 }
+
+const itemOf = (spans: Span[]) => <li>{spans.map(spanOf)}</li>;
 
 function spanOf(span: Span): ComponentChildren {
   if (typeof span === 'string') {

@@ -1,5 +1,5 @@
 import { caveatOf, counted, dayOf, shortNames } from '../answers/columns';
-import { aside, fold, text, type Block, type Chart, type Report, type Tone } from '../answers/report';
+import { aside, fold, numberColumns, text, type Block, type Chart, type Report, type Tone } from '../answers/report';
 import type { Check } from '../check/check';
 import type { CheckRow } from '../check/rows';
 import {
@@ -77,10 +77,13 @@ function sidesOf({ job, newRuns, baseRuns }: Check, settings: Settings): Block {
 }
 
 function tableOf(rows: CheckRow[], nameOf: (row: CheckRow) => string): Block {
-  const numbers = ['Change', 'Base', 'New', 'Fails past'].map((title) => ({ title, role: 'number' as const }));
   return {
     type: 'table',
-    columns: [{ title: 'Verdict' }, { title: 'Series', role: 'name' }, ...numbers],
+    columns: [
+      { title: 'Verdict' },
+      { title: 'Series', role: 'name' },
+      ...numberColumns('Change', 'Base', 'New', 'Fails past'),
+    ],
     rows: rows.map((row) => [
       { text: verdictText(row), tone: TONES[row.verdict] },
       [nameOf(row), row.reason].filter(Boolean).join(': '),

@@ -1,5 +1,5 @@
 import { candidateText } from '../answers/incidents';
-import { fold, text, type Block, type Report, type Span } from '../answers/report';
+import { foldedList, list, text, type Report, type Span } from '../answers/report';
 import type { Explanation } from '../explain/explain';
 import { sentencesOf } from '../explain/wording';
 import type { Warning } from '../model/problems';
@@ -12,21 +12,18 @@ const CANDIDATES_IN_VIEW = 5;
 
 export function explanationReport(explanation: Explanation, warnings: Warning[]): Report {
   const { incident, members, steady, profiles, candidates } = explanation;
-  const list = (title: string, items: Span[][]): Block[] => (items.length > 0 ? [{ type: 'list', title, items }] : []);
   const suspects = candidates.map((each): Span[] => [{ text: candidateText(each), url: each.link }, `. ${each.why}`]);
   const later = suspects.slice(CANDIDATES_IN_VIEW);
+  const flat = steady.map((each) => [`${describeSeries(each)} in ${each.job}`]);
+  const paragraph = sentencesOf(explanation).join(' ');
   return {
     title: incident.title,
     tone: toneOf(incident),
     blocks: [
       // A span is clipped at a length that a paragraph exceeds.
-      text(
-        ...sentencesOf(explanation)
-          .join(' ')
-          .split(/(?<=\. )/)
-      ),
+      text(...paragraph.split(/(?<=\. )/)),
       ...list('Candidates', suspects.slice(0, CANDIDATES_IN_VIEW)),
-      ...fold(`${later.length} more candidates`, later.length, { type: 'list', items: later }),
+      ...foldedList(`${later.length} more candidates`, later),
       ...growthBlocks(profiles),
       ...list(
         'Who moved',
@@ -35,10 +32,7 @@ export function explanationReport(explanation: Explanation, warnings: Warning[])
           each.isFew ? `: ${listSome(each.names)}` : '',
         ])
       ),
-      ...fold(`${steady.length} series that stayed flat`, steady.length, {
-        type: 'list',
-        items: steady.map((each) => [`${describeSeries(each)} in ${each.job}`]),
-      }),
+      ...foldedList(`${flat.length} series that stayed flat`, flat),
       ...smallPrint([], warnings),
     ],
   };

@@ -12,15 +12,16 @@ import {
 import {
   aside,
   fold,
+  list,
+  numberColumns,
   text,
   type Block,
   type Chart,
   type Report,
   type Section,
   type Span,
-  type Tone,
 } from '../answers/report';
-import { firstOfEach, measurementsOf, seriesTitle, statusText, verdictText } from '../answers/wording';
+import { firstOfEach, measurementsOf, seriesTitle, verdictText } from '../answers/wording';
 import { explain } from '../explain/explain';
 import { openScene } from '../explain/scene';
 import { evidenceOf } from '../explain/wording';
@@ -34,7 +35,7 @@ import { listSome } from '../model/suggest';
 import { createContext, type Engine, type QueryScope } from '../series/engine';
 import { chartsOf } from './memberCharts';
 import { growthBlocks } from './ofProfiles';
-import { minuteOf, runSpans, smallPrint, toneOf, valueText } from './parts';
+import { badgeOf, minuteOf, runSpans, smallPrint, toneOf, valueText } from './parts';
 
 /** A chart takes 7 kB. Incidents share these, each with at least one and at most `each`, or `alone` on its own page. */
 const CHARTS = { all: 100, each: 2, alone: 12 };
@@ -75,8 +76,8 @@ export async function incidentsReport(
     const context = createContext(scope);
     const explanation = await explain(await openScene(engine, query, incidents[0], jobs, context));
     const { title, badge, blocks } = sectionOf({ ...incidents[0], candidates: explanation.candidates });
-    const why: Block = { type: 'list', title: 'Why', items: evidenceOf(explanation).map((each) => [each.text]) };
-    const evidence = [...(why.items.length > 0 ? [why] : []), ...growthBlocks(explanation.profiles)];
+    const why = evidenceOf(explanation).map((each) => [each.text]);
+    const evidence = [...list('Why', why), ...growthBlocks(explanation.profiles)];
     const ownNotes = smallPrint(unjudged, [...warnings, ...context.warnings()]);
     const back = view.home ? [text({ text: 'All incidents', url: view.home })] : [];
     return {
@@ -159,10 +160,9 @@ function verdictOf(
       'not all was judged',
     view.staleness && 'newer runs may be missing',
   ].filter(Boolean);
+  const found = `${open > 0 ? counted(open, 'open incident') : 'No open incident'} in ${subject}`;
   return {
-    title: [`${open > 0 ? counted(open, 'open incident') : 'No open incident'} in ${subject}`, ...doubts].join(
-      ', and '
-    ),
+    title: [found, ...doubts].join(', and '),
     tone: open > 0 ? 'bad' : doubts.length > 0 ? 'unsure' : 'good',
   };
 }
@@ -176,19 +176,10 @@ function chartedOf(incident: Incident): Member[] {
   ]);
 }
 
-function badgeOf(incident: Incident): { text: string; tone: Tone } {
-  return { text: statusText(incident), tone: toneOf(incident) };
-}
-
 function tableOf(incidents: Incident[], { pageOf }: View): Block {
   return {
     type: 'table',
-    columns: [
-      { title: 'Status' },
-      { title: 'Incident', role: 'name' },
-      { title: 'Since', role: 'number' },
-      { title: 'Series', role: 'number' },
-    ],
+    columns: [{ title: 'Status' }, { title: 'Incident', role: 'name' }, ...numberColumns('Since', 'Series')],
     rows: incidents.map((incident) => [
       badgeOf(incident),
       { text: incident.title, url: pageOf?.(incident.id) ?? `#${incident.id}` },
@@ -204,9 +195,11 @@ function toSection(incident: Incident, charts: Map<Member, Chart>, settings: Set
     decision && `${reopened ? `It was ${decision.status}, and has got worse` : `Marked ${decision.status}`}. `;
   const link = decision?.link ? [' ', { text: decision.link, url: decision.link }] : [];
   const drawn = chartedOf(incident).flatMap((member) => charts.get(member) ?? []);
-  const [badge, command] = [badgeOf(incident), triageCommand(incident)];
+  const advice = text('In place of known, it can be accepted or ignored.');
   return {
-    ...{ id, title, badge },
+    id,
+    title,
+    badge: badgeOf(incident),
     blocks: [
       text(
         `Since ${dayOf(since)}, in ${incident.seriesCount} series${jobs.length > 1 ? ` of ${listSome(jobs)}` : ''}. `,
@@ -219,12 +212,10 @@ function toSection(incident: Incident, charts: Map<Member, Chart>, settings: Set
       { type: 'charts', charts: drawn },
       { type: 'list', title: 'Suspects', items: suspectsOf(incident, settings) },
       ...fold('What moved', members.length, membersTable(incident)),
-      ...fold(
-        'Decide on it',
-        Number(isUnresolved(incident)),
-        text('In place of known, it can be accepted or ignored.'),
-        { type: 'command', text: command }
-      ),
+      ...fold('Decide on it', Number(isUnresolved(incident)), advice, {
+        type: 'command',
+        text: triageCommand(incident),
+      }),
     ],
   };
 }
@@ -246,10 +237,13 @@ function suspectsOf(incident: Incident, settings: Settings): Span[][] {
 
 function membersTable(incident: Incident): Block {
   const { jobs } = incident;
-  const numbers = ['Change', 'Before', 'After', 'Since'].map((title) => ({ title, role: 'number' as const }));
   return {
     type: 'table',
-    columns: [{ title: 'Verdict' }, { title: 'Series', role: 'name' }, ...numbers],
+    columns: [
+      { title: 'Verdict' },
+      { title: 'Series', role: 'name' },
+      ...numberColumns('Change', 'Before', 'After', 'Since'),
+    ],
     rows: incident.members.map((member) => [
       { text: verdictText(member), tone: toneOf(member) },
       seriesTitle(member) + (jobs.length > 1 ? ` in ${member.job}` : ''),

@@ -1,6 +1,6 @@
 /** Profiles in a report: a table of functions, and a flame graph. */
 import { profileText, type ProfileAnswer } from '../answers/profile';
-import { text, type Block, type Flame, type Report } from '../answers/report';
+import { numberColumns, text, type Block, type Flame, type Report } from '../answers/report';
 import { flameRows } from '../model/flameGraph';
 import { formatDelta } from '../model/formatNumbers';
 import { shortName, type Cost, type Profile, type ProfiledFunction } from '../model/profile';
@@ -11,8 +11,6 @@ import { smallPrint, valueText } from './parts';
 const NARROWEST = 0.002;
 /** Each takes up to 150 kB. */
 const MOST = { flames: 2, boxes: 800, rows: 50 };
-
-const numbers = (...titles: string[]) => titles.map((title) => ({ title, role: 'number' as const }));
 
 export function profileReport(answer: ProfileAnswer, rows: Array<ProfiledFunction & { base?: Cost }>): Report {
   const { metric, profile, base, warnings } = answer;
@@ -27,7 +25,7 @@ export function profileReport(answer: ProfileAnswer, rows: Array<ProfiledFunctio
         type: 'table',
         columns: [
           { title: 'Function', role: 'name' },
-          ...numbers('Self', 'Total', ...(base ? ['Base self', 'Base total'] : [])),
+          ...numberColumns('Self', 'Total', ...(base ? ['Base self', 'Base total'] : [])),
         ],
         rows: rows
           .slice(0, MOST.rows)
@@ -55,7 +53,7 @@ export function growthBlocks(comparisons: ProfileComparison[]): Block[] {
   const drawn = comparisons.filter(({ grown }) => grown.length > 0).slice(0, MOST.flames);
   const table: Block = {
     type: 'table',
-    columns: [{ title: 'Function that grew', role: 'name' }, ...numbers('Change', 'Before', 'After')],
+    columns: [{ title: 'Function that grew', role: 'name' }, ...numberColumns('Change', 'Before', 'After')],
     rows,
   };
   const flames = drawn.map(({ metric, before, after }): Block => ({

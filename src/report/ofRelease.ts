@@ -3,8 +3,20 @@ import { groups, median, range } from 'd3-array';
 import { TUNING } from '../analysis/tuning';
 import { caveatOf, counted, dayOf } from '../answers/columns';
 import { candidateText } from '../answers/incidents';
-import { aside, fold, text, type Block, type Chart, type Report, type Span, type Tone } from '../answers/report';
-import { firstOfEach, seriesTitle, statusText } from '../answers/wording';
+import {
+  aside,
+  fold,
+  foldedList,
+  list,
+  numberColumns,
+  text,
+  type Block,
+  type Chart,
+  type Report,
+  type Span,
+  type Tone,
+} from '../answers/report';
+import { firstOfEach, seriesTitle } from '../answers/wording';
 import type { Incident } from '../incidents/incident';
 import { levelsText } from '../incidents/title';
 import { formatDelta } from '../model/formatNumbers';
@@ -12,7 +24,7 @@ import type { Commit, ReleaseTag } from '../model/repository';
 import type { Release, ReleaseRow } from '../release/compareReleases';
 import type { Engine } from '../series/engine';
 import { commitLink } from '../series/links';
-import { smallPrint, toneOf, valueText } from './parts';
+import { badgeOf, smallPrint, valueText } from './parts';
 
 /** A long chart takes about 12 kB. */
 const MOST = { charts: 40, points: 400, tags: 12 };
@@ -33,12 +45,8 @@ export async function releaseReport(release: Release, { repository, settings }: 
   const tags = (await repository?.releaseTags(MOST.tags)) ?? [];
   const otherTags = tags.filter(({ name }) => points.every((point) => point.name !== name));
   const hasManyJobs = new Set(rows.map(({ job }) => job)).size > 1;
-  const charted = new Set(
-    firstOfEach(rows, ({ job, metric, labels, unit, verdict }) => [job, metric, labels, unit, verdict]).slice(
-      0,
-      MOST.charts
-    )
-  );
+  const distinct = firstOfEach(rows, ({ job, metric, labels, unit, verdict }) => [job, metric, labels, unit, verdict]);
+  const charted = new Set(distinct.slice(0, MOST.charts));
   const blocksOf = (own: ReleaseRow[]): Block[] =>
     groups(own, ({ job }) => job).flatMap(([job, ofJob]): Block[] => [
       ...(hasManyJobs ? [text(`In ${job}:`)] : []),
@@ -61,7 +69,7 @@ export async function releaseReport(release: Release, { repository, settings }: 
   };
   const repo = rows.at(0)?.history.runs.at(-1)?.repo ?? repository?.name;
   const commitSpan = (commit: Commit): Span[] => [
-    { text: candidateText({ ...commit, why: '' }), url: commitLink({ commit: commit.commit, repo }, settings) },
+    { text: candidateText(commit), url: commitLink({ commit: commit.commit, repo }, settings) },
   ];
   const isUnsure = rows.length === 0 || unjudged.length > 0 || rowsWith(release, 'measurement').length > 0;
   return {
@@ -72,16 +80,11 @@ export async function releaseReport(release: Release, { repository, settings }: 
       ...aside(caveatOf(unjudged)),
       ...section('Got worse', 'worse'),
       ...section('Got better', 'better'),
-      ...(incidents.length > 0
-        ? [{ type: 'list' as const, title: 'Incidents between the two', items: incidents.map(incidentSpans) }]
-        : []),
+      ...list('Incidents between the two', incidents.map(incidentSpans)),
       ...folded('whose measurement changed', 'measurement'),
       ...folded('that changed, with no better direction', 'different'),
       ...folded('that stayed the same', 'same'),
-      ...fold(`${counted(commits.length, 'pull request')} or commits between the two`, commits.length, {
-        type: 'list',
-        items: commits.map(commitSpan),
-      }),
+      ...foldedList(`${counted(commits.length, 'pull request')} or commits between the two`, commits.map(commitSpan)),
       ...smallPrint(unjudged, warnings),
     ],
   };
@@ -96,10 +99,9 @@ const TONES: Record<ReleaseRow['verdict'], Tone> = {
 };
 
 function tableOf(rows: ReleaseRow[]): Block {
-  const numbers = ['Before', 'After', 'Change'].map((title) => ({ title, role: 'number' as const }));
   return {
     type: 'table',
-    columns: [{ title: 'Series', role: 'name' }, ...numbers],
+    columns: [{ title: 'Series', role: 'name' }, ...numberColumns('Before', 'After', 'Change')],
     rows: rows.map((row) => [
       seriesTitle(row),
       valueText(row.before, row.unit),
@@ -112,7 +114,7 @@ function tableOf(rows: ReleaseRow[]): Block {
 function incidentSpans(incident: Incident): Span[] {
   const [likeliest] = incident.candidates;
   return [
-    { text: statusText(incident), tone: toneOf(incident) },
+    badgeOf(incident),
     ` ${dayOf(incident.since)}: ${incident.title}.`,
     ...(likeliest ? [' Perhaps ', { text: candidateText(likeliest), url: likeliest.link }, '.'] : []),
   ];

@@ -1,6 +1,7 @@
 /** What the reports of checks and of incidents say alike. */
 import { counted } from '../answers/columns';
-import { fold, type Block, type Span, type Tone } from '../answers/report';
+import { foldedList, type Block, type Span, type Tone } from '../answers/report';
+import { statusText } from '../answers/wording';
 import type { Incident } from '../incidents/incident';
 import type { Unjudged } from '../model/finding';
 import { formatValue } from '../model/formatNumbers';
@@ -18,6 +19,8 @@ export function toneOf({ status, verdict }: Pick<Incident, 'status' | 'verdict'>
   return verdict === 'improvement' ? 'good' : verdict === 'regression' ? 'bad' : 'unsure';
 }
 
+export const badgeOf = (incident: Incident) => ({ text: statusText(incident), tone: toneOf(incident) });
+
 export const valueText = (value: number | null, unit: string) => (value === null ? '' : formatValue(value, unit));
 
 /** The run and the commit that it tested, each linked where that is known. */
@@ -31,12 +34,9 @@ export function smallPrint(unjudged: Unjudged[], warnings: Warning[]): Block[] {
   const rows = unjudged.map(({ job, metric, series, reason }) => [
     `${[metric || job, series].join(' ').trim()}: ${reason}`,
   ]);
-  const messages = [...new Set(warnings.map(({ message }) => message))];
+  const messages = [...new Set(warnings.map(({ message }) => message))].map((message) => [message]);
   return [
-    ...fold(`${rows.length} not judged`, rows.length, { type: 'list', items: rows }),
-    ...fold(counted(messages.length, 'warning'), messages.length, {
-      type: 'list',
-      items: messages.map((each) => [each]),
-    }),
+    ...foldedList(`${rows.length} not judged`, rows),
+    ...foldedList(counted(messages.length, 'warning'), messages),
   ];
 }

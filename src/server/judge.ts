@@ -1,7 +1,7 @@
 /** The verdicts of `serve`. They stay on the judge's thread, which hands out only their text. */
 import { sort, sum } from 'd3-array';
 import { evaluate } from '../alerting/evaluate';
-import { evaluateJob } from '../alerting/evaluateJob';
+
 import { seriesId } from '../alerting/exportedLabels';
 import { LINKS } from '../alerting/rules';
 import { healthNow, toSamples, type Sample } from '../alerting/samples';
@@ -25,7 +25,7 @@ export interface Judgement {
   /** The text of the samples that cannot change before the next evaluation. */
   settled: Uint8Array[];
   /** The samples that count seconds from a time. */
-  ages: Array<Omit<Sample, 'value'> & { since: number }>;
+  ages: Sample[];
   /** For the log. */
   problems: string[];
 }
@@ -65,7 +65,7 @@ async function toJudgement(engine: Engine, setup: Setup, serveUrl: string) {
     // An empty list would mean every job.
     jobs: isPart ? ['', ...byJob.keys()] : [],
     earlier: last?.verdicts,
-    verdictsOf: async (job, context) => byJob.get(job.name) ?? evaluateJob(engine, job, context),
+    stored: byJob,
   });
   const stored = Array.from(summaries.values(), (summary) => summary.verdicts);
   const { samples, dropped } = toSamples(verdicts, maxSeries, serveUrl, setup.config.alerts);
@@ -90,10 +90,8 @@ async function toJudgement(engine: Engine, setup: Setup, serveUrl: string) {
   const droppedCount = sum(Object.values(dropped));
   const judgement: Judgement = {
     complete: verdicts.jobs.every(({ failures }) => failures.length === 0),
-    settled: [await exposition([...health, ...samples.filter(({ value }) => typeof value === 'number')])],
-    ages: samples.flatMap(({ value, ...rest }) =>
-      typeof value === 'function' ? { ...rest, since: Date.now() - value() * 1000 } : []
-    ),
+    settled: [await exposition([...health, ...samples.filter(({ isAge }) => !isAge)])],
+    ages: samples.filter(({ isAge }) => isAge),
     problems: [
       ...verdicts.jobs.flatMap(({ job, failures }) => failures.map((why) => `${job} was not fully judged: ${why}`)),
       // Those about a run were logged when it was indexed.

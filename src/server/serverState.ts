@@ -66,7 +66,6 @@ export class ServerState {
     if (complete === undefined) {
       return undefined;
     }
-    const secondsSince = (time: number) => Math.max(0, (Date.now() - time) / 1000);
     const samples: Sample[] = [
       { gauge: 'perftrends_build_info', labels: { version }, value: 1 },
       { gauge: 'perftrends_config_reload_success', value: Number(this.isSetupCurrent) },
@@ -88,11 +87,10 @@ export class ServerState {
       return [await exposition(samples)];
     }
     samples.push(
-      { gauge: 'perftrends_evaluation_age_seconds', value: secondsSince(judgement.time) },
+      { gauge: 'perftrends_evaluation_age_seconds', value: judgement.time, isAge: true },
       { gauge: 'perftrends_evaluation_duration_seconds', value: judgement.seconds }
     );
-    const ages = judgement.ages.map(({ since, ...sample }) => ({ ...sample, value: secondsSince(since) }));
-    return [await exposition([...samples, ...ages]), ...judgement.settled];
+    return [await exposition([...samples, ...judgement.ages]), ...judgement.settled];
   }
 }
 

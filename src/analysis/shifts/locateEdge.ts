@@ -10,12 +10,11 @@ interface Edge {
   latest: number;
 }
 
-export function locateEdge(signal: Signal, fit: Fit): Edge {
-  return isDrift(fit) ? { first: fit.from, earliest: fit.from, latest: fit.to } : locateStep(signal, fit);
-}
-
 /** Where a step lies among the values as measured: replacing outliers may have moved it by a run. */
-function locateStep(signal: Signal, step: Fit): Edge {
+export function locateEdge(signal: Signal, step: Fit): Edge {
+  if (isDrift(step)) {
+    return { first: step.from, earliest: step.from, latest: step.to };
+  }
   const { scaled } = signal;
   const variance = varianceAround(signal, step);
   const misfit = (i: number, level: number) => Math.min(TUNING.largestMisfit, (scaled[i] - level) ** 2 / variance);

@@ -8,12 +8,7 @@
  */
 import { least, range, sum } from 'd3-array';
 import { TUNING } from '../tuning';
-
-interface Levels {
-  before: number;
-  after: number;
-  noise: number;
-}
+import type { Levels } from './recovery';
 
 /** Gives positions in `runs`, at each of which a commit begins. There are at least two commits. */
 export function edgeByCommit(runs: Array<{ commit: string; value: number }>, { before, after, noise }: Levels) {

@@ -2,7 +2,7 @@
 import { MIN_RUNS } from '../shifts/signal';
 import { TUNING } from '../tuning';
 
-interface Levels {
+export interface Levels {
   before: number;
   after: number;
   noise: number;

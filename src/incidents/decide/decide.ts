@@ -10,13 +10,8 @@ import { isOpen, type Member } from '../incident';
 import { compilePastDecisions, groupsOf, symptomIn } from './match';
 import { magnitudeOf, magnitudeOfChange } from './urgency';
 
-export interface Decided {
-  groups: Array<Group<Member>>;
-  /** The decisions that are about no incident. */
-  unmatched: IncidentDecision[];
-}
-
-export function decide(groups: Group[], decisions: Decision[], jobs: JobFindings[]): Decided {
+/** Also gives the `unmatched` decisions, which are about no incident. */
+export function decide(groups: Group[], decisions: Decision[], jobs: JobFindings[]) {
   const decisionOf = new Map<Group, IncidentDecision>();
   const unmatched = decisions.filter(isOfIncident).filter((decision) => {
     const meant = groupsOf(decision, groups);
@@ -28,7 +23,7 @@ export function decide(groups: Group[], decisions: Decision[], jobs: JobFindings
   const members = new Map<string, Member>();
   const ids = new Set<string>();
 
-  const decided = groups.map((own) => {
+  const decided = groups.map((own): Group<Member> => {
     const decision = decisionOf.get(own);
     // One that was told under another id, by another view or an earlier release, keeps that.
     const isRenamed = decision && !ids.has(decision.id) && !own.members.some(({ id }) => id === decision.id);

@@ -66,16 +66,8 @@ export function mostTellingFirst<M extends Member>(members: M[]): M[] {
     (ofMeasurement.length >= regressions.length || ofMeasurement.some(isBroken)) &&
     !regressions.some((member) => isChange(member) && member.sloAtRisk);
   const ordered = worstFirst(members);
-  return sort(
-    ordered,
-    ({ status, verdict, isRetired }) =>
-      !(
-        isOfMeasurement &&
-        verdict === 'measurement' &&
-        status === ordered[0].status &&
-        isRetired === ordered[0].isRetired
-      )
-  );
+  const isAsUrgent = ({ status, isRetired }: M) => status === ordered[0].status && isRetired === ordered[0].isRetired;
+  return sort(ordered, (member) => !(isOfMeasurement && member.verdict === 'measurement' && isAsUrgent(member)));
 }
 
 /** An improvement that came with a regression does not keep it open, so improvements come last whatever their status. */

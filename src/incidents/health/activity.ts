@@ -5,7 +5,7 @@ import { MIN_RUNS } from '../../analysis/shifts/signal';
 import { TUNING } from '../../analysis/tuning';
 import type { Activity, BrokenSeries } from '../../model/activity';
 import { fingerprint } from '../../model/fingerprint';
-import type { Run } from '../../model/run';
+import { hasFailed, type Run } from '../../model/run';
 import { seriesKey, type SeriesRef } from '../../model/series';
 import type { Settings } from '../../model/settings';
 import { DAY_MS, dimensionOf, HOUR_MS } from '../../model/units';
@@ -44,7 +44,7 @@ export function activityOf({ watches, settings }: Engine, { job, runs: all }: Jo
 }
 
 function failureOf(finished: Run[]): Activity['failure'] {
-  const isBad = (run: Run) => !hasResults(run) || run.result === 'failure' || run.result === 'aborted';
+  const isBad = (run: Run) => !hasResults(run) || hasFailed(run);
   const lately = finished.slice(-TUNING.failingRuns);
   if (2 * lately.filter(hasResults).length < lately.length) {
     return 'no results';
@@ -76,14 +76,10 @@ function brokenSeries(series: MeasuredSeries, settings: Settings): BrokenSeries 
   const isZero = zeros.length >= MIN_RUNS && zeros[zeros.length - 1] >= runs.length - MIN_RUNS;
   const isLost =
     dimensionOf(unit) === 'time' && wasSteady && missing.length >= MIN_RUNS && missing.length <= RECENT_RUNS;
+  if (!isZero && !isLost) {
+    return undefined;
+  }
   const since = isZero ? zeros : missing;
-  return isZero || isLost
-    ? {
-        ...refOf(series),
-        firstRun: runRef(runs[since[0]], settings),
-        results: since.length,
-        isZero,
-        wasMeasured: last >= 0,
-      }
-    : undefined;
+  const firstRun = runRef(runs[since[0]], settings);
+  return { ...refOf(series), firstRun, results: since.length, isZero, wasMeasured: last >= 0 };
 }

@@ -47,17 +47,12 @@ export async function momentsOf(engine: Engine, jobs: JobFindings[], context: Qu
   }
   const quiet = quietly(context);
   const others = (await resolveJobs(engine, [], quiet)).filter(({ name }) => !jobs.some(({ job }) => job === name));
-  const stored =
-    (await engine.results.findings?.(
-      others.flatMap(({ sources }) => sources),
-      quiet
-    )) ?? [];
+  const names = others.flatMap(({ sources }) => sources);
+  const stored = (await engine.results.findings?.(names, quiet)) ?? [];
   const unread = others.filter(({ sources }) => !stored.some(({ job }) => sources.includes(job))).slice(0, LIMITS.jobs);
   const newest = await Promise.all(
     unread.map((job) => runsOf(engine, job, { ...EVERY_RUN, to: now, limit: 1 }, quiet))
   );
-  return {
-    now,
-    sourceRanAt: Math.min(now, Math.max(own, newestRunOf(stored), ...newest.flat().map(({ start }) => start))),
-  };
+  const ranAt = Math.max(own, newestRunOf(stored), ...newest.flat().map(({ start }) => start));
+  return { now, sourceRanAt: Math.min(now, ranAt) };
 }

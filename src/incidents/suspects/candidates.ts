@@ -8,6 +8,7 @@ import type { Settings } from '../../model/settings';
 import type { ReadContext } from '../../results/results';
 import type { Engine } from '../../series/engine';
 import { commitRangeLink } from '../../series/links';
+import { conclude } from '../assess';
 import type { Incident } from '../incident';
 import { nextCommit } from './nextCommit';
 import { rankCommits } from './rank';
@@ -60,11 +61,8 @@ async function rankCandidates(
           : `pull/${candidate.pr}`
       ),
     }));
-    incident.next = await nextCommit(
-      incident,
-      commits.map(({ commit }) => commit),
-      repository
-    );
+    const ids = commits.map(({ commit }) => commit);
+    incident.next = await nextCommit(incident, ids, repository);
   } catch (error) {
     if (!(error instanceof UserError)) {
       throw error;
@@ -79,25 +77,20 @@ const STORED_CANDIDATES = 40;
 const WITH_PROFILES = { candidates: 300, files: 100 };
 
 export async function candidatesToStore(
-  incidents: Incident[],
+  findings: JobFindings,
   repository: Repository,
   settings: Settings,
   context: ReadContext,
-  hasProfiles = false
+  hasProfiles: boolean
 ): Promise<StoredCandidates[]> {
   const most = hasProfiles ? WITH_PROFILES.candidates : STORED_CANDIDATES;
   const kept = (each: Candidate) =>
     hasProfiles ? { ...each, touches: each.touches?.slice(0, WITH_PROFILES.files) } : withoutTouches(each);
   const stored: StoredCandidates[] = [];
-  for (const incident of incidents) {
+  for (const incident of conclude([findings], [], settings).incidents) {
     await rankCandidates(incident, repository, settings, context);
     const { range, candidates, next } = incident;
-    stored.push({
-      range,
-      next,
-      candidates: candidates.slice(0, most).map(kept),
-      isWhole: candidates.length <= most,
-    });
+    stored.push({ range, next, candidates: candidates.slice(0, most).map(kept), isWhole: candidates.length <= most });
   }
   return stored;
 }
@@ -109,25 +102,16 @@ export function recallCandidates(incident: Incident, jobs: JobFindings[], settin
   const covering = stored.filter(
     ({ range }) => orderOf(range.good) < orderOf(bad) && orderOf(range.bad) > orderOf(good)
   );
-  const ends = [
-    covering.find(({ range }) => range.good.start === good.start),
-    covering.find(({ range }) => range.bad.start === bad.start),
-  ];
-  const [first, last] = ends;
+  const first = covering.find(({ range }) => range.good.start === good.start);
+  const last = covering.find(({ range }) => range.bad.start === bad.start);
   if (first && last) {
-    const [{ afterCommit, inferred, link }, { upToCommit }] = [first.range, last.range];
+    const [{ afterCommit, inferred }, { upToCommit }] = [first.range, last.range];
     const fewest = least([first, last], ({ candidates }) => candidates.length) ?? first;
     const isInBoth = ({ commit }: Candidate) =>
       [first, last].every(({ isWhole, candidates }) => !isWhole || candidates.some((each) => each.commit === commit));
     const across = commitRangeLink({ commit: afterCommit }, { commit: upToCommit, repo: bad.repo }, settings);
-    incident.range = {
-      good,
-      bad,
-      afterCommit,
-      upToCommit,
-      inferred,
-      link: first === last ? link : (incident.range.link ?? across),
-    };
+    const link = first === last ? first.range.link : (incident.range.link ?? across);
+    incident.range = { good, bad, afterCommit, upToCommit, inferred, link };
     incident.candidates = fewest.candidates.filter(isInBoth);
     incident.next = first === last ? first.next : undefined;
   }

@@ -10,11 +10,9 @@ const WEIGHTS = { title: 3, paths: 2, diff: 1 };
 const GENERAL = 0.3;
 /** Such files run nowhere that is measured. */
 const INERT = /(^|\/)(docs?|test|tests|testdata|\.github|CHANGELOG)\/|_test\.go$|\.md$|(^|\/)OWNERS/;
-const STOP_WORDS = new Set(
-  'avg max min count result metric load density usage summary prometheus simple seconds benchmark the and for'.split(
-    ' '
-  )
-);
+const COMMON_WORD = /^(get|list|watch|post|put|patch|create|update|delete|kube)$/;
+const STOP_WORD =
+  /^(avg|max|min|count|result|metric|load|density|usage|summary|prometheus|simple|seconds|benchmark|the|and|for)$/;
 
 /** A metric that is named after its file's format says nothing of what moved. */
 const FORMATS = ['KubeVirt', 'Results', 'GoBenchmark', 'PerfData'];
@@ -36,14 +34,9 @@ export function rankCommits(commits: Commit[], members: SeriesRef[]): Candidate[
   const rarity = (word: string) => Math.log(1 + commits.length / sum(mentions, (each) => Number(each.has(word))));
   const weights = new Map([...words].map(([word, weight]) => [word, weight * rarity(word)]));
   const scored = commits.map(({ commit, pr, title, paths, functions }, index) => {
-    const matches = sort(
-      [...mentions[index]].map(([word, { strength, places }]) => ({
-        word,
-        places,
-        score: strength * (weights.get(word) ?? 0),
-      })),
-      ({ score }) => -score
-    );
+    const matches = [...mentions[index]]
+      .map(([word, { strength, places }]) => ({ word, places, score: strength * (weights.get(word) ?? 0) }))
+      .sort((a, b) => b.score - a.score);
     const isInert = paths.length > 0 && paths.every((path) => INERT.test(path));
     const reasons = matches.slice(0, 3).map(({ word, places }) => `"${word}" in its ${places.join(', ')}`);
     const why = [
@@ -65,10 +58,8 @@ function wordsOf(members: SeriesRef[]): Map<string, number> {
   for (const { metric, labels } of members) {
     const own = new Map<string, number>();
     const add = (text: string, weight: number) => {
-      for (const word of split(text).flatMap((each) => [
-        each,
-        ...(Object.hasOwn(RELATED, each) ? RELATED[each] : []),
-      ])) {
+      const related = (word: string) => (Object.hasOwn(RELATED, word) ? RELATED[word] : []);
+      for (const word of split(text).flatMap((each) => [each, ...related(each)])) {
         own.set(word, Math.max(weight, own.get(word) ?? 0));
       }
     };
@@ -76,14 +67,10 @@ function wordsOf(members: SeriesRef[]): Map<string, number> {
     Object.keys(labels).forEach((name) =>
       add(labelValue(labels, name), ['Scope', 'Test', NODE_GROUP].includes(name) ? GENERAL / 2 : 1)
     );
-    own.forEach((weight, word) =>
-      weights.set(
-        word,
-        (weights.get(word) ?? 0) +
-          ((/^(get|list|watch|post|put|patch|create|update|delete|kube)$/.test(word) ? GENERAL : 1) * weight) /
-            members.length
-      )
-    );
+    for (const [word, weight] of own) {
+      const share = ((COMMON_WORD.test(word) ? GENERAL : 1) * weight) / members.length;
+      weights.set(word, (weights.get(word) ?? 0) + share);
+    }
   }
   return weights;
 }
@@ -94,7 +81,7 @@ function split(text: string): string[] {
     .toLowerCase()
     .split(/[^a-z\d]+/);
   return words
-    .filter((word) => word.length >= 3 && !STOP_WORDS.has(word))
+    .filter((word) => word.length >= 3 && !STOP_WORD.test(word))
     .map((word) => word.replace(/(?<=.{3})(ies|(?<!s)s)$/, ''));
 }
 

@@ -29,13 +29,8 @@ function alertOf(finding: Finding, series: LoadedSeries, context: TrackContext):
   const aged = renewals.reduce((end, run) => (run <= end ? run + watch.maxAgeRuns : end), fired + watch.maxAgeRuns);
   const end = Math.min(recovered, aged);
   const firedRun = runRef(runs[Math.min(fired, runs.length - 1)], context.settings);
-  return end < runs.length
-    ? {
-        firedRun,
-        resolvedRun: runRef(runs[end], context.settings),
-        reason: end === recovered ? 'recovered' : 'aged-out',
-      }
-    : { firedRun };
+  const reason = end === recovered ? 'recovered' : 'aged-out';
+  return end < runs.length ? { firedRun, resolvedRun: runRef(runs[end], context.settings), reason } : { firedRun };
 }
 
 /** The first at which it was large enough, and then each at which it still climbed: a drift does not age meanwhile. */

@@ -1,8 +1,11 @@
 /** From positions in a series to what a finding says of its runs. Changes and presences share this. */
+import type { Shift } from '../../analysis/detectShifts';
+import type { Recovery } from '../../analysis/tracking/recovery';
 import { TUNING } from '../../analysis/tuning';
 import type { Change, Difference, Finding, Presence } from '../../model/finding';
 import { labelValue } from '../../model/labels';
 import { orderOf, STATED_LIMIT, type Run } from '../../model/run';
+import type { Settings } from '../../model/settings';
 import { commitRangeLink, runRef } from '../../series/links';
 import { runLabels } from '../../series/runLabels';
 import { refOf } from '../../series/series';
@@ -10,20 +13,14 @@ import { idOf } from '../ids';
 import type { LoadedSeries } from '../load';
 import type { TrackContext } from './context';
 
-/** The first run of the new state may be any of `earliest..latest`. */
-export interface Edge {
-  previous: number;
-  first: number;
-  earliest: number;
-  latest: number;
-}
+export type Edge = Pick<Shift, 'previous' | 'first' | 'earliest' | 'latest'>;
 
 export interface Positions extends Edge {
   confirmed: number;
   /** The runs after and up to which its cause may lie, as it looked when it was confirmed. */
   onset: [after: number, upTo: number];
   onsetOf: Finding['onset']['of'];
-  recovery?: { first: number; confirmed: number };
+  recovery?: Recovery;
 }
 
 type Placed = Omit<Presence, 'kind' | 'isBroken' | 'verdict' | 'isReturn'>;
@@ -38,6 +35,7 @@ export function place(
   const runAt = (position: number) => runRef(runs[position], settings);
   const lastGood = earliest === first ? previous : values.findLastIndex((value, at) => at < earliest && value !== null);
   const [good, bad] = [runAt(Math.max(0, lastGood)), runAt(latest)];
+  const between = runs.slice(lastGood + 1, latest).filter((_, at) => values[lastGood + 1 + at] !== null);
   const sameCommit = good.commit !== undefined && good.commit === bad.commit;
   const [after, upTo] = onset.map((at) => orderOf(runs[Math.max(0, Math.min(runs.length - 1, at))]));
   return {
@@ -53,15 +51,7 @@ export function place(
       good,
       bad,
       uncertain: earliest !== first || latest !== first,
-      unsure: [
-        ...new Set(
-          runs
-            .slice(lastGood + 1, latest)
-            .flatMap(({ commit }, at) =>
-              commit && onsetOf !== 'drift' && values[lastGood + 1 + at] !== null ? commit : []
-            )
-        ),
-      ],
+      unsure: onsetOf === 'drift' ? [] : [...new Set(between.flatMap(({ commit }) => commit || []))],
       sameCommit,
       link: sameCommit ? undefined : commitRangeLink(good, bad, settings),
       differences: differencesBetween(runs, Math.max(0, lastGood), latest),
@@ -72,17 +62,9 @@ export function place(
   };
 }
 
-export function recoveryAt(
-  { runs }: LoadedSeries,
-  recovery: Positions['recovery'],
-  settings: TrackContext['settings']
-): Finding['recovery'] {
-  return (
-    recovery && {
-      firstRun: runRef(runs[recovery.first], settings),
-      confirmedRun: runRef(runs[recovery.confirmed], settings),
-    }
-  );
+export function recoveryAt({ runs }: LoadedSeries, recovery: Recovery | undefined, settings: Settings) {
+  const runAt = (position: number) => runRef(runs[position], settings);
+  return recovery && { firstRun: runAt(recovery.first), confirmedRun: runAt(recovery.confirmed) };
 }
 
 /** Where the cause of a step may lie: around its edge, by `slack` more runs, and never far from its first run. */

@@ -4,7 +4,7 @@ import { TUNING } from '../../analysis/tuning';
 import type { Presence } from '../../model/finding';
 import type { LoadedSeries } from '../load';
 import type { TrackContext } from './context';
-import { aroundEdge, place } from './place';
+import { aroundEdge, place, type Positions } from './place';
 
 export function findPresences(series: LoadedSeries, context: TrackContext): Presence[] {
   const broken = new Set(series.broken);
@@ -14,13 +14,8 @@ export function findPresences(series: LoadedSeries, context: TrackContext): Pres
   const presences: Presence[] = [];
   for (const [index, { kind, previous, first, confirmed }] of shifts.entries()) {
     const edge = { previous, first, earliest: first, latest: first };
-    const positions = {
-      ...edge,
-      confirmed,
-      onset: aroundEdge(edge),
-      onsetOf: 'clear step' as const,
-      recovery: shifts.at(index + 1),
-    };
+    const recovery = shifts.at(index + 1);
+    const positions: Positions = { ...edge, confirmed, onset: aroundEdge(edge), onsetOf: 'clear step', recovery };
     const earlier = presences.at(-1);
     // A series is missed only once it has settled in.
     const isReturn =
