@@ -27,16 +27,21 @@ export async function offerAlert(
   const published = await engine.results.judgedBy?.(query.jobs, context);
   const aliases = [...engine.settings.aliases, ...((published?.aliases ?? []) as Alias[])];
   const alert = alertForQuery(query, { aliases, prometheusUid }, choices);
-  const quiet = await whyQuiet(await withPublishedWatches(engine, query.jobs, context), recent, aliases, context);
+  const obstacles = await whyCannotFire(
+    await withPublishedWatches(engine, query.jobs, context),
+    recent,
+    aliases,
+    context
+  );
   const doubts = published ? context.warnings().map(({ message }) => message) : [UNKNOWN_CONFIG];
-  return { ...alert, notes: [...quiet, ...doubts, ...alert.notes] };
+  return { ...alert, notes: [...obstacles, ...doubts, ...alert.notes] };
 }
 
 const UNKNOWN_CONFIG =
   'This data source does not read the index of serve, so it cannot tell whether serve has these jobs, or other aliases, SLOs or watches.';
 
 /** Says which of the query's series `serve` passes over. Throws where the rule would have none at all. */
-async function whyQuiet(engine: Engine, query: Query, aliases: Alias[], context: QueryContext): Promise<string[]> {
+async function whyCannotFire(engine: Engine, query: Query, aliases: Alias[], context: QueryContext): Promise<string[]> {
   const answer = await (query.kind === 'slo' ? checkSlos : trend)(engine, query, { signal: context.signal });
   const all: SeriesRef[] = 'rows' in answer ? answer.rows : answer.series;
   if (all.length === 0) {
@@ -48,16 +53,16 @@ async function whyQuiet(engine: Engine, query: Query, aliases: Alias[], context:
   const unwatched = all.filter((series) => !watchOf(series));
   const lacksDirection = (series: SeriesRef) =>
     watchOf(series) && alertingDirection(series, watchOf(series)) === undefined;
-  const aimless = query.kind === 'slo' ? [] : all.filter(lacksDirection);
+  const undirected = query.kind === 'slo' ? [] : all.filter(lacksDirection);
   const note = (some: SeriesRef[], why: string) => {
     const extent = some.length === all.length ? 'This rule cannot fire' : `${some.length} series cannot fire`;
     return some.length === 0 ? [] : [`${extent} ${why}`];
   };
-  const stats = [...new Set(aimless.map(({ stat }) => stat))];
+  const stats = [...new Set(undirected.map(({ stat }) => stat))];
   return [
     ...note(unwatched, 'while the watches of serve leave its series out.'),
     ...note(
-      aimless,
+      undirected,
       `unless serve is told which way is worse for ${listSome(stats)}. In its alerts.watches, put ` +
         `{stats: ${JSON.stringify(stats)}, direction: up} before the others, or before {} if there are none.`
     ),

@@ -81,7 +81,7 @@ export function sloRule(matchers?: string): AlertRule {
 /** Present just when there are verdicts. */
 const EVALUATED: GaugeName = 'perftrends_watched_series';
 
-/** The present words first. Held ones are for the alert's last minutes, whose annotations the resolution is sent with. */
+/** The current info is preferred. The held one covers an alert's last minutes, whose annotations go out as it resolves. */
 const INFO = 'perftrends_incident_info{incident=%[1]q, job=%[2]q}';
 const INCIDENT_INFO = `${INFO} or (${lastOf(INFO)} unless on () ${INFO})`;
 const INFO_LABELS = ['suspects', ...Object.keys({ ...MESSAGE_LINES, ...MESSAGE_LINKS })];

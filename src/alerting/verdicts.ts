@@ -56,10 +56,10 @@ export interface Verdicts {
 /** From each job's own verdicts to what is firing, across jobs and under people's decisions. It analyses nothing. */
 export function combineJobs(
   { settings }: Pick<Engine, 'settings'>,
-  judged: JobVerdicts[],
+  perJob: JobVerdicts[],
   decisions: Decision[]
 ): Pick<Verdicts, 'jobs' | 'regressions' | 'incidents' | 'broken'> & { unmatched: IncidentDecision[] } {
-  const findings = judged.flatMap((job) => job.findings ?? []);
+  const findings = perJob.flatMap((job) => job.findings ?? []);
   const { incidents, members, unmatched } = conclude(findings, decisions, settings);
   incidents.forEach((incident) => recallCandidates(incident, findings, settings));
   const largest = (same: Array<Member<Change>>) =>
@@ -69,7 +69,7 @@ export function combineJobs(
   );
   const knownAs = compileKnown(members);
   const troubled = new Set([...firing.values()].map(({ job }) => job));
-  const jobs = judged.map((own) => ({
+  const jobs = perJob.map((own) => ({
     ...own,
     breaches: own.breaches.map((breach) => ({ ...breach, lasting: breach.lasting && !knownAs(breach) })),
     series: own.series.map((verdict) => {

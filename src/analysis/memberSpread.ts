@@ -7,7 +7,7 @@
  * rise of the negated values. Where a few outliers went away, nobody is outside the old range, so the sides are also
  * tried the other way round: those members moved that were outside the new range.
  *
- * A fleet that is spread widely and rises as one pushes only its top out of the range. Its median member gives it away.
+ * A fleet that is spread widely and rises as one pushes only its top out of the range. Its median member shows the rise.
  */
 import { greatest, max } from 'd3-array';
 import { levelOf, noiseOf } from './baseline';

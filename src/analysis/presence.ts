@@ -1,4 +1,7 @@
-/** Finds where a series began, or stopped, to be reported: a streak of the other sort that its past makes very unlikely. */
+/**
+ * Finds where a series appeared or vanished: a streak of runs with it, or without it, that its past makes very
+ * unlikely.
+ */
 import { MIN_VALUES } from './detectShifts';
 import { MIN_RUNS } from './shifts/signal';
 import { TUNING } from './tuning';

@@ -6,7 +6,7 @@
  * deviations from the baseline.
  *
  * How many deviations cannot come from a table, since real noise has heavy tails and real series move together. So each
- * base run plays a pull request: it scores the largest of its residuals over all series, each in deviations. The
+ * base run is scored as a pull request would be: by the largest of its residuals over all series, in deviations. The
  * threshold lies well beyond what nearly all base runs score. This is the max-T correction for multiple tests.
  *
  * Two things make a result past the threshold undecided, and not yet worse. A short history may have missed a spike, so
@@ -39,18 +39,18 @@ export interface SeriesHistory {
 export interface SeriesModel extends Baseline, Pick<SeriesHistory, 'worse' | 'minSize' | 'resolution'> {
   /** Nearly all recent base runs have it. One that comes and goes can fail a check, but never leaves it undecided. */
   isRegular: boolean;
-  /** What its moves are measured in: its noise, or more where it may only have been lucky so far. */
+  /** The unit in which its moves are scored. It is its noise, or more where that may be low only by chance. */
   deviation: number;
-  /** What nearly all base runs' worst series stay within, in deviations. */
+  /** The score, in deviations, that the worst series of nearly every base run stays within. */
   worstScore: number;
   /** The noise of the job's noisier series. */
   jobNoise: number;
 }
 
-export type SeriesVerdict = 'worse' | 'better' | 'same' | 'undecided' | 'too-noisy';
+export type TestVerdict = 'worse' | 'better' | 'same' | 'undecided' | 'too-noisy';
 
 export interface SeriesTest {
-  verdict: SeriesVerdict;
+  verdict: TestVerdict;
   /** The threshold on the side of the new results, or else on the worse side, in the series' unit. */
   threshold: number;
   /** It is past the threshold, as spikes on the base were. */
@@ -68,15 +68,15 @@ export function fitModels(all: SeriesHistory[]): SeriesModel[] {
     const isRegular = baseline.ages.filter((age) => age < runs).length >= (1 - badShare) * runs;
     return Object.assign(baseline, { worse, minSize, resolution, isRegular, deviation: 0, worstScore: 0, jobNoise: 0 });
   });
-  const telling = regularOrAll(models);
-  const jobNoise = highOf(telling.flatMap(({ scale, noise }) => (scale.logarithmic ? noise : [])));
+  const regular = regularOrAll(models);
+  const jobNoise = robustMax(regular.flatMap(({ scale, noise }) => (scale.logarithmic ? noise : [])));
   for (const model of models) {
     // Sizes and counts that repeat exactly have no noise to underestimate.
     const canBorrow = model.scale.logarithmic && model.residuals.some((residual) => residual !== 0);
     const borrowed = Math.max(leastNoise, Math.min(jobNoise, mostBorrowedNoise, model.minSize));
     model.deviation = Math.max(model.noise, canBorrow ? borrowed : 0);
   }
-  const worstScore = highOf(worstScores(telling));
+  const worstScore = robustMax(worstScores(regular));
   return models.map((model) => Object.assign(model, { worstScore, jobNoise }));
 }
 
@@ -84,12 +84,12 @@ function regularOrAll<T extends { isRegular: boolean }>(all: T[]): T[] {
   return all.some(({ isRegular }) => isRegular) ? all.filter(({ isRegular }) => isRegular) : all;
 }
 
-/** The largest, but for the share that may be bad. */
-function highOf(values: number[]): number {
+/** The largest value, after leaving out the share that may come from bad runs. */
+function robustMax(values: number[]): number {
   return values.sort((a, b) => b - a)[Math.floor(CHECK_TUNING.badShare * values.length)] ?? 0;
 }
 
-/** For each recent base run. */
+/** For each recent base run, the highest score that any series has in it. */
 function worstScores(models: SeriesModel[]): number[] {
   const scores: number[] = [];
   for (const { residuals, ages, deviation, worse } of models.filter(({ deviation }) => deviation > 0)) {
@@ -112,7 +112,7 @@ export function testSeries(model: SeriesModel, values: number[]): SeriesTest {
   const [baseRuns, newRuns] = [model.values.length, values.length];
   const side = worse.length > 1 && levelOf(values) < level ? -1 : worse[0];
   const moves = values.map((value) => side * (scale.to(value) - scale.to(level))).sort((a, b) => a - b);
-  // Of two middle values both must be past the threshold, and one raises a doubt.
+  // An even number of runs has two middle values. Both must be past the threshold to fail, and neither to pass.
   const [near, far] = [moves[(newRuns - 1) >> 1], moves[newRuns >> 1]];
   const now = thresholdsOf(model, side, baseRuns, newRuns);
   const threshold = scale.from(scale.to(level) + side * now.threshold);
@@ -144,7 +144,7 @@ const isPast = (move: number, distance: number) => move > 0 && move >= distance 
 
 /** Distances from the baseline, on the series' scale. */
 interface Thresholds {
-  /** Past this a result is not the same. It is the threshold, but for what a short history adds. */
+  /** A result past this cannot pass. It is the threshold without the allowance for a short history. */
   suspect: number;
   threshold: number;
   hasPower: boolean;
@@ -185,10 +185,10 @@ function hasHadSpike({ scale, values, residuals }: SeriesModel, direction: Direc
   return residuals.some(isAsLarge) || (isDoubled && residualsOf(values.map(scale.to)).filter(isAsLarge).length > 1);
 }
 
-/** A check in which this holds has seen too little to pass. */
-export function areMostTooNoisy(all: Array<{ isRegular: boolean; verdict: SeriesVerdict }>): boolean {
-  const telling = regularOrAll(all);
-  return 2 * telling.filter(({ verdict }) => verdict === 'too-noisy').length > telling.length;
+/** A check in which most series are too noisy has too little power to pass. */
+export function areMostTooNoisy(all: Array<{ isRegular: boolean; verdict: TestVerdict }>): boolean {
+  const regular = regularOrAll(all);
+  return 2 * regular.filter(({ verdict }) => verdict === 'too-noisy').length > regular.length;
 }
 
 /** Whether new results that lack the series are incomplete. One that began lately may be one that comes and goes. */

@@ -39,15 +39,15 @@ export interface ChangePoint extends Shift {
   undoes?: ChangePoint;
 }
 
-export interface Thresholds extends Detection {
+export interface TrackingLimits extends Detection {
   /** The smallest change that means anything, in the series' unit. */
   resolution?: number;
 }
 
 /** `series` has one entry a run, oldest first, with null for a gap. Change points come oldest first. */
-export function trackChanges(series: ReadonlyArray<number | null>, thresholds: Thresholds): ChangePoint[] {
+export function trackChanges(series: ReadonlyArray<number | null>, limits: TrackingLimits): ChangePoint[] {
   const { values, runs } = withoutGaps(series);
-  const points = confirmChanges(values, thresholds);
+  const points = confirmChanges(values, limits);
   points.forEach((point, index) => {
     const recovery = findRecovery(values, point, points.slice(index + 1));
     point.recovery = recovery && { first: runs[recovery.first], confirmed: runs[recovery.confirmed] };
@@ -57,12 +57,12 @@ export function trackChanges(series: ReadonlyArray<number | null>, thresholds: T
     Object.assign(point, moved(point, runAt), {
       confirmed: runAt(point.confirmed),
       asConfirmed: moved(point.asConfirmed, runAt),
-      growth: point.growth.map((sighting) => ({ ...sighting, run: runAt(sighting.run) })),
+      growth: point.growth.map((measurement) => ({ ...measurement, run: runAt(measurement.run) })),
     })
   );
 }
 
-function confirmChanges(values: number[], thresholds: Thresholds): ChangePoint[] {
+function confirmChanges(values: number[], limits: TrackingLimits): ChangePoint[] {
   const points: ChangePoint[] = [];
   const screen = createScreen(values);
   let lastLook = { run: -Infinity, reading: 0 };
@@ -76,22 +76,20 @@ function confirmChanges(values: number[], thresholds: Thresholds): ChangePoint[]
     let shifts: Shift[] = [];
     const look = () => {
       const start = Math.max(now + 1 - TUNING.lookback, measured ? startOfLevel(points.at(-2)) : since);
-      const seen = detectShifts(values.slice(start, now + 1), thresholds).map((each) =>
-        moved(each, (at) => start + at)
-      );
+      const seen = detectShifts(values.slice(start, now + 1), limits).map((each) => moved(each, (at) => start + at));
       return measured ? measureAgain(measured, seen, start, now) : seen;
     };
     if ((reading >= 1 && (isDue || reading > lastLook.reading)) || (measured && isDue)) {
       lastLook = { run: now, reading };
       shifts = look();
     } else if (measured && now === values.length - 1) {
-      // This gives the best figures. It confirms nothing, or a verdict would depend on where the series ends.
+      // A last look only updates the figures. If it could confirm a change, verdicts would depend on where the series ends.
       look();
     }
     if (shifts.length === 0 && now % TUNING.lookEvery === 0) {
-      shifts = rankShift(values, since, now, thresholds);
+      shifts = rankShift(values, since, now, limits);
     }
-    for (const shift of shifts.filter((each) => matters(each, now, thresholds))) {
+    for (const shift of shifts.filter((each) => matters(each, now, limits))) {
       points.push(confirm(shift, now, values, points));
       lastLook.reading = 0;
     }
@@ -138,23 +136,23 @@ function continuesDrift(shift: Shift, point: Shift): boolean {
 function matters(
   { shape, first, before, after }: Shift,
   now: number,
-  { minSize = 0, resolution = 0 }: Thresholds
+  { minSize = 0, resolution = 0 }: TrackingLimits
 ): boolean {
-  // No new run is evidence for an old step. One turns up only because the detector's view has lost its baseline.
+  // New runs add no evidence for a step long ago. Such a step appears only because its baseline has left the window.
   const isPlausible = shape === 'drift' || now - first <= TUNING.evidenceRuns;
   return isPlausible && Math.abs(after - before) >= Math.max(resolution, minSize * Math.abs(before));
 }
 
 function confirm(shift: Shift, now: number, values: number[], earlier: ChangePoint[]): ChangePoint {
   const noiseUpTo = (end: number) => noiseOf(values.slice(Math.max(0, end - TUNING.noiseRuns), end));
-  const standing = earlier.filter((point) => !earlier.some(({ undoes }) => undoes === point));
+  const notUndone = earlier.filter((point) => !earlier.some(({ undoes }) => undoes === point));
   return {
     ...shift,
     confirmed: now,
     asConfirmed: shift,
     growth: [{ run: now, after: shift.after, isClimbing: false }],
     noise: Math.max(noiseUpTo(shift.first), noiseUpTo(now)),
-    undoes: standing.findLast((point) => isOldLevel(point, shift.after) && !isOldLevel(point, shift.before)),
+    undoes: notUndone.findLast((point) => isOldLevel(point, shift.after) && !isOldLevel(point, shift.before)),
   };
 }
 
@@ -165,7 +163,7 @@ function moved(shift: Shift, to: (position: number) => number): Shift {
 }
 
 /**
- * Whether a change is only the end of an earlier one, and so no news. To lose an improvement that had settled is news.
+ * Whether a change only ends an earlier one, and so needs no report. The loss of a lasting improvement does need one.
  * `worse` is the bad direction, or 0 where both are.
  */
 export function isReturn(point: ChangePoint, worse: number): boolean {

@@ -6,7 +6,7 @@ import {
   detectableText,
   differencesText,
   headlineOf,
-  reachOf,
+  powerText,
   unjudgedNames,
   verdictText,
 } from '../check/wording';
@@ -41,7 +41,7 @@ export function checkSheet(check: Check): Sheet<CheckRow> {
     ],
     notes: [
       `${headlineOf(check)}.`,
-      [sides, reachOf(check)].filter(Boolean).join(' '),
+      [sides, powerText(check)].filter(Boolean).join(' '),
       differencesText(check) ?? [],
       functionsText(check.profiles) || [],
       assumptionOf(check) ?? [],

@@ -1,6 +1,6 @@
 /** Whether the data can be trusted: for each job, is it reporting, and do its series still measure anything. */
 import { groups, sort } from 'd3-array';
-import { JOB_STATES, momentsOf, stateOf, type JobState, type Moments } from '../incidents/health/state';
+import { JOB_STATES, referenceTimesOf, stateOf, type JobState, type ReferenceTimes } from '../incidents/health/state';
 import { proposeAliases } from '../incidents/health/successors';
 import { subjectOf } from '../incidents/seriesName';
 import { findingsFor } from '../incidents/storedFindings';
@@ -20,9 +20,9 @@ export interface JobHealth extends Activity {
 }
 
 export interface HealthAnswer extends Answer {
-  /** Those that need a person first. */
+  /** The jobs that need a person come first. */
   jobs: JobHealth[];
-  /** Proposals. */
+  /** Proposed aliases, each of which would join a job to its successor. */
   aliases: Alias[];
 }
 
@@ -41,13 +41,13 @@ export const healthKind = defineKind({
 export async function findHealth(engine: Engine, { jobs }: Query, scope: QueryScope): Promise<HealthAnswer> {
   const context = createContext(scope);
   const findings = await findingsFor(engine, migrateQuery({ jobs }), context);
-  const health = healthOf(findings, await momentsOf(engine, findings, context));
+  const health = healthOf(findings, await referenceTimesOf(engine, findings, context));
   return { jobs: health, aliases: proposeAliases(findings), warnings: context.warnings() };
 }
 
-export function healthOf(jobs: JobFindings[], moments: Moments): JobHealth[] {
+export function healthOf(jobs: JobFindings[], times: ReferenceTimes): JobHealth[] {
   return sort(
-    jobs.flatMap(({ job, activity }) => (activity ? { ...activity, job, state: stateOf(activity, moments) } : [])),
+    jobs.flatMap(({ job, activity }) => (activity ? { ...activity, job, state: stateOf(activity, times) } : [])),
     (health) => !needsAttention(health),
     ({ broken }) => !broken.some(({ wasMeasured }) => wasMeasured),
     ({ state }) => JOB_STATES.indexOf(state)

@@ -20,7 +20,7 @@ import { statusText } from './wording';
 
 /** More belong in `--format json`, or a report. */
 const SUSPECTS_SHOWN = 3;
-/** The most urgent so many are about what a person takes on at one sitting. */
+/** A terminal shows only this many of the most urgent, which is about what one person can review at a time. */
 const INCIDENTS_SHOWN = 10;
 
 export interface IncidentsAnswer
@@ -73,7 +73,7 @@ export async function findIncidents(
   { statuses = [], id }: IncidentChoice = {}
 ): Promise<IncidentsAnswer> {
   const context = createContext(scope);
-  const { all, unjudged, leftOut, counts, jobs, moments, ...assessment } = await assess(engine, query, context);
+  const { all, unjudged, leftOut, counts, jobs, times, ...assessment } = await assess(engine, query, context);
   if (id && scope.to !== undefined && !findById(id, all.incidents)) {
     return findIncidents(engine, query, { ...scope, to: undefined }, { id });
   }
@@ -82,7 +82,7 @@ export async function findIncidents(
   await addCandidates(engine, incidents, jobs, context);
   const open = shown.filter(isOpen).length;
   const unresolved = { open, known: shown.filter(({ status, isRetired }) => status === 'known' && !isRetired).length };
-  const health = healthOf(jobs, moments);
+  const health = healthOf(jobs, times);
   return { incidents, unresolved, unjudged, leftOut, counts, jobs, health, warnings: context.warnings() };
 }
 

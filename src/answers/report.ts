@@ -40,7 +40,7 @@ export interface Chart {
   tone: Tone;
   unit: string;
   runs: Array<{ time: number; value: number | null }>;
-  /** They are a few results in no telling order. */
+  /** The runs are a few results whose order means nothing. */
   isSample?: boolean;
   /** Each runs from one position and value to another. */
   levels: Array<{ from: number; to: number; start: number; end: number }>;

@@ -68,10 +68,10 @@ export async function checkSlos(engine: Engine, query: Query, scope: QueryScope)
     // Each series alone, since a fold could hide a breach; and with every stat, since the allowance needs `SlowCount`.
     const { wants, regroup = (id) => id, across } = plan.shape;
     const whole = { ...plan, shape: { across, wants: () => true } };
-    const all = (await readSeries(engine, whole, context, runsThatTell(plan))).map(withoutBrokenValues);
+    const all = (await readSeries(engine, whole, context, runsToCheck(plan))).map(withoutBrokenValues);
     unmeasured.push(...all.filter((series) => count(series.values) === 0 && wants(series) && sloOf(series)));
-    const judged = sloRows(all, engine.settings, context).filter(wants).sort(worstFirst);
-    const grouped = judged.map((row) => ({ ...row, labels: regroup(row).labels }));
+    const results = sloRows(all, engine.settings, context).filter(wants).sort(worstFirst);
+    const grouped = results.map((row) => ({ ...row, labels: regroup(row).labels }));
     rows.push(
       ...groups(grouped, ({ labels, stat, unit }) => JSON.stringify([labels, stat, unit])).map(([, [worst]]) => worst)
     );
@@ -113,7 +113,7 @@ const isMissed = ({ runsSince, isUsual, status }: SloRow) => runsSince > 0 && (i
 /** A test may leave a metric out of a run or two. After this many, it has gone. */
 const MISSING_RUNS = 3;
 
-function runsThatTell({ metric, selected: { runs } }: MetricPlan): Run[] {
+function runsToCheck({ metric, selected: { runs } }: MetricPlan): Run[] {
   const own = runs.filter(({ metrics }) => metrics.includes(metric));
   const since = runs.slice(runs.indexOf(own[own.length - 1]) + 1).filter(hasResults);
   return since.length < MISSING_RUNS ? own : [...own, ...since];

@@ -25,7 +25,7 @@ import { isoTime, quantityColumn, seriesColumns } from './columns';
 import { defineKind, type Column, type Sheet } from './kind';
 import { flag, queryOf, requiredJob, requiredMetric, seriesOptions } from './options';
 
-/** Sooner shows progress better, and spends more of the wait on drawing. */
+/** A shorter interval shows progress better, but spends more of the wait on drawing. */
 const PARTIAL_EVERY_MS = 700;
 
 export interface TrendSeries extends SeriesRef {

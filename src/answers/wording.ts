@@ -58,7 +58,7 @@ export function firstOfEach<Row>(rows: Row[], keyOf: (row: Row) => unknown[]): R
   return groups(rows, (row) => JSON.stringify(keyOf(row))).map(([, [first]]) => first);
 }
 
-/** The most telling first. One stat stands for the others of its measurement. */
+/** One member for each measurement, which stands for its other stats. The headline comes first. */
 export function measurementsOf({ members }: Incident): Member[] {
   return firstOfEach(members, ({ job, metric, labels, unit }) => [job, metric, labels, unit]);
 }

@@ -22,8 +22,8 @@ const keyOf = (series: SeriesRef) => `${series.metric} ${seriesKey(series)}`;
 export function withBreaches(rows: CheckRow[], sides: Sides, settings: Settings, context: ReadContext): CheckRow[] {
   function breachesIn(side: Series[], within: ReadContext): Map<string, SloRow> {
     const byMetric = groups(side.map(withoutBrokenValues), ({ metric }) => metric);
-    const judged = byMetric.flatMap(([, all]) => sloRows(all, settings, within));
-    return new Map(judged.filter(({ breaches }) => breaches > 0).map((row) => [keyOf(row), row]));
+    const results = byMetric.flatMap(([, all]) => sloRows(all, settings, within));
+    return new Map(results.filter(({ breaches }) => breaches > 0).map((row) => [keyOf(row), row]));
   }
   const newSeries = sides.pairs.map(({ next }) => next);
   const now = breachesIn(newSeries, context);
@@ -34,7 +34,7 @@ export function withBreaches(rows: CheckRow[], sides: Sides, settings: Settings,
   const recent = sides.pairs
     .filter(({ base }) => metrics.has(base.metric))
     .map(({ base }) => newestOf(base, CHECK_TUNING.baselineRuns));
-  // A run of the job itself is no pull request, and the runs before it excuse nothing.
+  // A run of the job itself is not a pull request, so breaches in the runs before it do not excuse it.
   const before = breachesIn(sides.selection.holdsNewRuns ? [] : recent, quietly(context));
   return rows.map((row) => {
     const breach = now.get(keyOf(row));

@@ -26,7 +26,7 @@ import { rowsOf, type CheckRow } from './rows';
 import { seriesToTest } from './seriesToTest';
 import { whatWouldSettle } from './settle';
 
-/** Unless the query says otherwise. Older runs tell only of rare spikes and gaps, and cost reads. */
+/** The default number of base runs. Older runs show only rare spikes and gaps, and cost reads. */
 const BASE_RUNS = 100;
 
 export interface Check extends Answer {
@@ -40,7 +40,7 @@ export interface Check extends Answer {
   unjudged: Unjudged[];
   /** What else the new runs record differently from all recent base runs. It may be the cause. */
   differences: Difference[];
-  /** Of a failed check: the new runs' profiles beside the base's. */
+  /** The new runs' profiles beside the base's, if the check failed. */
   profiles: ProfileComparison[];
   baseRuns: RunRef[];
   newRuns: RunRef[];
@@ -111,7 +111,7 @@ function whyUnjudged(row: CheckRow): Unjudged | [] {
 }
 
 const RECENT_RUNS = 10;
-/** These tell a pull request's run from the base's, as they should. */
+/** Keys of metadata that are expected to differ between a pull request's run and the base's. */
 const OF_THE_CHANGE = /commit|revision|version|^(repos|pull|branch)\b/;
 
 function differencesOf(baseRuns: Run[], newRuns: Run[]): Difference[] {

@@ -1,4 +1,4 @@
-/** The base of a check: the job whose history judges, and which of its runs count. */
+/** Chooses the base of a check: the job whose history the new results are tested against, and which of its runs count. */
 import type { Filter } from '../model/filter';
 import { labelValue } from '../model/labels';
 import { UserError } from '../model/problems';

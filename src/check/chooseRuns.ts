@@ -38,7 +38,7 @@ export async function chooseNewRuns(
   return [{ engine, job, runs: ofNewestPush(runs, address, context) }];
 }
 
-/** The base job's namesake, or else those with results: a run's `artifacts` has a folder of logs for each node. */
+/** Picks the job with the base job's name, or else those with results. The others may be a run's folders of node logs. */
 async function meantOf(engine: Engine, jobs: Job[], baseJob: Job, context: QueryContext): Promise<Job[]> {
   const named = jobs.filter(({ name }) => baseJob.sources.includes(name));
   const meant = named.length > 0 ? named : jobs.filter(({ name }) => name === ARTIFACTS);
@@ -67,7 +67,7 @@ function ofNewestPush(runs: Run[], address: string, context: QueryContext): Run[
     const earlier = listSome(runs.filter((run) => !kept.includes(run)).map(({ id }) => id));
     context.warn({ code: 'pairing', message: `Runs of earlier pushes to the pull request are left out: ${earlier}.` });
   }
-  // A run that was cut short says nothing, where another says all.
+  // A run that left no results is ignored if another left some.
   return kept.some(hasResults) ? kept.filter(hasResults) : kept;
 }
 

@@ -2,11 +2,11 @@ import { pairs as neighbours } from 'd3-array';
 import type { Run } from '../model/run';
 import type { Series } from '../series/series';
 
-/** Others may be recorded between a run's `record` and its `check`. An older equal is one by chance. */
+/** Other runs may be recorded between a run's `record` and its `check`. An older run is equal only by chance. */
 const NEWEST_RUNS = 3;
 
 /**
- * The base run that is the new results themselves, as after `record`. It would pass them for a tail of their own history.
+ * Finds the base run that is a copy of the new results, as after `record`. Left in, it would make a regression look usual.
  * Where results repeat from run to run, as sizes and counts do, an equal run is no copy.
  */
 export function recordedCopy(all: Array<{ base: Series; next: Series }>): Run | undefined {

@@ -8,8 +8,8 @@ import type { SeriesRef } from '../model/series';
 import { refOf } from '../series/series';
 import type { CheckedSeries } from './seriesToTest';
 
-/** A threshold beyond this many times the baseline says only that the series is wild. */
-const WILD = 10;
+/** A threshold beyond this many times the baseline only means that the series is very noisy, and is not shown. */
+const WIDEST_SHOWN = 10;
 
 export interface CheckRow extends SeriesRef, Pick<SeriesTest, 'verdict' | 'moreRuns' | 'moreBaseRuns'> {
   /** A side that lacks the series has no center. */
@@ -22,7 +22,7 @@ export interface CheckRow extends SeriesRef, Pick<SeriesTest, 'verdict' | 'moreR
   detectable: number | null;
   /** Whether its noise is known from a history, from the spread of a few results, or not at all. */
   basis?: 'history' | 'spread' | 'assumed';
-  /** Where its numbers do not explain its verdict. */
+  /** Explains its verdict where its numbers do not. */
   reason?: string;
   /** The SLO that the new results breach, and the base does not. */
   slo?: string;
@@ -47,7 +47,7 @@ function testedRow(series: CheckedSeries, model: SeriesModel): CheckRow {
   const { level, levelRuns, values, isRegular } = model;
   const center = levelOf(series.newValues);
   const detectable = relativeChange(level, threshold);
-  const isWild = Math.abs(detectable ?? 0) > WILD;
+  const isTooWide = Math.abs(detectable ?? 0) > WIDEST_SHOWN;
   const basis: CheckRow['basis'] =
     values.length === 1 ? 'assumed' : values.length < CHECK_TUNING.shortHistoryRuns ? 'spread' : 'history';
   // Node 20 takes twenty times as long over a literal that begins with a spread and adds to it.
@@ -57,8 +57,8 @@ function testedRow(series: CheckedSeries, model: SeriesModel): CheckRow {
     base: { center: level, n: levelRuns },
     new: { center, n: series.newValues.length },
     delta: relativeChange(level, center),
-    limit: isWild ? null : threshold,
-    detectable: isWild ? null : detectable,
+    limit: isTooWide ? null : threshold,
+    detectable: isTooWide ? null : detectable,
     basis,
     reason: mayBeSpike ? 'base runs have had such a spike' : undefined,
     isRegular,

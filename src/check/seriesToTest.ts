@@ -13,7 +13,7 @@ import type { Engine } from '../series/engine';
 
 import type { Pair } from './loadPairs';
 
-/** Unless a `minSize` is set. Less would stop pull requests for what nobody would mend. */
+/** Applies unless a `minSize` is set. Less would stop pull requests for changes that nobody would fix. */
 const DEFAULT_MIN_SIZE = 0.05;
 /** Fewer runs have no spread to speak of, so there each repetition counts as a run. */
 const FEWEST_RUNS = 3;
@@ -89,7 +89,7 @@ function isRecent(history: Array<number | null>): boolean {
   return recent.length > 0 && 2 * count(recent) >= recent.length;
 }
 
-/** Those that lack most of their usual series. No flakiness of single series excuses that. */
+/** The metrics whose new results lack most of their usual series. A few flaky series cannot explain that. */
 function lostMetrics(all: Measured[]): Set<string> {
   const usual = group(
     all.filter(({ history }) => isRecent(history)),

@@ -9,7 +9,7 @@ import type { CheckRow } from './rows';
 
 const NUMBERS = ['no', 'one', 'two', 'three', 'four', 'five', 'six', 'seven', 'eight', 'nine', 'ten'];
 
-/** Each is something to supply. None means that the check can be decided. */
+/** Lists what the user would have to supply for a verdict. An empty list means that the check passes. */
 export function whatWouldSettle(rows: CheckRow[], baseRuns: Run[], newRuns: Run[], ofNew: Warning[]): string[] {
   const undecided = rows.filter(({ verdict }) => verdict === 'undecided');
   const missing = undecided.filter((row) => row.new.n === 0);

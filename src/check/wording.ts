@@ -31,7 +31,7 @@ export function headlineOf(check: Check): string {
     : `Pass: ${judged > 1 ? `none of ${judged} series is` : 'the one series is no'} worse${gains}${unseen}`;
 }
 
-/** What was taken for granted for want of history. */
+/** Says what was assumed about noise, where there is too little history to measure it. */
 export function assumptionOf({ rows }: Check): string | undefined {
   const onBasis = (wanted: CheckRow['basis']) => rows.filter(({ basis }) => basis === wanted).length;
   const [spread, assumed] = [onBasis('spread'), onBasis('assumed')];
@@ -49,8 +49,8 @@ export function differencesText({ differences }: Check): string | undefined {
   return listed ? `Besides the change, the new runs differ in: ${listed}.` : undefined;
 }
 
-/** How much a verdict is worth. */
-export function reachOf({ rows }: Check): string | undefined {
+/** Says how small a change the check could have detected. */
+export function powerText({ rows }: Check): string | undefined {
   const tested = rows.filter(({ basis, base }) => basis && base.center !== 0);
   const typical = median(tested, ({ detectable }) => Math.abs(detectable ?? Number.MAX_VALUE));
   const which = rows.length > 1 ? 'in half of the series' : 'here';

@@ -29,7 +29,7 @@ export function compileReader({ files, metric, jsonata }: ReaderSetting): UserRe
   };
 }
 
-/** For refusing a slip of the pen at once, and not with each file. */
+/** Refuses an expression with a syntax error once, at the start, and not again for each file. */
 export async function checkReaders(readers: ReaderSetting[]): Promise<void> {
   for (const { jsonata, metric } of readers.filter((reader) => reader.jsonata !== NOTHING)) {
     await parseExpression(jsonata, subjectOf(metric));

@@ -22,23 +22,23 @@ import { decide } from './decide/decide';
 import { mostUrgentFirst, worstFirst } from './decide/urgency';
 import { describeIncident } from './describe';
 import { groupFindings } from './group';
-import { isRetiredAt, momentsOf, newestRunOf, type Moments } from './health/state';
+import { isRetiredAt, referenceTimesOf, newestRunOf, type ReferenceTimes } from './health/state';
 import { isUnresolved, type Incident, type Member } from './incident';
-import { findingsFor, judgesOtherwise, selectsSeries } from './storedFindings';
+import { findingsFor, overridesSettings, selectsSeries } from './storedFindings';
 import { whyJobIsStale, whyMemberUnjudged } from './unjudged';
 
 export interface Conclusion {
   /** The most urgent first. */
   incidents: Incident[];
-  /** Those of all the incidents, and the returns that ended them. */
+  /** The members of all the incidents, and the returns that ended them. */
   members: Member[];
-  /** The jobs that are. */
+  /** The names of the jobs that are retired. */
   retired: string[];
-  /** The decisions that are about none of them. */
+  /** The decisions that match no incident. */
   unmatched: IncidentDecision[];
 }
 
-/** Group and Decide. `sourceRanAt` is when any job of the source last ran, which tells the retired ones. */
+/** Runs the steps Group and Decide. `sourceRanAt` is when any job of the source last ran, which shows the retired ones. */
 export function conclude(
   jobs: JobFindings[],
   decisions: Decision[],
@@ -63,7 +63,7 @@ export function conclude(
   return { incidents, members: [...members, ...returns], retired, unmatched };
 }
 
-/** The caller's, or else those that were published with the index, after those of the `accepted` setting. */
+/** The decisions of the `accepted` setting, followed by the caller's or, without any, by those published with the index. */
 export async function decisionsOf(
   { decisions, results, settings }: Engine,
   context: QueryContext
@@ -76,21 +76,21 @@ export interface Assessment {
   changes: Array<Member<Change>>;
   presences: Array<Member<Presence>>;
   incidents: Incident[];
-  /** Of all history. */
+  /** The incidents of all history, whatever the query's window. */
   all: Conclusion;
   unjudged: Unjudged[];
   /** The retired jobs that were not asked for by name. */
   leftOut: string[];
-  moments: Moments;
+  times: ReferenceTimes;
   counts: JobFindings['counts'];
   jobs: JobFindings[];
 }
 
 export async function assess(engine: Engine, query: Query, context: QueryContext): Promise<Assessment> {
   const jobs = await findingsFor(engine, query, context);
-  const moments = await momentsOf(engine, jobs, context);
-  const all = conclude(jobs, await decisionsOf(engine, context), engine.settings, moments.sourceRanAt);
-  if (!selectsSeries(query) && !judgesOtherwise(query, context)) {
+  const times = await referenceTimesOf(engine, jobs, context);
+  const all = conclude(jobs, await decisionsOf(engine, context), engine.settings, times.sourceRanAt);
+  if (!selectsSeries(query) && !overridesSettings(query, context)) {
     await warnOfIdleDecisions(engine, all.unmatched, jobs, context);
   }
   const { from = -Infinity } = context;
@@ -100,7 +100,7 @@ export async function assess(engine: Engine, query: Query, context: QueryContext
     (member.lastEvent.runsAgo < (query.runs.last ?? Infinity) && member.lastEvent.time >= from);
   const shown = worstFirst(all.members.filter(isShown));
   const presences = shown.filter((member): member is Member<Presence> => !isChange(member));
-  // A retired job says nothing of the fleet. Asked for by name, it is not judged.
+  // A retired job is left out of a verdict on many jobs. If it is asked for by name, it counts as unjudged.
   const leftOut = all.retired.filter((job) => !query.jobs.includes(job));
   const counted = jobs.filter(({ job }) => !leftOut.includes(job));
   const selectedRanAt = newestRunOf(jobs);
@@ -118,7 +118,7 @@ export async function assess(engine: Engine, query: Query, context: QueryContext
       ...shown.flatMap(whyMemberUnjudged),
     ],
     leftOut,
-    moments,
+    times,
     counts: { selected: total('selected'), judged: total('judged'), watched: total('watched') },
     jobs,
   };

@@ -4,7 +4,7 @@ import { TUNING } from '../analysis/tuning';
 import { isChange, isFiring } from '../model/finding';
 import { fullKey } from '../model/series';
 import type { Settings } from '../model/settings';
-import { mostTellingFirst } from './decide/urgency';
+import { headlineFirst } from './decide/urgency';
 import type { Group } from './group';
 import type { Incident, Member } from './incident';
 import { sharedRange } from './suspects/range';
@@ -16,7 +16,7 @@ export function describeIncident(
   memberWithId: Map<string, Member>,
   settings: Settings
 ): Incident {
-  const members = mostTellingFirst(group.members);
+  const members = headlineFirst(group.members);
   const [headline] = members;
   const { status, verdict, decision } = headline;
   const jobs = [...new Set(members.map(({ job }) => job))].sort();
@@ -35,7 +35,7 @@ export function describeIncident(
     members,
     seriesCount: new Set(members.map(fullKey)).size,
     original,
-    ...sharedRange(mostTellingFirst(original), settings),
+    ...sharedRange(headlineFirst(original), settings),
     candidates: [],
     sloAtRisk: isChange(headline) && status !== 'recovered' ? headline.sloAtRisk : undefined,
     decision,

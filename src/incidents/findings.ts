@@ -15,7 +15,7 @@ import { compileSlos } from '../series/slos';
 import { activityOf, noteSeries } from './health/activity';
 import { differingSettings, judgedBy } from './judgedBy';
 import { loadMetric, type JobHistory, type LoadedSeries } from './load';
-import { ofMeasurement } from './measurement';
+import { measurementChanges } from './measurement';
 import { alertingDirection } from './track/context';
 import { trackSeries } from './track/track';
 import { unjudgedSeries, whyJobUnjudged, whySeriesUnjudged } from './unjudged';
@@ -70,12 +70,12 @@ export async function findingsOf(
       tally(findings, series, reasons[index]);
     }
   }
-  const marked = new Set(ofMeasurement(findings.found));
+  const marked = new Set(measurementChanges(findings.found));
   const found = findings.found.map((each): Finding => (marked.has(each) ? { ...each, verdict: 'measurement' } : each));
   return { ...findings, found };
 }
 
-/** It may cost raw rows, and so is worked out once for each change. */
+/** Notes where only a few members moved. That may read raw rows, so it is worked out only once for each change. */
 async function withFewMembers(
   engine: Engine,
   finding: Finding,
@@ -91,7 +91,7 @@ async function withFewMembers(
   return few ? { ...finding, few } : finding;
 }
 
-/** Other settings judge history anew, but cannot judge the part of it that has been pruned. */
+/** The earlier findings that still hold. Under new settings, those are only the ones whose runs have been pruned. */
 function stillTold(engine: Engine, earlier: JobFindings | undefined, [oldest]: Run[]): Finding[] {
   const isReplay = earlier && differingSettings(engine, earlier.judgedBy).length > 0;
   const isPruned = ({ previousRun }: Finding) => orderOf(previousRun) < orderOf(oldest);

@@ -27,7 +27,7 @@ interface Cluster<F extends Finding> extends Group<F> {
   series: Set<string>;
 }
 
-/** Any stat or node group, and any test's file, of one measurement in one repository. */
+/** A key that is the same for one measurement moving one way in one repository, whatever its stat, node group or test. */
 export function measurementOf(finding: Finding): string {
   const { [NODE_GROUP]: _, ...labels } = finding.labels;
   return JSON.stringify([finding.metric.split('_')[0], labels, moveOf(finding), finding.firstRun.repo]);
@@ -41,22 +41,22 @@ export function groupFindings<F extends Finding>(findings: F[]): Array<Group<F>>
     // A run's results are known once it has ended, so a slow run that began earlier renames nothing.
     ({ confirmedRun }) => confirmedRun.end ?? confirmedRun.start,
     ({ relapse }) => relapse !== undefined,
-    // The narrowest say most about when.
+    // The narrowest onset dates the cause best.
     ({ onset }) => onset.upTo - onset.after,
     ({ id }) => id
   );
   for (const finding of inOrder) {
     const own = clusterOf(finding);
-    const hosts = [...clusters].filter((cluster) => mayShareCause(cluster, own));
-    const host = hosts.find(({ subjects }) => intersect(subjects, own.subjects)) ?? hosts.at(0);
+    const matches = [...clusters].filter((cluster) => mayShareCause(cluster, own));
+    const match = matches.find(({ subjects }) => intersect(subjects, own.subjects)) ?? matches.at(0);
     const { relapse } = finding;
-    if (host) {
-      absorb(host, own);
+    if (match) {
+      merge(match, own);
       // A finding may bridge incidents that had nothing in common. The older keeps its id, and either id finds it.
-      const older = hosts.slice(0, hosts.indexOf(host)).find((each) => mayShareCause(each, host));
-      const newer = older ? host : hosts.find((each) => each !== host && mayShareCause(host, each));
+      const older = matches.slice(0, matches.indexOf(match)).find((each) => mayShareCause(each, match));
+      const newer = older ? match : matches.find((each) => each !== match && mayShareCause(match, each));
       if (newer) {
-        absorb(older ?? host, newer);
+        merge(older ?? match, newer);
         clusters.delete(newer);
       }
     } else if (relapse?.isSameIncident && clusterWith(relapse.of)) {
@@ -104,7 +104,7 @@ function intersect(a: Set<string>, b: Set<string>): boolean {
   return a.size < b.size ? intersect(b, a) : [...b].some((each) => a.has(each));
 }
 
-function absorb<F extends Finding>(older: Cluster<F>, newer: Cluster<F>): void {
+function merge<F extends Finding>(older: Cluster<F>, newer: Cluster<F>): void {
   older.onset = sharedOnset(older, newer);
   newer.members.forEach((member) => older.members.push(member));
   newer.original.forEach((member) => older.original.push(member));

@@ -21,16 +21,16 @@ export type Member<F extends Finding = Finding> = F & {
 export interface Incident {
   id: string;
   status: Status;
-  /** What happened, and that with where it happened. */
+  /** The summary says what happened, and the title adds in which jobs. */
   summary: string;
   title: string;
   verdict: Verdict;
   jobs: string[];
-  /** The most telling first. The title's figures, and the first chart, are those of the first. */
+  /** The first is the headline, which gives the title its figures and has the first chart. */
   members: Member[];
   /** A series that relapsed is a member twice, and counts once. */
   seriesCount: number;
-  /** Those of its first appearance. The rest came with a relapse. */
+  /** The members of its first appearance. The rest came with a relapse. */
   original: Member[];
   /** The start of its first bad run: for a drift, where the climb began. */
   since: number;
@@ -41,14 +41,14 @@ export interface Incident {
   next?: NextCommit;
   /** The earlier incident that it takes back. */
   undoes?: { id: string; since: number };
-  /** All its jobs are. It then comes last, and trips no gate. */
+  /** All its jobs are retired. It then comes last, and fails no gate. */
   isRetired: boolean;
   differences: Array<Difference & { job: string }>;
   sloAtRisk?: string;
   decision?: Decision;
   /** It was decided, and has got worse since. */
   reopened: boolean;
-  /** Its one notification is out, and not yet resolved. */
+  /** Its notification has been sent, and has not yet resolved. */
   firing: boolean;
 }
 

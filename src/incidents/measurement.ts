@@ -15,26 +15,26 @@ function factorOf(finding: Finding): number {
 }
 
 /** Many latencies that grow severalfold together are a catastrophe, where many counts that do are a larger test. */
-const followsTheTest = (finding: Finding) => !isChange(finding) || dimensionOf(finding.unit) === 'count';
+const scalesWithTest = (finding: Finding) => !isChange(finding) || dimensionOf(finding.unit) === 'count';
 
 /** Whether the findings that began in one run show that the test itself changed there. */
-function changeTheTest(together: Finding[]): boolean {
-  const telling = together.filter(
-    (finding) => followsTheTest(finding) && (!isChange(finding) || factorOf(finding) >= TUNING.rescaledFactor)
+function showsTestChange(together: Finding[]): boolean {
+  const signs = together.filter(
+    (finding) => scalesWithTest(finding) && (!isChange(finding) || factorOf(finding) >= TUNING.rescaledFactor)
   );
-  return telling.length >= TUNING.manySeries || together.some(isBroken);
+  return signs.length >= TUNING.manySeries || together.some(isBroken);
 }
 
 /** Those of one job's findings that are changes of the measurement. */
-export function ofMeasurement(found: Finding[]): Finding[] {
-  const moments = groups(found, ({ firstRun }) => orderOf(firstRun)).flatMap(([time, together]) =>
-    changeTheTest(together) ? time : []
+export function measurementChanges(found: Finding[]): Finding[] {
+  const testChanges = groups(found, ({ firstRun }) => orderOf(firstRun)).flatMap(([time, together]) =>
+    showsTestChange(together) ? time : []
   );
-  const isAtSuchARun = ({ suspects: { good, bad }, onset }: Finding) =>
-    onset.of !== 'drift' && moments.some((time) => orderOf(good) < time && time <= orderOf(bad));
+  const isAtTestChange = ({ suspects: { good, bad }, onset }: Finding) =>
+    onset.of !== 'drift' && testChanges.some((time) => orderOf(good) < time && time <= orderOf(bad));
   return found.filter(
     (finding) =>
-      (followsTheTest(finding) && isAtSuchARun(finding)) ||
+      (scalesWithTest(finding) && isAtTestChange(finding)) ||
       (isChange(finding) ? factorOf(finding) >= TUNING.absurdFactor && !finding.sloAtRisk : finding.isBroken)
   );
 }

@@ -24,14 +24,14 @@ export async function findingsFor(given: Engine, query: Query, context: QueryCon
   const isCurrent = (findings: JobFindings) =>
     differingSettings(engine, findings.judgedBy).length === 0 &&
     (findings.span?.newest ?? Infinity) <= (context.to ?? Infinity) &&
-    !judgesOtherwise(query, context);
+    !overridesSettings(query, context);
   const current = stored.filter((findings) => names.includes(findings.job) && isCurrent(findings));
   const whole = selectsSeries(query) ? [] : current.filter(({ lateRuns }) => lateRuns || !engine.repository);
   whole.forEach(({ warnings }) => warnings?.forEach(context.warn));
   const rest = names.filter((name) => !whole.some(({ job }) => job === name));
   const fresh =
     rest.length > 0 || names.length === 0
-      ? await workOut(engine, { ...query, jobs: rest }, context, stored, current)
+      ? await computeFindings(engine, { ...query, jobs: rest }, context, stored, current)
       : [];
   return sort([...whole, ...fresh], ({ job }) => names.indexOf(job));
 }
@@ -41,14 +41,17 @@ export function selectsSeries(query: Query): boolean {
   return [query.metrics, query.stats, labelFilters(query).filter(isSet)].flat().length > 0;
 }
 
-/** Whether it gives a series other values, or other thresholds, than the settings do. */
-export function judgesOtherwise({ groupBy, across, runs, detection }: Query, { splitBy = [] }: QueryContext): boolean {
+/** Whether the query gives a series other values, or other thresholds, than the settings do. */
+export function overridesSettings(
+  { groupBy, across, runs, detection }: Query,
+  { splitBy = [] }: QueryContext
+): boolean {
   const choices = [groupBy, splitBy, runs.exclude, runs.filters.filter(isSet)];
   return across !== 'max' || choices.flat().length > 0 || (detection.sensitivity ?? detection.minSize) !== undefined;
 }
 
-/** What is stored still gives the order of runs and the candidates, and where it is `current`, the ids that were told. */
-async function workOut(
+/** The `stored` findings still give the order of runs and the candidates. The `current` ones also give their ids. */
+async function computeFindings(
   engine: Engine,
   query: Query,
   context: QueryContext,

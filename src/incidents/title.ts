@@ -5,7 +5,7 @@ import type { RunRef } from '../model/run';
 import type { Incident, Member } from './incident';
 import { nameOf, subjectOf } from './seriesName';
 
-/** What happened, without where. `members` come with the most telling first, and the figures are that one's. */
+/** What happened, without where. The figures are those of the first member, which is the headline. */
 export function summaryOf(members: Member[]): string {
   const [headline] = members;
   const alike = members.filter(({ verdict, status }) => verdict === headline.verdict && status === headline.status);

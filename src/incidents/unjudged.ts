@@ -1,4 +1,4 @@
-/** What a verdict says nothing of. It is counted and named, so that it never passes for health. */
+/** The jobs and series that a verdict does not cover. They are counted and named, so that nobody takes them for healthy. */
 import { count } from 'd3-array';
 import { MIN_VALUES } from '../analysis/detectShifts';
 import { MIN_RUNS } from '../analysis/shifts/signal';
@@ -21,13 +21,13 @@ export const unjudgedJob = (job: string, reason: string): Unjudged => ({ job, me
 /** A job whose newest runs left no results is not judged by the older ones. */
 export function whyJobUnjudged({ job, runs }: JobRuns): Unjudged[] {
   const finished = runs.filter((run) => run.result !== 'running' || hasResults(run));
-  const barren = finished.length - 1 - finished.findLastIndex(hasResults);
-  const last = barren === 1 ? 'run' : `${barren} runs`;
-  const reason = barren === 0 ? 'no finished run is selected' : `its last ${last} left no results`;
-  return barren < Math.min(MIN_RUNS, finished.length) ? [] : [unjudgedJob(job.name, reason)];
+  const emptyRuns = finished.length - 1 - finished.findLastIndex(hasResults);
+  const last = emptyRuns === 1 ? 'run' : `${emptyRuns} runs`;
+  const reason = emptyRuns === 0 ? 'no finished run is selected' : `its last ${last} left no results`;
+  return emptyRuns < Math.min(MIN_RUNS, finished.length) ? [] : [unjudgedJob(job.name, reason)];
 }
 
-/** What was found in a job that has stopped, while the other `selected` ones or the time range go on, says nothing of now. */
+/** A job is stale if it stopped while the other selected jobs went on, or before the time range began. */
 export function whyJobIsStale(
   { job, activity }: JobFindings,
   from: number,

@@ -26,6 +26,6 @@ export interface Activity {
   /** Why it is failing: most of its recent runs left no results, or its very newest went wrong. */
   failure?: 'no results' | 'newest runs';
   broken: BrokenSeries[];
-  /** The least digests of its series' names. Two jobs share about as many of these as they share series. */
+  /** A MinHash sketch: the smallest digests of its series' names. Two jobs overlap in these about as they do in series. */
   seriesSketch: string[];
 }

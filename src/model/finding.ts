@@ -32,7 +32,7 @@ interface FindingBase extends SeriesRef, Confirmation {
   recovery?: { firstRun: RunRef; confirmedRun: RunRef };
   /** The id of the series' earlier finding that this one takes back. */
   undoes?: string;
-  /** It is only the way back from that finding, and so no news. */
+  /** It only ends that finding, and so opens no incident. */
   isReturn: boolean;
   /** The id of a finding that recovered just before it, and whether the two are close enough to be told as one. */
   relapse?: { of: string; isSameIncident: boolean };

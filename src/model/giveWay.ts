@@ -6,7 +6,7 @@ let pause: Promise<void> | undefined;
 
 /**
  * Does a piece of synchronous work, after letting a page draw and take input if the thread has been busy. Waiters wake
- * together, so the work must follow the look at the clock directly, or all would find the turn still young.
+ * together, so the work must come directly after the clock is read, or all of them would find time left in the turn.
  */
 export async function inTurn<T>(work: () => T): Promise<T> {
   while (performance.now() - turnStart > LONGEST_TURN_MS) {

@@ -8,19 +8,19 @@ import {
   detectableText,
   differencesText,
   headlineOf,
-  reachOf,
+  powerText,
   rowsWith,
   verdictText,
 } from '../check/wording';
 import type { Settings } from '../model/settings';
 import { growthBlocks } from './ofProfiles';
-import { runSpans, smallPrint, valueText } from './parts';
+import { runSpans, caveatBlocks, valueText } from './parts';
 
 /** More would push the rest of a conversation off the screen. */
 const ROWS_IN_VIEW = 10;
 const MOST_CHARTS = 24;
-/** Of a pass: the series that came nearest to failing. */
-const CALM_CHARTS = 4;
+/** A check that passes shows this many of the series that came nearest to failing. */
+const PASSING_CHARTS = 4;
 const NEW_RUNS_NAMED = 5;
 
 const TONES: Record<CheckRow['verdict'] | Check['verdict'], Tone> = {
@@ -36,7 +36,7 @@ export function checkReport(check: Check, settings: Settings): Report {
   const lead = troubled.length > 0 ? troubled : better;
   const [inView, further] = [lead.slice(0, ROWS_IN_VIEW), troubled.slice(ROWS_IN_VIEW)];
   const gains = better.filter((row) => !inView.includes(row));
-  const charted = [...lead.slice(0, MOST_CHARTS), ...same.slice(0, lead.length > 0 ? 0 : CALM_CHARTS)];
+  const charted = [...lead.slice(0, MOST_CHARTS), ...same.slice(0, lead.length > 0 ? 0 : PASSING_CHARTS)];
   const differences = differencesText(check);
   const folded = (rows: CheckRow[], title: string) =>
     fold(`${rows.length} ${title}`, rows.length, tableOf(rows, nameOf));
@@ -48,7 +48,7 @@ export function checkReport(check: Check, settings: Settings): Report {
       ...(differences ? [text(differences)] : []),
       ...(inView.length > 0 ? [tableOf(inView, nameOf)] : []),
       ...aside(
-        [reachOf(check), assumptionOf(check), caveatOf(check.unjudged)].filter(Boolean).join(' '),
+        [powerText(check), assumptionOf(check), caveatOf(check.unjudged)].filter(Boolean).join(' '),
         ...names.shared
       ),
       { type: 'charts', charts: charted.filter(({ base }) => base.n > 0).map((row) => chartOf(row, nameOf(row))) },
@@ -57,7 +57,7 @@ export function checkReport(check: Check, settings: Settings): Report {
       ...folded(gains, 'better'),
       ...folded(rowsWith(check, 'too-noisy'), 'too noisy'),
       ...folded(same, 'the same'),
-      ...smallPrint(check.unjudged, check.warnings),
+      ...caveatBlocks(check.unjudged, check.warnings),
     ],
   };
 }

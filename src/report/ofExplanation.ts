@@ -6,7 +6,7 @@ import type { Warning } from '../model/problems';
 import { listSome } from '../model/suggest';
 import { describeSeries } from '../series/series';
 import { growthBlocks } from './ofProfiles';
-import { smallPrint, toneOf } from './parts';
+import { caveatBlocks, toneOf } from './parts';
 
 const CANDIDATES_IN_VIEW = 5;
 
@@ -33,7 +33,7 @@ export function explanationReport(explanation: Explanation, warnings: Warning[])
         ])
       ),
       ...foldedList(`${flat.length} series that stayed flat`, flat),
-      ...smallPrint([], warnings),
+      ...caveatBlocks([], warnings),
     ],
   };
 }

@@ -35,7 +35,7 @@ import { listSome } from '../model/suggest';
 import { createContext, type Engine, type QueryScope } from '../series/engine';
 import { chartsOf } from './memberCharts';
 import { growthBlocks } from './ofProfiles';
-import { badgeOf, minuteOf, runSpans, smallPrint, toneOf, valueText } from './parts';
+import { badgeOf, minuteOf, runSpans, caveatBlocks, toneOf, valueText } from './parts';
 
 /** A chart takes 7 kB. Incidents share these, each with at least one and at most `each`, or `alone` on its own page. */
 const CHARTS = { all: 100, each: 2, alone: 12 };
@@ -78,7 +78,7 @@ export async function incidentsReport(
     const { title, badge, blocks } = sectionOf({ ...incidents[0], candidates: explanation.candidates });
     const why = evidenceOf(explanation).map((each) => [each.text]);
     const evidence = [...list('Why', why), ...growthBlocks(explanation.profiles)];
-    const ownNotes = smallPrint(unjudged, [...warnings, ...context.warnings()]);
+    const ownNotes = caveatBlocks(unjudged, [...warnings, ...context.warnings()]);
     const back = view.home ? [text({ text: 'All incidents', url: view.home })] : [];
     return {
       title,
@@ -119,7 +119,7 @@ export async function incidentsReport(
         ...listed(others),
         sections(others)
       ),
-      ...smallPrint(unjudged, warnings),
+      ...caveatBlocks(unjudged, warnings),
     ],
   };
 }
@@ -167,7 +167,7 @@ function verdictOf(
   };
 }
 
-/** Twin metrics give one chart. */
+/** Metrics with the same labels and unit, such as a latency and its simple form, share one chart. */
 function chartedOf(incident: Incident): Member[] {
   return firstOfEach(measurementsOf(incident), ({ job, metric, labels, unit }) => [
     job,

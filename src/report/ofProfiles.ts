@@ -5,7 +5,7 @@ import { flameRows } from '../model/flameGraph';
 import { formatDelta } from '../model/formatNumbers';
 import { shortName, type Cost, type Profile, type ProfiledFunction } from '../model/profile';
 import { functionsIn, type ProfileComparison } from '../series/runProfiles';
-import { smallPrint, valueText } from './parts';
+import { caveatBlocks, valueText } from './parts';
 
 /** A narrower call is under two pixels wide. */
 const NARROWEST = 0.002;
@@ -37,7 +37,7 @@ export function profileReport(answer: ProfileAnswer, rows: Array<ProfiledFunctio
             ]),
           ]),
       },
-      ...smallPrint([], warnings),
+      ...caveatBlocks([], warnings),
     ],
   };
 }

@@ -24,7 +24,7 @@ import type { Commit, ReleaseTag } from '../model/repository';
 import type { Release, ReleaseRow } from '../release/compareReleases';
 import type { Engine } from '../series/engine';
 import { commitLink } from '../series/links';
-import { badgeOf, smallPrint, valueText } from './parts';
+import { badgeOf, caveatBlocks, valueText } from './parts';
 
 /** A long chart takes about 12 kB. */
 const MOST = { charts: 40, points: 400, tags: 12 };
@@ -85,7 +85,7 @@ export async function releaseReport(release: Release, { repository, settings }: 
       ...folded('that changed, with no better direction', 'different'),
       ...folded('that stayed the same', 'same'),
       ...foldedList(`${counted(commits.length, 'pull request')} or commits between the two`, commits.map(commitSpan)),
-      ...smallPrint(unjudged, warnings),
+      ...caveatBlocks(unjudged, warnings),
     ],
   };
 }

@@ -29,8 +29,8 @@ export function runSpans(run: RunRef, settings: Settings): Span[] {
   return [{ text: run.id, url: run.link }, ...(commit ? [' (', commit, ')'] : [])];
 }
 
-/** Nothing passes unseen. */
-export function smallPrint(unjudged: Unjudged[], warnings: Warning[]): Block[] {
+/** Lists what was not judged, and the warnings, at the end of a report. */
+export function caveatBlocks(unjudged: Unjudged[], warnings: Warning[]): Block[] {
   const rows = unjudged.map(({ job, metric, series, reason }) => [
     `${[metric || job, series].join(' ').trim()}: ${reason}`,
   ]);

@@ -9,7 +9,7 @@ import { TUNING } from '../tuning';
 import { isDrift, levelAt, sizeOf, type Fit, type LevelFitter } from './levelFitter';
 import { MIN_RUNS, type Measured, type Signal } from './signal';
 
-/** Scales the bar and the square of the smallest effect. */
+/** Each sensitivity scales the squared z-score that a shift needs, and the square of the smallest effect. */
 export const CAUTION: Record<Sensitivity, number> = { low: 1.5, normal: 1, high: 0.7 };
 
 interface Residuals {
@@ -53,7 +53,7 @@ export function inflation(correlation: number, n: number): number {
   return (1 + r) / (1 - r) - (2 * r * (1 - r ** n)) / (n * (1 - r) ** 2);
 }
 
-/** Of the runs about a fit. A few runs can be calm by chance, so it is at least that of the whole series' noise. */
+/** The variance of a fit's residuals. A few runs can be calm by chance, so it is at least that of the whole series. */
 export function varianceAround({ noise }: Signal, fit: Fit): number {
   return Math.max(fit.error / (fit.end - fit.start - 3), noise ** 2);
 }
@@ -86,7 +86,7 @@ function residuals({ clean }: Signal, fit: Fit, start: number, end: number): Res
   return { n: end - start, squares, products };
 }
 
-/** At lag 1, corrected for the bias that comes of fitting two levels to the same runs. */
+/** The autocorrelation at lag 1, corrected for the bias that comes of fitting two levels to the same runs. */
 function correlationOf(older: Residuals, newer: Residuals): number {
   const squares = older.squares + newer.squares;
   const seen = squares > 0 ? (older.products + newer.products) / squares : 0;

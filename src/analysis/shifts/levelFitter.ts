@@ -62,7 +62,7 @@ export class LevelFitter {
     return this.fit(start, best, best, end);
   }
 
-  /** Moves the ends of a ramp in ever smaller strides. It leaves a neighbouring change a level to stand on. */
+  /** Moves the ends of a ramp in ever smaller strides. It leaves enough runs for the level of a neighbouring change. */
   bestRamp(start: number, end: number): Fit | undefined {
     const lowest = start === 0 ? 1 : start + MIN_RUNS;
     const highest = end === this.sums.length - 1 ? end - 1 : end - MIN_RUNS;

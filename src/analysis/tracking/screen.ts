@@ -6,7 +6,7 @@ const WINDOWS = [MIN_RUNS, 5, 8, 14, 24, 48, 96];
 /** The mean of |a - b| for two standard normal values. */
 const MEAN_DIFFERENCE = 1.128;
 
-/** How hard the values from `since` up to `now` seem to move at their end: 1 or more is worth the detector's time. */
+/** Scores how far the newest of the values from `since` up to `now` have moved. From 1 on, the detector is run. */
 export type Screen = (since: number, now: number) => number;
 
 /** Takes constant time a value, and never looks past `now`. It spares the detector 49 in 50 runs of a quiet series. */
@@ -18,7 +18,7 @@ export function createScreen(values: number[]): Screen {
 }
 
 function screenOf(values: number[]): Screen {
-  // Of medians of three, which drop a lone outlier, less the first value, so that equal values give exactly 0.
+  // Running sums of medians of three, which drop a lone outlier. Subtracting the first value makes a flat series sum to 0.
   const sums = [0];
   const noises = [0];
   const smoothed = (i: number) => medianOfThree(values, Math.max(1, i)) - values[0];

@@ -8,7 +8,7 @@ import { timeOf } from '../times';
 
 const ASSIGNMENT = /^\s*window\.BENCHMARK_DATA\s*=/;
 
-/** Only these tools are the user's word on the direction. The others mix units, such as Go's `ns/op` and `MB/s`. */
+/** Only these tools state a direction. The others mix units, such as Go's `ns/op` and `MB/s`. */
 const DIRECTIONS = new Map([
   ['customBiggerIsBetter', 'higher'],
   ['customSmallerIsBetter', 'lower'],

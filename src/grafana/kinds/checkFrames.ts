@@ -6,7 +6,7 @@ import type { Sheet } from '../../answers/kind';
 import { firstOfEach } from '../../answers/wording';
 import { checkRuns, type Check } from '../../check/check';
 import type { CheckRow } from '../../check/rows';
-import { assumptionOf, headlineOf, reachOf } from '../../check/wording';
+import { assumptionOf, headlineOf, powerText } from '../../check/wording';
 import type { Query } from '../../model/query';
 import { functionsText } from '../../series/runProfiles';
 import { briefSheet, seriesInBrief } from '../frames/brief';
@@ -25,7 +25,7 @@ export async function checkFrames(panel: PanelContext, query: Query): Promise<Da
   const sheet = query.layout === 'brief' ? inBrief(full) : full;
   const whyEmpty = `${headlineOf(answer)}.`;
   const frames = await sheetFrames('Check', sheet, { panel, query }, answer.warnings, whyEmpty);
-  const told = [whyEmpty, functionsText(answer.profiles), reachOf(answer), assumptionOf(answer)]
+  const told = [whyEmpty, functionsText(answer.profiles), powerText(answer), assumptionOf(answer)]
     .filter(Boolean)
     .join(' ');
   return withNotice(frames, { severity: 'info', text: told });

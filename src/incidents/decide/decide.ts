@@ -25,7 +25,7 @@ export function decide(groups: Group[], decisions: Decision[], jobs: JobFindings
 
   const decided = groups.map((own): Group<Member> => {
     const decision = decisionOf.get(own);
-    // One that was told under another id, by another view or an earlier release, keeps that.
+    // An incident that was decided under another id, from another view or an earlier release, keeps that id.
     const isRenamed = decision && !ids.has(decision.id) && !own.members.some(({ id }) => id === decision.id);
     const id = isRenamed ? decision.id : own.id;
     ids.add(id);
@@ -60,13 +60,16 @@ function applied(finding: Finding, incident: string, decision?: Decision): Membe
   };
 }
 
-/** A decision is about the size that its author saw. A job that joined later may simply feel the cause more. */
+/**
+ * A decision is about the size that its author saw. A job that joined later reopens nothing, since the same cause may
+ * simply affect it more.
+ */
 function hasGrown(finding: Finding, decision: Decision): boolean {
   if (!isChange(finding) || finding.verdict === 'improvement' || 'run' in decision) {
     return false;
   }
   const { jobs, symptoms } = isOfIncident(decision) ? decision : { jobs: undefined, symptoms: undefined };
-  // One that does not say what was seen is taken to be about the change as it was first measured.
+  // A decision that records no size is taken to be about the change as it was first measured.
   const firstLooks = finding.growth.slice(0, 1 + TUNING.measuringRuns / TUNING.lookEvery);
   const asOf = Date.parse(decision.asOf ?? ('before' in decision ? decision.before : '') ?? '');
   const { after } = finding.growth.findLast(({ time }) => time <= asOf) ?? firstLooks[firstLooks.length - 1];

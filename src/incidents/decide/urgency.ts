@@ -12,7 +12,7 @@ const PRIORITIES = ['high', undefined, 'low'];
 /** A throughput that falls to nothing ranks with a hundredfold loss. */
 const STANDSTILL_MAGNITUDE = Math.log(100);
 
-/** Halving is as large a change as doubling. So is leaving zero, which has no ratio. Decisions store this number. */
+/** The absolute log ratio of the two levels. A change from zero counts as a doubling. Decisions store this number. */
 export function magnitudeOf(finding: Finding): number {
   return isChange(finding) ? magnitudeOfChange(finding) : TUNING.presenceMagnitude;
 }
@@ -32,14 +32,14 @@ const NOTICEABLE: Array<[amount: number, unit: string]> = [
   [20, 'count'],
 ];
 
-/** Relative and absolute size in one: with that amount added to both levels, 1 → 4 calls is less than 200 → 300. */
+/** Combines relative and absolute size by adding that amount to both levels, so 1 → 4 calls is less than 200 → 300. */
 export function sizeOfLevels({ before, after, unit }: Pick<Change, 'before' | 'after' | 'unit'>): number {
   const [least = 0] = NOTICEABLE.flatMap(([amount, own]) => convert(amount, own, unit) ?? []);
   const [from, to] = [before, after].map((level) => Math.abs(level) + least);
   return magnitudeOfChange({ before: from, after: to, verdict: 'regression' });
 }
 
-/** What users wait for comes before what the system uses, and that before how often it is called. */
+/** Latency and throughput rank first, then the use of resources, and last counts of calls. */
 export function importanceOfQuantity({ unit, better }: Quantity): number {
   if (dimensionOf(unit) === 'time' || better === 'higher') {
     return 0;
@@ -47,19 +47,22 @@ export function importanceOfQuantity({ unit, better }: Quantity): number {
   return dimensionOf(unit) !== 'count' && better !== undefined ? 1 : 2;
 }
 
-const BY_HARM: Array<(member: Member) => number | boolean> = [
+const BY_SEVERITY: Array<(member: Member) => number | boolean> = [
   ({ priority }) => PRIORITIES.indexOf(priority),
   ({ verdict }) => VERDICTS.indexOf(verdict),
   (member) => !(isChange(member) ? member.sloAtRisk : isBroken(member)),
   (member) => !(isChange(member) && member.statedLimit),
   importanceOfQuantity,
-  // To lose an improvement is to be where one was.
+  // Losing an improvement only restores an earlier level, so it ranks lower.
   ({ undoes }) => undoes !== undefined,
   (member) => (isChange(member) ? -sizeOfLevels(member) : 0),
 ];
 
-/** Where the measurement changed in most of them, or broke, the others are more likely its effects than news. */
-export function mostTellingFirst<M extends Member>(members: M[]): M[] {
+/**
+ * Orders an incident's members. The first is its headline, which gives it its title and verdict. That is the worst one,
+ * unless the measurement broke or changed in most of them: the regressions are then more likely its side effects.
+ */
+export function headlineFirst<M extends Member>(members: M[]): M[] {
   const ofMeasurement = members.filter(({ verdict }) => verdict === 'measurement');
   const regressions = members.filter(({ verdict }) => verdict === 'regression');
   const isOfMeasurement =
@@ -77,12 +80,12 @@ export function worstFirst<M extends Member>(members: M[]): M[] {
     ({ verdict }) => verdict === 'improvement',
     ({ isRetired }) => Boolean(isRetired),
     ({ status }) => STATUSES.indexOf(status),
-    ...BY_HARM
+    ...BY_SEVERITY
   );
 }
 
 export function mostUrgentFirst(incidents: Incident[]): Incident[] {
-  const ofHeadline = BY_HARM.map((key) => (incident: Incident) => key(incident.members[0]));
+  const ofHeadline = BY_SEVERITY.map((key) => (incident: Incident) => key(incident.members[0]));
   return sort(
     incidents,
     ({ isRetired }) => isRetired,

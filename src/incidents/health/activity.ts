@@ -17,7 +17,7 @@ import { refOf } from '../../series/series';
 
 /** Runs are counted over so many of the newest. */
 const RECENT_RUNS = 100;
-/** Digests in a job's sketch. More tell a share of common series more exactly, and make the index larger. */
+/** The size of the MinHash sketch of a job's series. More estimate two jobs' overlap better, and make the index larger. */
 export const SKETCH_SIZE = 16;
 
 /** Nothing for a job without runs. `broken` and `seriesSketch` are left to be filled as its series are loaded. */
@@ -27,13 +27,13 @@ export function activityOf({ watches, settings }: Engine, { job, runs: all }: Jo
   const runs = sort(past.length > 0 ? past : all, ({ start }) => start);
   const finished = runs.filter((run) => run.result !== 'running' || hasResults(run)).slice(-RECENT_RUNS);
   const newest = runs.findLast(({ result }) => result !== 'running') ?? runs.at(-1);
-  const fruitful = runs.filter(hasResults);
+  const withResults = runs.filter(hasResults);
   const { silentAfter } = watches.over(job.sources).find((watch) => watch.silentAfter !== undefined) ?? {};
   return (
     newest && {
       newestRun: { ...runRef(newest, settings), result: newest.result },
-      lastResultsAt: max(fruitful, ({ start, end }) => end ?? start) ?? runs[0].start,
-      allowedSilenceSeconds: silentAfter ?? silenceByCadence(fruitful) / 1000,
+      lastResultsAt: max(withResults, ({ start, end }) => end ?? start) ?? runs[0].start,
+      allowedSilenceSeconds: silentAfter ?? silenceByCadence(withResults) / 1000,
       runs: finished.length,
       runsWithResults: finished.filter(hasResults).length,
       failure: failureOf(finished),
@@ -52,14 +52,17 @@ function failureOf(finished: Run[]): Activity['failure'] {
   return lately.length > 0 && lately.slice(-MIN_RUNS).every(isBad) ? 'newest runs' : undefined;
 }
 
-/** A few of its longer pauses, and an hour at the least. A job too young to have a cadence gets a week. */
+/**
+ * A job may be silent for a few of its longer pauses, and at least an hour. One too young to have a cadence gets a
+ * week.
+ */
 function silenceByCadence(runs: Run[]): number {
   const pauses = pairs(runs.slice(-RECENT_RUNS / 2), (a, b) => b.start - a.start);
   const longer = pauses.length >= TUNING.missedRuns ? quantile(pauses, 0.9) : undefined;
   return longer === undefined ? 7 * DAY_MS : Math.max(HOUR_MS, TUNING.missedRuns * longer);
 }
 
-/** Adds what one metric's series say. */
+/** Adds one metric's series to the job's broken series and to its sketch. */
 export function noteSeries(activity: Activity, all: MeasuredSeries[], settings: Settings): void {
   activity.broken.push(...all.flatMap((series) => brokenSeries(series, settings) ?? []));
   const digestOf = (series: SeriesRef) => fingerprint([series.metric, seriesKey(series)]).slice(0, 6);

@@ -10,11 +10,11 @@ import type { Engine, QueryContext } from '../../series/engine';
 import { resolveJobs } from '../../series/jobs';
 import { quietly, runsOf } from '../../series/selectRuns';
 
-/** Those that need a person first. */
+/** The states that need a person come first. */
 export const JOB_STATES = ['failing', 'silent', 'reporting', 'retired'] as const;
 export type JobState = (typeof JOB_STATES)[number];
 
-export interface Moments {
+export interface ReferenceTimes {
   now: number;
   /** When any job of the source last started a run. */
   sourceRanAt: number;
@@ -29,7 +29,7 @@ export function isRetiredAt({ newestRun, allowedSilenceSeconds }: Activity, sour
   return sourceRanAt - newestRun.start > longAgo;
 }
 
-export function stateOf(activity: Activity, { now, sourceRanAt }: Moments): JobState {
+export function stateOf(activity: Activity, { now, sourceRanAt }: ReferenceTimes): JobState {
   if (isRetiredAt(activity, sourceRanAt)) {
     return 'retired';
   }
@@ -39,7 +39,11 @@ export function stateOf(activity: Activity, { now, sourceRanAt }: Moments): JobS
 export const newestRunOf = (jobs: JobFindings[]) => max(jobs, ({ activity }) => activity?.newestRun.start) ?? -Infinity;
 
 /** The source's other jobs are looked at only where one of these has stopped for so long that it may be retired. */
-export async function momentsOf(engine: Engine, jobs: JobFindings[], context: QueryContext): Promise<Moments> {
+export async function referenceTimesOf(
+  engine: Engine,
+  jobs: JobFindings[],
+  context: QueryContext
+): Promise<ReferenceTimes> {
   const now = Math.min(context.to ?? Infinity, Date.now());
   const own = newestRunOf(jobs);
   if (!jobs.some(({ activity }) => activity && isRetiredAt(activity, now) && !isRetiredAt(activity, own))) {

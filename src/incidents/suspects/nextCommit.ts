@@ -37,7 +37,10 @@ export async function nextCommit(
   return { commit: commits[left - 1], runsLeft: needs(left), isRepeat: false };
 }
 
-/** The first candidate weighs as much as all the range together, and each next half as much, if it has a reason of its own. */
+/**
+ * Each commit weighs 1. The first candidate gets the weight of the whole range on top, and each next one half as much,
+ * unless its reason is no better than that of the middle candidate.
+ */
 function weightOf(commit: string, candidates: Candidate[]): number {
   const rank = candidates.findIndex((candidate) => candidate.commit === commit);
   const middling = candidates[candidates.length >> 1];

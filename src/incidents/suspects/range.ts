@@ -8,7 +8,7 @@ import { commitRangeLink } from '../../series/links';
 import { measurementOf } from '../group';
 import type { Incident } from '../incident';
 
-/** `members` come with the most telling first. */
+/** The first of `members` is the incident's headline. */
 export function sharedRange(members: Finding[], settings: Settings): Pick<Incident, 'range' | 'since' | 'differences'> {
   const [headline] = members;
   // A drift's causes are spread over its length, so other members do not narrow it, and no one difference explains it.
@@ -17,9 +17,9 @@ export function sharedRange(members: Finding[], settings: Settings): Pick<Incide
   }
   const steps = bestPlacedFirst(members.filter((member) => !isChange(member) || member.shape === 'step'));
   // Something else that moved in another job may have another cause, which only fell into the same gap between runs.
-  const isWitness = (member: Finding) =>
+  const mayNarrow = (member: Finding) =>
     member.job === headline.job || measurementOf(member) === measurementOf(headline);
-  const range = narrowed(steps.filter(isWitness), headline, settings);
+  const range = narrowed(steps.filter(mayNarrow), headline, settings);
   const jobs = [...new Set(steps.map(({ job }) => job))].sort();
   const differencesIn = (job: string) => steps.find((member) => member.job === job)?.suspects.differences ?? [];
   const differences = jobs.flatMap((job) => differencesIn(job).map((difference) => ({ job, ...difference })));

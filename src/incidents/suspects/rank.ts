@@ -6,9 +6,9 @@ import type { SeriesRef } from '../../model/series';
 
 /** A title says what a commit is about; a path, where it is; and a diff mentions much in passing. */
 const WEIGHTS = { title: 3, paths: 2, diff: 1 };
-/** The words of a label say what moved, and those of a metric or a qualifier only its sort. */
+/** The weight of a general word. A label's words say what moved, while a metric's or a qualifier's only say what kind. */
 const GENERAL = 0.3;
-/** Such files run nowhere that is measured. */
+/** Tests and docs are no part of the program that is measured. */
 const INERT = /(^|\/)(docs?|test|tests|testdata|\.github|CHANGELOG)\/|_test\.go$|\.md$|(^|\/)OWNERS/;
 const COMMON_WORD = /^(get|list|watch|post|put|patch|create|update|delete|kube)$/;
 const STOP_WORD =

@@ -9,7 +9,7 @@ type Place = Pick<GrownFunction, 'name' | 'file'>;
 /** Where neither path ends the other, as with Kubernetes' `staging`, this many parts at their ends must agree. */
 const PATH_PARTS = 4;
 
-/** `grown` has the most telling first. Candidates that touch none keep their order, after the others. */
+/** `grown` has the strongest evidence first. Candidates that touch none keep their order, after the others. */
 export function rankByFunctions(candidates: Candidate[], grown: GrownFunction[]): Candidate[] {
   const clues = [
     ...grown.map((each) => ({ place: each, isFunction: true, why: `Changes ${shortName(each.name)}, which grew.` })),

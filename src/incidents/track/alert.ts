@@ -33,7 +33,7 @@ function alertOf(finding: Finding, series: LoadedSeries, context: TrackContext):
   return end < runs.length ? { firedRun, resolvedRun: runRef(runs[end], context.settings), reason } : { firedRun };
 }
 
-/** The first at which it was large enough, and then each at which it still climbed: a drift does not age meanwhile. */
+/** The first run at which it was large enough, and each later one at which it still climbed, which renews the alert. */
 function runsThatAlert(finding: Finding, series: LoadedSeries, context: TrackContext): number[] {
   const { runs, watch } = series;
   const confirmed = positionOf(runs, finding.confirmedRun);

@@ -5,7 +5,7 @@ import type { Change } from '../../model/finding';
 import type { LoadedSeries } from '../load';
 import type { Edge } from './place';
 
-/** Where late runs of old commits lie at a step's edge: that edge by their evidence, and how far the search has come. */
+/** If old commits around a step were run again, gives the edge that those runs show, and how far the bisection has come. */
 export function bisected(
   point: ChangePoint,
   series: LoadedSeries
@@ -26,7 +26,7 @@ export function bisected(
   if (good < 0 || late.length === 0 || isDrift) {
     return undefined;
   }
-  // The runs that bounded the range may themselves have been noise, so their neighbours are heard too.
+  // The runs that bounded the range may themselves have been noise, so their neighbours count too.
   const nearby = measured.slice(Math.max(0, good + 1 - MIN_RUNS), bad + MIN_RUNS);
   const { first, earliest, latest } = edgeByCommit(nearby, point);
   const [previous, ...edge] = [first - 1, first, earliest, latest].map((at) => nearby[at].position);

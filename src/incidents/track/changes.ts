@@ -37,8 +37,8 @@ function toChange(point: ChangePoint, series: LoadedSeries, context: TrackContex
   const limit = labelValue(series.runs[point.confirmed].metadata, limitKeyOf(series.labels));
   const worse = worseDirection(series);
   const slo = context.sloOf(series);
-  const limitward = slo?.bound === 'max' ? 1 : -1;
-  const isAtRisk = slo && directionOf(point) === limitward && (2 * after - before - slo.limit) * limitward > 0;
+  const towardsLimit = slo?.bound === 'max' ? 1 : -1;
+  const isAtRisk = slo && directionOf(point) === towardsLimit && (2 * after - before - slo.limit) * towardsLimit > 0;
   return {
     ...place(series, { before, after }, { ...point, ...edge, ...onsetOfChange(point) }, context),
     verdict: !worse ? 'change' : worse === directionOf(point) ? 'regression' : 'improvement',
@@ -47,7 +47,7 @@ function toChange(point: ChangePoint, series: LoadedSeries, context: TrackContex
     before,
     after,
     delta: before === 0 ? null : (after - before) / Math.abs(before),
-    growth: growth.map(({ run, ...sighting }) => ({ time: orderOf(series.runs[run]), ...sighting })),
+    growth: growth.map(({ run, ...measurement }) => ({ time: orderOf(series.runs[run]), ...measurement })),
     noise,
     statedLimit: Number(limit) || undefined,
     bisection,

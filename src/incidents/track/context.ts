@@ -49,5 +49,5 @@ export function resolutionOf({ unit, labels, stat }: SeriesRef): number {
   return stat.startsWith('<=') ? 1 : (convert(5, 'millicores', unit) ?? memory ?? 0);
 }
 
-/** A share such as an availability lives in its last digits, so no fraction of it is too small by default. */
+/** For a share such as an availability, 99.9% against 99.5% matters, so by default no change of it is too small. */
 export const defaultMinSize = ({ unit }: SeriesRef, usual: number) => (dimensionOf(unit) === 'share' ? 0 : usual);

@@ -9,15 +9,17 @@ import { aroundEdge, place, type Positions } from './place';
 export function findPresences(series: LoadedSeries, context: TrackContext): Presence[] {
   const broken = new Set(series.broken);
   // A run that failed may have stopped before it measured the series, and so tells nothing.
-  const tells = (run: number) => broken.has(run) || ['success', 'unknown'].includes(series.runs[run].result);
-  const shifts = presenceShifts(series.values.map((value, run) => value !== null || (tells(run) ? false : undefined)));
+  const isConclusive = (run: number) => broken.has(run) || ['success', 'unknown'].includes(series.runs[run].result);
+  const shifts = presenceShifts(
+    series.values.map((value, run) => value !== null || (isConclusive(run) ? false : undefined))
+  );
   const presences: Presence[] = [];
   for (const [index, { kind, previous, first, confirmed }] of shifts.entries()) {
     const edge = { previous, first, earliest: first, latest: first };
     const recovery = shifts.at(index + 1);
     const positions: Positions = { ...edge, confirmed, onset: aroundEdge(edge), onsetOf: 'clear step', recovery };
     const earlier = presences.at(-1);
-    // A series is missed only once it has settled in.
+    // A series that vanishes soon after it appeared has only returned to its earlier state.
     const isReturn =
       earlier?.isReturn === false && (kind === 'appeared' || first - shifts[index - 1].first < TUNING.settledRuns);
     presences.push({

@@ -5,8 +5,8 @@ import { moveOf } from '../ids';
 import { positionOf, type TrackContext } from './context';
 
 /**
- * Marks the findings of one series that come back just after a recovery. A cause that flaps is told once, but only for a
- * while: a step that begins long after the message is news, whatever has kept the series busy since.
+ * Marks the findings of one series that come back just after a recovery. A flapping cause is one incident, but only for
+ * a while: a step that begins long after the first notification is a new incident.
  */
 export function withRelapses(findings: Finding[], { jobRuns }: TrackContext): Finding[] {
   const runsBetween = (a: RunRef, b: RunRef) => positionOf(jobRuns, b) - positionOf(jobRuns, a);

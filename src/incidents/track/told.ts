@@ -1,6 +1,6 @@
 /**
- * What was told stays told. While runs only come at the end, tracking gives the same findings again by itself. History
- * also changes in the middle, by a slow run or a rerun of an old commit, and at the start, where old runs are pruned.
+ * Keeps findings that were already reported, with their ids. While runs are only appended, tracking gives the same ones
+ * again by itself. But a slow run or a rerun of an old commit enters history in the middle, and pruning cuts its start.
  */
 import { sort } from 'd3-array';
 import { findRecovery } from '../../analysis/tracking/recovery';

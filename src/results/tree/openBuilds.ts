@@ -9,7 +9,7 @@ import type { RunRecord } from './runRecord';
 const START_SLACK_MS = 6 * HOUR_MS;
 /** Counters promise less about order than snowflakes, so at least this many are opened and sorted by time. */
 const COUNTER_BATCH = 200;
-/** In a row, before a look for a restart gives up. Each costs a listing. */
+/** The search for a restart of the numbering gives up after this many undated builds in a row. Each costs a listing. */
 const UNDATED_BUILDS = 10;
 /** Keeps a transport's queue full. More would only wait in it, ahead of other panels. */
 const OPEN_AT_ONCE = 16;
@@ -89,8 +89,8 @@ async function narrowByIdTime(
     return inRange;
   }
   // Other systems' long numbers look like snowflakes too: one build shows whether these tell the time.
-  const witness = inRange.at(0) ?? newestFirst[0];
-  const run = (await open(witness))?.run;
-  const misleading = run !== undefined && Math.abs(run.start - (timeOfBuild(witness) ?? run.start)) > START_SLACK_MS;
+  const probe = inRange.at(0) ?? newestFirst[0];
+  const run = (await open(probe))?.run;
+  const misleading = run !== undefined && Math.abs(run.start - (timeOfBuild(probe) ?? run.start)) > START_SLACK_MS;
   return misleading ? newestFirst : inRange;
 }
