@@ -96,7 +96,7 @@ describe('the order', () => {
     const { incidents } = await findIncidents(engine, queryFor(), {});
     expect(incidents.map(({ title, since }) => [title, new Date(since).toISOString().slice(0, 10)])).toEqual([
       [expect.stringMatching(/^UPDATE pods calls /), '2025-02-10'],
-      ['VMI start-up p95 48 s → 61 s (+26%) in load', '2025-01-26'],
+      ['VMI start-up p95 48 s → 61 s (+27%) in load', '2025-01-26'],
     ]);
   });
 });
