@@ -48,8 +48,15 @@ export const checkKind = defineKind({
     const { verdict, job, settle, rows, unjudged, baseRuns, newRuns, warnings } = check;
     return {
       result: {
-        ...{ verdict, job, summary: `${headlineOf(check)}.`, settle, assumed: assumptionOf(check) ?? null },
-        ...{ baseRuns: baseRuns.length, newRuns: newRuns.map(({ id }) => id), rows: rows.map(rowJson), unjudged },
+        verdict,
+        job,
+        summary: `${headlineOf(check)}.`,
+        settle,
+        assumed: assumptionOf(check) ?? null,
+        baseRuns: baseRuns.length,
+        newRuns: newRuns.map(({ id }) => id),
+        rows: rows.map(rowJson),
+        unjudged,
         differences: check.differences,
         functions: functionsIn(check.profiles).map(functionJson),
       },

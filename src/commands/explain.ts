@@ -12,7 +12,7 @@ import {
   triageOption,
 } from '../answers/options';
 import { explain } from '../explain/explain';
-import { openScene } from '../explain/scene';
+import { loadIncidentRuns } from '../explain/incidentRuns';
 import { sentencesOf } from '../explain/wording';
 import { formatValue } from '../model/formatNumbers';
 import { withoutTouches } from '../model/repository';
@@ -41,7 +41,7 @@ export const explainKind = defineKind({
     const { incidents, jobs, warnings: ofIncidents } = await findIncidents(engine, query, scope, { id: options.id });
     const context = createContext(scope);
     ofIncidents.forEach(context.warn);
-    const explanation = await explain(await openScene(engine, query, incidents[0], jobs, context));
+    const explanation = await explain(await loadIncidentRuns(engine, query, incidents[0], jobs, context));
     const { incident, members, steady, functions, candidates } = explanation;
     const [sentences, warnings] = [sentencesOf(explanation), context.warnings()];
     const evidence = {

@@ -48,7 +48,7 @@ function releaseSheet(release: Release): Sheet<ReleaseRow> {
       ...seriesColumns(rows),
       { title: 'Incidents', value: (row) => row.incidents.join(' ') },
     ],
-    notes: [`${releaseHeadline(release)}.`, `${counted(incidents.length, 'incident')} between the two.`],
+    notes: [`${releaseHeadline(release)}.`, `The range holds ${counted(incidents.length, 'incident')}.`],
     caveat: caveatOf(unjudged),
   };
 }

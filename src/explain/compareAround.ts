@@ -7,11 +7,11 @@ import { orderOf } from '../model/run';
 import { planMetrics, type MetricPlan } from '../series/loadSeries';
 import { compareProfiles, profilesOf, type ProfileComparison } from '../series/runProfiles';
 import { metricsOf } from '../series/selectRuns';
-import { isSplitLike, sidesOf, type Scene } from './scene';
+import { isSplitLike, sidesOf, type IncidentRuns } from './incidentRuns';
 
 /** Every kind of profile on both sides of the incident, in the job of its most telling member that has any. */
-export async function compareAround(scene: Scene): Promise<ProfileComparison[]> {
-  const { engine, query, context, incident, histories } = scene;
+export async function compareAround(incidentRuns: IncidentRuns): Promise<ProfileComparison[]> {
+  const { engine, query, context, incident, histories } = incidentRuns;
   for (const history of histories) {
     const member = incident.original.find(({ job }) => job === history.job.name);
     const metrics = metricsOf(history.runs).filter(isProfile);
@@ -21,12 +21,12 @@ export async function compareAround(scene: Scene): Promise<ProfileComparison[]> 
     const comparisons: ProfileComparison[] = [];
     const plans = await planMetrics(engine, { ...query, metrics }, [history], context);
     for (const plan of plans.filter((each) => isSplitLike(each, member))) {
-      const { before, after } = sidesOf(scene, plan, member);
+      const { before, after } = sidesOf(incidentRuns, plan, member);
       const later = before.length > 0 ? await profilesOf(engine, after, plan.metric, context) : [];
       const earlier = later.length > 0 ? await profilesOf(engine, before, plan.metric, context) : [];
       for (const comparison of compareProfiles(plan.metric, earlier, later)) {
         const mayHoldSteps = isChange(member) && member.shape === 'drift' && comparison.grown.length > 0;
-        comparisons.push(mayHoldSteps ? await withoutSteps(scene, plan, member, comparison) : comparison);
+        comparisons.push(mayHoldSteps ? await withoutSteps(incidentRuns, plan, member, comparison) : comparison);
       }
     }
     if (comparisons.length > 0) {
@@ -41,7 +41,7 @@ export async function compareAround(scene: Scene): Promise<ProfileComparison[]> 
  * drifted is part of the way there in the runs at the middle.
  */
 async function withoutSteps(
-  { engine, context }: Scene,
+  { engine, context }: IncidentRuns,
   { runs, metric }: MetricPlan,
   { suspects: { good, bad } }: Finding,
   comparison: ProfileComparison

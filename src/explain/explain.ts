@@ -4,28 +4,28 @@ import { rankByFunctions } from '../incidents/suspects/rankByFunctions';
 import type { Candidate } from '../model/repository';
 import { functionsIn, type FunctionEvidence, type ProfileComparison } from '../series/runProfiles';
 import { compareAround } from './compareAround';
-import type { Scene } from './scene';
+import type { IncidentRuns } from './incidentRuns';
 import { steadyNeighbours, type Neighbour } from './steadyNeighbours';
-import { whoMoved, type Movers } from './whoMoved';
+import { whoMoved, type MovedMembers } from './whoMoved';
 
 /** Each list has the most telling first. */
 export interface Explanation {
   incident: Incident;
-  members: Movers[];
+  members: MovedMembers[];
   steady: Neighbour[];
   profiles: ProfileComparison[];
   functions: FunctionEvidence[];
   candidates: Candidate[];
 }
 
-export async function explain(scene: Scene): Promise<Explanation> {
-  const { incident } = scene;
-  const profiles = await compareAround(scene);
+export async function explain(incidentRuns: IncidentRuns): Promise<Explanation> {
+  const { incident } = incidentRuns;
+  const profiles = await compareAround(incidentRuns);
   const functions = functionsIn(profiles);
   return {
     incident,
-    members: await whoMoved(scene),
-    steady: await steadyNeighbours(scene),
+    members: await whoMoved(incidentRuns),
+    steady: await steadyNeighbours(incidentRuns),
     profiles,
     functions,
     candidates: rankByFunctions(incident.candidates, functions),

@@ -6,7 +6,7 @@ import { labelValue } from '../model/labels';
 import { fullKey, type SeriesRef } from '../model/series';
 import { planMetrics, readSeries } from '../series/loadSeries';
 import { refOf } from '../series/series';
-import { isSplitLike, sidesOf, type Scene } from './scene';
+import { isSplitLike, sidesOf, type IncidentRuns } from './incidentRuns';
 
 const MOST = { metrics: 3, neighbours: 50, differences: 2 };
 
@@ -16,8 +16,8 @@ export interface Neighbour extends SeriesRef {
 }
 
 /** The flat series of the metrics that moved. Those nearest to the incident's first series come first. */
-export async function steadyNeighbours(scene: Scene): Promise<Neighbour[]> {
-  const { engine, query, context, incident, histories } = scene;
+export async function steadyNeighbours(incidentRuns: IncidentRuns): Promise<Neighbour[]> {
+  const { engine, query, context, incident, histories } = incidentRuns;
   const changes = incident.members.filter(isChange);
   const moved = new Set(incident.members.map(fullKey));
   const metrics = [...new Set(changes.map(({ metric }) => metric))].slice(0, MOST.metrics);
@@ -28,7 +28,7 @@ export async function steadyNeighbours(scene: Scene): Promise<Neighbour[]> {
     const ofMetric = changes.filter(({ metric }) => metric === plan.metric);
     const alike = ofMetric.filter((change) => isSplitLike(plan, change));
     const member = alike.find(({ job }) => job === plan.job.name) ?? ofMetric[0];
-    const { before, after } = sidesOf(scene, plan, member);
+    const { before, after } = sidesOf(incidentRuns, plan, member);
     for (const series of await readSeries(engine, { ...plan, runs: [...before, ...after] }, context)) {
       const side = (from: number, to?: number) => series.values.slice(from, to).filter((value) => value !== null);
       const isFlat = stayedFlat(side(0, before.length), side(before.length), distanceOf(member.before, member.after));

@@ -4,14 +4,14 @@ import { NODE_GROUP, normalLabels, POD_NAME, type Labels } from '../model/labels
 import type { SeriesRef } from '../model/series';
 import { membersMoved, type RawMember, type Sides } from '../series/membersMoved';
 import { refOf } from '../series/series';
-import { isSplitLike, type Scene } from './scene';
+import { isSplitLike, type IncidentRuns } from './incidentRuns';
 
 /** So many of an incident's series are looked into. Each costs the raw rows of six runs. */
 const MOST_SERIES = 12;
 const MOST_NAMES = 50;
 
 /** The members behind one changed series. */
-export interface Movers extends SeriesRef {
+export interface MovedMembers extends SeriesRef {
   moved: number;
   of: number;
   /** They are a minority, and the others stayed where they were. */
@@ -25,9 +25,12 @@ export interface Movers extends SeriesRef {
 }
 
 /** For those of the incident's series that have several members. */
-export async function whoMoved({ engine, context, incident, histories }: Scene, most = MOST_SERIES): Promise<Movers[]> {
+export async function whoMoved(
+  { engine, context, incident, histories }: IncidentRuns,
+  most = MOST_SERIES
+): Promise<MovedMembers[]> {
   const plans = histories.flatMap((history) => history.plans);
-  const all: Movers[] = [];
+  const all: MovedMembers[] = [];
   for (const change of incident.members.filter(isChange)) {
     const plan = plans.find(
       (each) => each.job.name === change.job && each.metric === change.metric && isSplitLike(each, change)

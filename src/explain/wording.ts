@@ -8,7 +8,7 @@ import { describeSeries } from '../series/series';
 import { functionsText } from '../series/runProfiles';
 import type { Explanation } from './explain';
 import type { Neighbour } from './steadyNeighbours';
-import type { Movers } from './whoMoved';
+import type { MovedMembers } from './whoMoved';
 
 const NAMED = 3;
 const NEIGHBOURS_NAMED = 5;
@@ -45,7 +45,7 @@ function whatHappened({ incident }: Explanation): string {
   return `${incident.title}, since ${new Date(incident.since).toISOString().slice(0, 10)}: ${runsText(incident)}.`;
 }
 
-function moversText(movers: Movers, { incident }: Explanation): string {
+function moversText(movers: MovedMembers, { incident }: Explanation): string {
   const { moved, of, isFew, names, shared } = movers;
   const isFirst = describeSeries(movers) === describeSeries(incident.members[0]);
   const whose = isFirst ? `its ${of} members` : `the ${of} members of ${nameOf(movers)}`;

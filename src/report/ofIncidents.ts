@@ -23,7 +23,7 @@ import {
 } from '../answers/report';
 import { firstOfEach, measurementsOf, seriesTitle, verdictText } from '../answers/wording';
 import { explain } from '../explain/explain';
-import { openScene } from '../explain/scene';
+import { loadIncidentRuns } from '../explain/incidentRuns';
 import { evidenceOf } from '../explain/wording';
 import { isUnresolved, type Incident, type Member } from '../incidents/incident';
 import { isChange, type JobFindings } from '../model/finding';
@@ -74,7 +74,7 @@ export async function incidentsReport(
   const sectionOf = (incident: Incident) => toSection(incident, charts, engine.settings, view);
   if (view.isAlone) {
     const context = createContext(scope);
-    const explanation = await explain(await openScene(engine, query, incidents[0], jobs, context));
+    const explanation = await explain(await loadIncidentRuns(engine, query, incidents[0], jobs, context));
     const { title, badge, blocks } = sectionOf({ ...incidents[0], candidates: explanation.candidates });
     const why = evidenceOf(explanation).map((each) => [each.text]);
     const evidence = [...list('Why', why), ...growthBlocks(explanation.profiles)];

@@ -42,7 +42,11 @@ export function grownFunctions(before: Profile[], after: Profile[]): GrownFuncti
     const share = clearest(cause).size;
     const callers = grown.filter((each) => shareUnder(each, cause) >= share / 2 && each.total.size >= share / 2);
     named.push({
-      ...{ name: cause.name, file: cause.file, before: cause.before, after: cause.after, share },
+      name: cause.name,
+      file: cause.file,
+      before: cause.before,
+      after: cause.after,
+      share,
       callers: sort(callers, (each) => -depthOf(each)).map(({ name, file }) => ({ name, file })),
     });
     const less = ({ size, error }: Growth) => ({ size: size - share, error });

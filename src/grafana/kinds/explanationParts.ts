@@ -7,8 +7,8 @@ import type { Sheet } from '../../answers/kind';
 import { seriesTitle } from '../../answers/wording';
 import { compareAround } from '../../explain/compareAround';
 import { explain } from '../../explain/explain';
-import { openScene, type Scene } from '../../explain/scene';
-import { whoMoved, type Movers } from '../../explain/whoMoved';
+import { loadIncidentRuns, type IncidentRuns } from '../../explain/incidentRuns';
+import { whoMoved, type MovedMembers } from '../../explain/whoMoved';
 import { answersOf } from '../../explain/wording';
 import { rankByFunctions } from '../../incidents/suspects/rankByFunctions';
 import { shortName } from '../../model/profile';
@@ -27,24 +27,24 @@ const NO_PROFILES = 'The runs on both sides of this incident have no profile.';
 /** More points draw a few members among thousands more exactly. */
 const SPREAD_POINTS = 1_000;
 
-const sceneOf = ({ engine, scope }: PanelContext, query: Query, { incidents, jobs }: IncidentsAnswer) =>
-  openScene(engine, query, incidents[0], jobs, createContext(scope));
+const incidentRunsOf = ({ engine, scope }: PanelContext, query: Query, { incidents, jobs }: IncidentsAnswer) =>
+  loadIncidentRuns(engine, query, incidents[0], jobs, createContext(scope));
 
 export async function explanationPart(
   panel: PanelContext,
   query: Query,
   answer: IncidentsAnswer
 ): Promise<DataFrame[]> {
-  const scene = await sceneOf(panel, query, answer);
-  const { incident, context } = scene;
+  const incidentRuns = await incidentRunsOf(panel, query, answer);
+  const { incident, context } = incidentRuns;
   if (query.incidents.part === 'explanation') {
-    return withNotices([await explanationFrame(scene)], context.warnings());
+    return withNotices([await explanationFrame(incidentRuns)], context.warnings());
   }
   if (query.incidents.part === 'spread') {
-    const first = (await whoMoved(scene, 1)).map(spreadFrame);
+    const first = (await whoMoved(incidentRuns, 1)).map(spreadFrame);
     return withNotices(first, context.warnings(), 'Each series of this incident has one member.');
   }
-  const profiles = await compareAround(scene);
+  const profiles = await compareAround(incidentRuns);
   if (query.incidents.part === 'flame') {
     const first = profiles.slice(0, 1).map(({ metric, before, after }) => flameFrame(metric, after, before));
     return withNotices(first, context.warnings(), NO_PROFILES);
@@ -60,19 +60,19 @@ export async function rankedByProfiles(
   answer: IncidentsAnswer
 ): Promise<IncidentsAnswer> {
   const [incident] = answer.incidents;
-  const functions = functionsIn(await compareAround(await sceneOf(panel, query, answer)));
+  const functions = functionsIn(await compareAround(await incidentRunsOf(panel, query, answer)));
   return { ...answer, incidents: [{ ...incident, candidates: rankByFunctions(incident.candidates, functions) }] };
 }
 
-async function explanationFrame(scene: Scene): Promise<DataFrame> {
-  return tableFrame(scene.incident.id, answersOf(await explain(scene)), [
+async function explanationFrame(incidentRuns: IncidentRuns): Promise<DataFrame> {
+  return tableFrame(incidentRuns.incident.id, answersOf(await explain(incidentRuns)), [
     { name: 'Question', value: ({ question }) => question, width: 160 },
     { name: 'Answer', value: ({ text }) => text, config: { custom: { wrapText: true, inspect: true } } },
   ]);
 }
 
 /** The members in the order of their values. Where a few moved, the two lines part only at their end. */
-function spreadFrame(movers: Movers): DataFrame {
+function spreadFrame(movers: MovedMembers): DataFrame {
   const steps = Math.min(SPREAD_POINTS, Math.max(1, movers.of - 1));
   const ranks = range(steps + 1).map((step) => step / steps);
   const line = (side: 'before' | 'after', fixedColor: string) => {

@@ -13,7 +13,7 @@ import { runsAround, type Sides } from '../series/membersMoved';
 /** The incident's own jobs come first. Each further job costs its list of runs, and says less. */
 const MOST_JOBS = 8;
 
-export interface Scene {
+export interface IncidentRuns {
   engine: Engine;
   query: Query;
   context: QueryContext;
@@ -23,13 +23,13 @@ export interface Scene {
 }
 
 /** `query` and `jobs` are those that the incident was found with. */
-export async function openScene(
+export async function loadIncidentRuns(
   engine: Engine,
   query: Query,
   incident: Incident,
   jobs: JobFindings[],
   context: QueryContext
-): Promise<Scene> {
+): Promise<IncidentRuns> {
   const names = [...new Set([...incident.members, ...jobs].map(({ job }) => job))].slice(0, MOST_JOBS);
   const storedOrder = (name: string) => jobs.find(({ job }) => job === name)?.lateRuns;
   // What is wrong with the query was said when the incident was found.
@@ -47,7 +47,7 @@ export const isSplitLike = ({ split = {} }: MetricPlan, { labels }: Finding) =>
   Object.entries(split).every(([name, value]) => labelValue(labels, name) === value);
 
 /** The runs on both sides of a member, short of the job's other changes, which have causes of their own. */
-export function sidesOf({ incident, jobs }: Scene, { job, runs }: MetricPlan, member: Finding): Sides<Run> {
+export function sidesOf({ incident, jobs }: IncidentRuns, { job, runs }: MetricPlan, member: Finding): Sides<Run> {
   const { sideRuns, fewestSideRuns } = EXPLAIN_TUNING;
   const { before, after } = runsAround(runs, member, sideRuns);
   const own = new Set(incident.members.map(({ id }) => id));
