@@ -72,19 +72,19 @@ function healthJson({ job, state, newestRun, runs, runsWithResults, broken }: Jo
 }
 
 /** What is wrong with a job, a sentence for each thing. A series that never measured anything is not news. */
-export function problemsOf({ state, newestRun, runs, runsWithResults, failure, broken }: JobHealth): string[] {
+export function problemsOf({ state, newestRun, runs, runsWithResults, isFailing, broken }: JobHealth): string[] {
   const lost = broken.filter(({ wasMeasured }) => wasMeasured && state !== 'retired');
   const together = groups(lost, ({ firstRun }) => firstRun.id).map(([, same]) => {
     const subjects = listSome([...new Set(same.map(subjectOf))]);
     return `Broken since ${dayOf(same[0].firstRun.start)}: ${subjects} (${whyBroken(same[0])}).`;
   });
   const failing =
-    failure === 'no results'
+    2 * runsWithResults < runs
       ? `Only ${runsWithResults} of its last ${runs} runs left results.`
       : 'Its newest runs failed, or left no results.';
   return [
     ...together,
-    ...(failure && state !== 'retired' ? [failing] : []),
+    ...(isFailing && state !== 'retired' ? [failing] : []),
     ...(state === 'silent' || state === 'retired' ? [`No run since ${dayOf(newestRun.start)}.`] : []),
   ];
 }

@@ -23,8 +23,7 @@ export interface Activity {
   /** Of its recent runs that have finished. */
   runs: number;
   runsWithResults: number;
-  /** Why it is failing: most of its recent runs left no results, or its very newest went wrong. */
-  failure?: 'no results' | 'newest runs';
+  isFailing: boolean;
   broken: BrokenSeries[];
   /** A MinHash sketch: the smallest digests of its series' names. Two jobs overlap in these about as they do in series. */
   seriesSketch: string[];

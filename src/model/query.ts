@@ -25,7 +25,6 @@ const runSelectionSchema = z.object({
 export type RunSelection = z.output<typeof runSelectionSchema>;
 
 export const CENTERS = ['median', 'mean', 'min', 'max'] as const;
-export type Center = (typeof CENTERS)[number];
 
 const runGroupingSchema = z.object({
   /** `day`, `week`, `commit`, `version`, `result` or a metadata key. Empty keeps each run apart. */

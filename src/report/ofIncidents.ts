@@ -156,7 +156,7 @@ function verdictOf(
   }
   const doubts = [
     known > 0 && `${known} known`,
-    (unjudged.length > 0 || health.some(({ failure, state }) => failure && state !== 'retired')) &&
+    (unjudged.length > 0 || health.some(({ isFailing, state }) => isFailing && state !== 'retired')) &&
       'not all was judged',
     view.staleness && 'newer runs may be missing',
   ].filter(Boolean);

@@ -59,7 +59,7 @@ export function createApp(state: ServerState, workers: Workers, log: Log): Expre
       '/series/:id/:link',
       whenReady((request) => {
         const { id, link } = request.params;
-        return workers.judge('followSeriesLink', { setup: state.setup, id, link, isBrowser: isBrowser(request) });
+        return workers.evaluator('followSeriesLink', { setup: state.setup, id, link, isBrowser: isBrowser(request) });
       })
     )
     .get(

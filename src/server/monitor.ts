@@ -61,7 +61,7 @@ export class Monitor {
       await (this.isDue || this.pause(intervalSeconds * 1000));
       this.isDue = false;
       // A decision needs no refresh to apply, and should not wait for one.
-      await ((await this.reload()) && this.state.isReady && this.judge());
+      await ((await this.reload()) && this.state.isReady && this.evaluate());
     }
     watched.forEach((file) => unwatchFile(file, this.wake));
   }
@@ -81,10 +81,10 @@ export class Monitor {
         this.state.postOverdue();
       }
       await this.reload();
-      await this.judge();
+      await this.evaluate();
     }
     await refreshed;
-    await this.judge();
+    await this.evaluate();
   }
 
   private async pause(ms: number, until?: Promise<unknown>): Promise<void> {
@@ -99,7 +99,7 @@ export class Monitor {
   private async reload(): Promise<boolean> {
     const differ = (a: unknown, b: unknown) => JSON.stringify(a) !== JSON.stringify(b);
     try {
-      const [before, setup] = [this.state.setup, await this.workers.judge('readSetup', this.options)];
+      const [before, setup] = [this.state.setup, await this.workers.evaluator('readSetup', this.options)];
       if (before.decisions && !setup.decisions) {
         throw new UserError(`The triage file ${setup.triage} is gone.`);
       }
@@ -136,15 +136,18 @@ export class Monitor {
     this.logs.refresh(outcome.problems);
   }
 
-  private async judge(): Promise<void> {
+  private async evaluate(): Promise<void> {
     const { state } = this;
     const start = performance.now();
     try {
-      const judgement = await this.workers.judge('judge', { setup: state.setup, serveUrl: state.serveUrl });
-      state.postJudgement(judgement, (performance.now() - start) / 1000);
-      this.logs.verdicts(judgement.problems);
+      const evaluation = await this.workers.evaluator('evaluateIndex', {
+        setup: state.setup,
+        serveUrl: state.serveUrl,
+      });
+      state.postEvaluation(evaluation, (performance.now() - start) / 1000);
+      this.logs.verdicts(evaluation.problems);
     } catch (error) {
-      state.postJudgement(undefined, 0);
+      state.postEvaluation(undefined, 0);
       this.logs.verdicts([`The index was not judged: ${messageOf(error)}`]);
     }
   }

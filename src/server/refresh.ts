@@ -15,7 +15,7 @@ export interface Refresh {
   problems: string[];
 }
 
-/** One pass of the indexer. Decisions may change while it runs, so it is the judge that publishes them. */
+/** One pass of the indexer. Decisions may change while it runs, so it is the evaluator that publishes them. */
 export async function refresh({ source, index, config, decisions: _, ...options }: Setup): Promise<Refresh> {
   try {
     const { jobs, failures, warnings } = await writeIndex(source, index, config, options);

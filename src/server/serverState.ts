@@ -1,7 +1,7 @@
 import { version } from '../../package.json';
 import type { Sample } from '../alerting/samples';
+import type { Evaluation } from './evaluateIndex';
 import { exposition } from './exposition';
-import type { Judgement } from './judge';
 import type { Refresh } from './refresh';
 import type { Setup } from './setup';
 
@@ -12,7 +12,7 @@ export class ServerState {
   private isSetupCurrent = true;
   private refresh?: Refresh & { seconds: number };
   private isOverdue = false;
-  private judgement?: Judgement & { seconds: number; time: number };
+  private evaluation?: Evaluation & { seconds: number; time: number };
   /** Absent until an evaluation has been tried. */
   private complete?: boolean;
 
@@ -28,7 +28,7 @@ export class ServerState {
   }
 
   get isReady(): boolean {
-    return this.judgement !== undefined;
+    return this.evaluation !== undefined;
   }
 
   /** The last refresh read everything new. Where others write the index, it could be judged. */
@@ -55,14 +55,14 @@ export class ServerState {
   }
 
   /** Nothing where the index could not be judged: the earlier verdicts stay. */
-  postJudgement(judgement: Judgement | undefined, seconds: number): void {
-    this.judgement = judgement ? { ...judgement, seconds, time: Date.now() } : this.judgement;
-    this.complete = judgement?.complete ?? false;
+  postEvaluation(evaluation: Evaluation | undefined, seconds: number): void {
+    this.evaluation = evaluation ? { ...evaluation, seconds, time: Date.now() } : this.evaluation;
+    this.complete = evaluation?.complete ?? false;
   }
 
   /** The body of `/metrics`, in parts. Nothing before an evaluation was tried: no verdicts would read as all well. */
   async metrics(): Promise<Uint8Array[] | undefined> {
-    const { complete, judgement, refresh, setup } = this;
+    const { complete, evaluation, refresh, setup } = this;
     if (complete === undefined) {
       return undefined;
     }
@@ -83,14 +83,14 @@ export class ServerState {
         samples.push({ gauge: 'perftrends_job_refresh_success', labels: { perf_job: job }, value: Number(isComplete) });
       }
     }
-    if (!judgement) {
+    if (!evaluation) {
       return [await exposition(samples)];
     }
     samples.push(
-      { gauge: 'perftrends_evaluation_age_seconds', value: judgement.time, isAge: true },
-      { gauge: 'perftrends_evaluation_duration_seconds', value: judgement.seconds }
+      { gauge: 'perftrends_evaluation_age_seconds', value: evaluation.time, isAge: true },
+      { gauge: 'perftrends_evaluation_duration_seconds', value: evaluation.seconds }
     );
-    return [await exposition([...samples, ...judgement.ages]), ...judgement.settled];
+    return [await exposition([...samples, ...evaluation.ages]), ...evaluation.settled];
   }
 }
 

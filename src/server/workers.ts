@@ -14,8 +14,8 @@ export type Worker = <Name extends keyof Tasks>(
 export interface Workers {
   /** A refresh can take hours, so it has a thread to itself. */
   indexer: Worker;
-  /** Judges, and keeps the verdicts for the links that lead to them. */
-  judge: Worker;
+  /** Works out the verdicts, and keeps them for the links that lead to them. */
+  evaluator: Worker;
   /** Answers requests that read the index, which must not hold up a verdict. Its thread ends when none comes. */
   reader: Worker;
   stop(): Promise<void>;
@@ -29,10 +29,15 @@ export function startWorkers(): Workers {
   const pools = [1, 1, 0].map((minThreads) =>
     startThreads('serveThread', { minThreads, maxThreads: 1, idleTimeout: READER_IDLE_MS })
   );
-  const [indexer, judge, reader] = pools.map((pool) => {
+  const [indexer, evaluator, reader] = pools.map((pool) => {
     // Tasks wait here, since the pool starts no thread for its own queue when a running task is ended.
     const inTurn = pLimit(1);
     return ((name, input, signal) => inTurn(() => pool.run(input, { name, signal }))) as Worker;
   });
-  return { indexer, judge, reader, stop: async () => void (await Promise.all(pools.map((pool) => pool.destroy()))) };
+  return {
+    indexer,
+    evaluator,
+    reader,
+    stop: async () => void (await Promise.all(pools.map((pool) => pool.destroy()))),
+  };
 }

@@ -36,20 +36,20 @@ export function activityOf({ watches, settings }: Engine, { job, runs: all }: Jo
       allowedSilenceSeconds: silentAfter ?? silenceByCadence(withResults) / 1000,
       runs: finished.length,
       runsWithResults: finished.filter(hasResults).length,
-      failure: failureOf(finished),
+      isFailing: isFailing(finished),
       broken: [],
       seriesSketch: [],
     }
   );
 }
 
-function failureOf(finished: Run[]): Activity['failure'] {
+/** Most of its recent runs have left no results, or its very newest have all failed or left none. */
+function isFailing(finished: Run[]): boolean {
   const isBad = (run: Run) => !hasResults(run) || hasFailed(run);
   const lately = finished.slice(-TUNING.failingRuns);
-  if (2 * lately.filter(hasResults).length < lately.length) {
-    return 'no results';
-  }
-  return lately.length > 0 && lately.slice(-MIN_RUNS).every(isBad) ? 'newest runs' : undefined;
+  return (
+    2 * lately.filter(hasResults).length < lately.length || (lately.length > 0 && lately.slice(-MIN_RUNS).every(isBad))
+  );
 }
 
 /**

@@ -33,7 +33,7 @@ export function stateOf(activity: Activity, { now, sourceRanAt }: ReferenceTimes
   if (isRetiredAt(activity, sourceRanAt)) {
     return 'retired';
   }
-  return isSilentAt(activity, now) ? 'silent' : activity.failure ? 'failing' : 'reporting';
+  return isSilentAt(activity, now) ? 'silent' : activity.isFailing ? 'failing' : 'reporting';
 }
 
 export const newestRunOf = (jobs: JobFindings[]) => max(jobs, ({ activity }) => activity?.newestRun.start) ?? -Infinity;

@@ -1,4 +1,4 @@
-/** The verdicts of `serve`. They stay on the judge's thread, which hands out only their text. */
+/** The verdicts of `serve`. They stay on the evaluator's thread, which hands out only their text. */
 import { sort, sum } from 'd3-array';
 import { evaluate } from '../alerting/evaluate';
 
@@ -19,7 +19,7 @@ import type { Page } from './page';
 import { indexEngine, type Setup } from './setup';
 import { renewSummaries, unpack, type JobSummary } from './summaries';
 
-export interface Judgement {
+export interface Evaluation {
   /** Every job was judged whole. */
   complete: boolean;
   /** The text of the samples that cannot change before the next evaluation. */
@@ -31,9 +31,9 @@ export interface Judgement {
 }
 
 let summaries = new Map<string, JobSummary>();
-let last: { inputs: string; verdicts: Verdicts; judgement: Judgement } | undefined;
+let last: { inputs: string; verdicts: Verdicts; evaluation: Evaluation } | undefined;
 
-export async function judge({ setup, serveUrl }: { setup: Setup; serveUrl: string }): Promise<Judgement> {
+export async function evaluateIndex({ setup, serveUrl }: { setup: Setup; serveUrl: string }): Promise<Evaluation> {
   const engine = indexEngine(setup);
   const indexed = await engine.results.jobs({ warn() {} });
   const { jobs } = chooseJobs(underAliases(indexed, setup.config.aliases), setup, setup.index);
@@ -46,9 +46,9 @@ export async function judge({ setup, serveUrl }: { setup: Setup; serveUrl: strin
   const states = healthNow(Array.from(summaries.values(), ({ verdicts }) => verdicts)).map(({ state }) => state);
   const inputs = JSON.stringify([stamps, states, setup, serveUrl, await decisionsOf(engine, createContext({}))]);
   if (inputs !== last?.inputs || stamps.includes(undefined)) {
-    last = { inputs, ...(await toJudgement(engine, setup, serveUrl)) };
+    last = { inputs, ...(await toEvaluation(engine, setup, serveUrl)) };
   }
-  const { settled, problems, ...rest } = last.judgement;
+  const { settled, problems, ...rest } = last.evaluation;
   return {
     ...rest,
     settled: [...settled, await exposition(indexSizes(setup.index, indexed))],
@@ -56,7 +56,7 @@ export async function judge({ setup, serveUrl }: { setup: Setup; serveUrl: strin
   };
 }
 
-async function toJudgement(engine: Engine, setup: Setup, serveUrl: string) {
+async function toEvaluation(engine: Engine, setup: Setup, serveUrl: string) {
   const { maxSeries } = setup.config.alerts;
   const { jobs, valuesLeftOut } = unpack([...summaries.values()], maxSeries);
   const byJob = new Map(jobs.map((each) => [each.job, each]));
@@ -88,7 +88,7 @@ async function toJudgement(engine: Engine, setup: Setup, serveUrl: string) {
     (part) => part.warnings ?? []
   );
   const droppedCount = sum(Object.values(dropped));
-  const judgement: Judgement = {
+  const evaluation: Evaluation = {
     complete: verdicts.jobs.every(({ failures }) => failures.length === 0),
     settled: [await exposition([...health, ...samples.filter(({ isAge }) => !isAge)])],
     ages: samples.filter(({ isAge }) => isAge),
@@ -100,7 +100,7 @@ async function toJudgement(engine: Engine, setup: Setup, serveUrl: string) {
       ...(droppedCount > 0 ? [`alerts.maxSeries keeps ${droppedCount} series out of /metrics.`] : []),
     ],
   };
-  return { verdicts, judgement };
+  return { verdicts, evaluation };
 }
 
 function indexSizes(index: string, jobs: string[]): Sample[] {
