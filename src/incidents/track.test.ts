@@ -119,8 +119,6 @@ describe('what is too small to matter is not told:', () => {
 });
 
 describe('series together', () => {
-  const weak = (index: number) => withNoise(plateaus([100, 60], [106, 10]), 4, index);
-
   test('show nothing where they only share their noise', async () => {
     const shared = quietSeries('gaussian', 150, 99);
     expect((await judged(many(40, (index) => withNoise(shared, 2, index)))).changes).toEqual([]);

@@ -17,6 +17,13 @@ if (!folder) {
   process.exit(2);
 }
 
+const rounded = (value: number) => Number(value.toFixed(1));
+
+const textOf = (score: Score) =>
+  Object.entries(score)
+    .map(([key, value]) => `${rounded(value)} ${key}`)
+    .join('; ');
+
 function total(scores: Score[]): Score {
   return Object.fromEntries(
     Object.keys(scores[0]).map((key) => [key, scores.reduce((sum, each) => sum + each[key], 0)])
@@ -30,9 +37,8 @@ function printEffects<Numbers extends object>(
   score: () => Score
 ): void {
   const usual = { ...tuning };
-  const rounded = (value: number) => Number(value.toFixed(1));
   const whole = score();
-  console.table(Object.fromEntries(Object.entries(whole).map(([key, value]) => [key, rounded(value)])));
+  console.log(`With all rules: ${textOf(whole)}`);
   for (const { name, off } of rules.filter((rule) => rule.name.includes(word))) {
     Object.assign(tuning, off);
     const effects = Object.entries(score()).flatMap(([key, value]) => {
@@ -46,18 +52,10 @@ function printEffects<Numbers extends object>(
 
 const histories = readHistories(folder).map((history) => ({ history, labels: labelHistory(history) }));
 const planted = histories.flatMap(({ history }) => plantSteps(history));
-console.table(
-  Object.fromEntries(
-    histories.map(({ history, labels }) => [
-      history.name,
-      {
-        steps: labels.steps.length,
-        events: labels.events.filter(({ hasStep }) => hasStep).length,
-        ...scoreAlerts(history, labels),
-      },
-    ])
-  )
-);
+for (const { history, labels } of histories) {
+  const labelled = { steps: labels.steps.length, events: labels.events.filter(({ hasStep }) => hasStep).length };
+  console.log(`${history.name}: ${textOf({ ...labelled, ...scoreAlerts(history, labels) })}`);
+}
 console.log(`${planted.length} steps were planted.`);
 printEffects(TUNING, ALERT_RULES, () => ({
   ...total(histories.map(({ history, labels }) => scoreAlerts(history, labels))),
