@@ -232,6 +232,8 @@ export function ValuesBox({ labelId, onChange, ...box }: ValuesProps) {
     <div onKeyDownCapture={takeTyped}>
       <MultiCombobox
         {...box}
+        // The box measures labels to see how many values fit. Without them it shows too many, and cuts each short.
+        value={box.value.map((value) => ({ value, label: value }))}
         // Grafana 12.3 ignores the id.
         aria-labelledby={labelId}
         onChange={(chosen) => onChange(chosen.map((option) => option.value))}
