@@ -195,7 +195,7 @@ function detailsOf(incident: Incident): string[] {
   const details = [
     sloAtRisk && `SLO at risk: ${sloAtRisk}`,
     runsText(incident),
-    [rangeText(incident), range.link].filter(Boolean).join(' '),
+    [rangeText(incident), range.link?.replace(/\b([\da-f]{10})[\da-f]{30}\b/g, '$1')].filter(Boolean).join(' '),
     ...incident.differences.map((difference) => `also differs: ${differenceText(difference)}`),
     ...incident.candidates
       .slice(0, SUSPECTS_SHOWN)

@@ -1,6 +1,8 @@
 import { count, groups } from 'd3-array';
+import * as z from 'zod';
 import { assess, decisionsOf } from '../incidents/assess';
 import { compileKnown } from '../incidents/decide/decide';
+import { inCommitOrder } from '../incidents/load';
 import { unjudgedSeries, whyJobUnjudged } from '../incidents/unjudged';
 import type { Unjudged } from '../model/finding';
 import type { Query } from '../model/query';
@@ -10,8 +12,8 @@ import { withoutBrokenValues } from '../series/brokenValues';
 import { createContext, type Answer, type Engine, type QueryContext, type QueryScope } from '../series/engine';
 import { explainSelection } from '../series/explainMistakes';
 import { warnIfIdle } from '../series/idleEntries';
-import { planSeries, readSeries, type MetricPlan } from '../series/loadSeries';
-import { hasResults, quietly } from '../series/selectRuns';
+import { planMetrics, readSeries, type MetricPlan } from '../series/loadSeries';
+import { hasResults, quietly, selectRuns } from '../series/selectRuns';
 import type { Series } from '../series/series';
 import { compileSlos, hasSimpleTwin, sloRows, slosInForce, type SloRow } from '../series/slos';
 import { caveatOf, onlyIn, quantityColumn, runColumn, seriesColumns } from './columns';
@@ -31,6 +33,7 @@ export const sloKind = defineKind({
     ...seriesOptions,
     ...requiredJob,
     ...triageOption,
+    repo: flag('<dir>', 'a local clone, whose commits put the runs in order', z.string().optional()),
     failOn: flag(
       '<what...>',
       'exit with 1 if the newest run breaches one, and with 3 where something is unjudged',
@@ -54,7 +57,10 @@ export const sloKind = defineKind({
 export async function checkSlos(engine: Engine, query: Query, scope: QueryScope): Promise<SloAnswer> {
   const context = createContext({ ...scope, isLight: true });
   const slos = slosInForce(engine.settings.slos);
-  const planned = await planSeries(engine, query, context);
+  const jobs = await Promise.all(
+    (await selectRuns(engine, query, context)).map((own) => inCommitOrder(engine, own, context))
+  );
+  const planned = { jobs, plans: await planMetrics(engine, query, jobs, context) };
   const plans = planned.plans.filter(
     ({ metric, selected }) =>
       slos.some(({ metrics }) => pickMetrics(metrics, [metric]).length > 0) &&
@@ -89,7 +95,7 @@ export async function checkSlos(engine: Engine, query: Query, scope: QueryScope)
     await warnIfIdle(engine, `The SLO ${slo.name}`, slo, planned, context);
   }
   const unjudged = [
-    ...planned.jobs.flatMap(whyJobUnjudged),
+    ...jobs.flatMap(whyJobUnjudged),
     ...rows.filter(isMissed).map((row) => unjudgedSeries(row, 'missing from the newest run')),
     ...unmeasured.map((series) => unjudgedSeries(series, 'reported only as 0')),
   ];

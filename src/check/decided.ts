@@ -3,7 +3,7 @@ import { directionOf } from '../analysis/tracking/recovery';
 import { assess, decisionsOf } from '../incidents/assess';
 import { compileAcceptedRuns } from '../incidents/decide/match';
 import type { Member } from '../incidents/incident';
-import type { Change } from '../model/finding';
+import { isChange, type Change } from '../model/finding';
 import { orderOf } from '../model/run';
 import type { Engine } from '../series/engine';
 import { isSameSeries } from '../series/series';
@@ -15,14 +15,14 @@ const blocksPass = ({ verdict }: CheckRow) => verdict === 'worse' || verdict ===
 export async function withDecisions(engine: Engine, rows: CheckRow[], sides: Sides): Promise<CheckRow[]> {
   const acceptedRunsOf = compileAcceptedRuns(engine.settings);
   // Incidents are worked out only where a decision could change something.
-  const decided = rows.some(blocksPass) ? await decidedChanges(engine, sides) : [];
+  const decided = rows.some(blocksPass) ? await decidedFindings(engine, sides) : [];
   return rows.map((row): CheckRow => {
     const { members, next } = row.series;
     const acceptance = acceptedRunsOf(members).find(({ run }) => next.runs.some(({ id }) => id === run));
     if (acceptance && row.verdict !== 'better') {
       return { ...row, verdict: 'same', reason: ['accepted', acceptance.note].filter(Boolean).join(': ') };
     }
-    const known = blocksPass(row) && decided.find((change) => explains(change, row));
+    const known = blocksPass(row) && decided.find((finding) => isSameSeries(finding, row) && explains(finding, row));
     if (!known) {
       return row;
     }
@@ -31,14 +31,11 @@ export async function withDecisions(engine: Engine, rows: CheckRow[], sides: Sid
   });
 }
 
-async function decidedChanges(
-  engine: Engine,
-  { selection: { query, context }, baseRuns }: Sides
-): Promise<Array<Member<Change>>> {
+async function decidedFindings(engine: Engine, { selection: { query, context }, baseRuns }: Sides): Promise<Member[]> {
   if (baseRuns.length === 0 || (await decisionsOf(engine, context)).length === 0) {
     return [];
   }
-  const { changes } = await assess(engine, { ...query, detection: {} }, context);
+  const { changes, presences } = await assess(engine, { ...query, detection: {} }, context);
   // Once the series has improved again, even in part, to go back to the decided level is a new regression.
   const hasImproved = (change: Change) =>
     changes.some(
@@ -48,17 +45,18 @@ async function decidedChanges(
         directionOf(later) !== directionOf(change) &&
         orderOf(later.firstRun) > orderOf(change.firstRun)
     );
-  return changes.filter(
-    (change) =>
-      ['known', 'accepted'].includes(change.status) && change.verdict !== 'improvement' && !hasImproved(change)
-  );
+  const regressions = changes.filter((change) => change.verdict !== 'improvement' && !hasImproved(change));
+  return [...regressions, ...presences].filter(({ status }) => ['known', 'accepted'].includes(status));
 }
 
 /** A row that is no worse than a regression that people have already decided on is that regression, and no new one. */
-function explains(change: Change, row: CheckRow): boolean {
+function explains(change: Member, row: CheckRow): boolean {
+  if (!isChange(change)) {
+    return change.kind === 'vanished' && row.new.n === 0;
+  }
   const { standing } = row.series;
   const slack = 'toTest' in standing ? standing.toTest.minSize * Math.abs(change.after) : 0;
   const direction = directionOf(change);
   const beyond = direction * ((row.new.center ?? NaN) - change.after);
-  return isSameSeries(change, row) && direction === Math.sign(row.delta ?? 1) && beyond <= slack;
+  return direction === Math.sign(row.delta ?? 1) && beyond <= slack;
 }

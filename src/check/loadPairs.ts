@@ -1,6 +1,6 @@
 /** Each series of a check, with its history and its new results side by side. */
 import { group } from 'd3-array';
-import { byAncestry, loadMetric } from '../incidents/load';
+import { inCommitOrder, loadMetric } from '../incidents/load';
 import { formatLabels } from '../model/labels';
 import { isProfile } from '../model/profile';
 import type { Query } from '../model/query';
@@ -42,8 +42,7 @@ export async function loadPairs(
 ): Promise<Sides> {
   const selection = await selectBase({ engine, job }, query, news, context);
   const [selected] = await selectRuns(engine, selection.query, selection.context);
-  const stored = (await engine.results.findings?.([job.name], context))?.at(0);
-  const ordered = await byAncestry(engine, selected, stored?.lateRuns);
+  const ordered = await inCommitOrder(engine, selected, context);
   const plans = await planMetrics(engine, selection.query, [ordered], selection.context);
   const baseRuns = ordered.runs.filter(hasResults);
   const baseMetrics = metricsOf(baseRuns);

@@ -43,7 +43,9 @@ export function seriesToTest(pairs: Pair[], { watches, settings }: Engine, detec
     const as = (standing: CheckedSeries['standing']) => Object.assign(series, { standing });
     if (newValues.length === 0) {
       const isZero = next.broken.length > 0;
-      if (lost.has(base.metric) ? isRecent(history) : isExpected(history)) {
+      // A series that the job has dropped is not missed. One that is still reported, as 0, is broken on both sides.
+      const known = isZero ? history.slice(0, 1 + history.findLastIndex((value) => value !== null)) : history;
+      if (lost.has(base.metric) ? isRecent(known) : isExpected(known)) {
         return as({ missing: isZero ? 'reported as a time of 0' : 'missing from the new results' });
       }
       const wasSeenLately = count(history.slice(-CHECK_TUNING.baselineRuns)) > 0;

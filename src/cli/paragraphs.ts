@@ -4,7 +4,7 @@ import { printable } from '../model/printable';
 
 const COLUMNS = 80;
 
-/** A word that is longer than a line, such as an address, stays whole so that it can be copied. */
+/** A word that is longer than a line, such as an address, stays whole so that it can be copied, and is indented less. */
 function wrapped(text: string, width: number): string[] {
   return (
     printable(text)
@@ -19,7 +19,7 @@ export function inParagraphs(paragraphs: NonNullable<Sheet['paragraphs']>, notes
   const blocks = paragraphs.map(({ label, lines }) =>
     lines
       .flatMap((line) => wrapped(line, COLUMNS - indent))
-      .map((line, at) => (at === 0 ? label : '').padEnd(indent) + line)
+      .map((line, at) => (at === 0 ? label.padEnd(indent) : ''.padEnd(Math.min(indent, COLUMNS - line.length))) + line)
   );
   return [...blocks, notes.flatMap((note) => wrapped(note, COLUMNS))]
     .map((lines) => `${lines.join('\n')}\n`)

@@ -100,8 +100,8 @@ export async function assess(engine: Engine, query: Query, context: QueryContext
     (member.lastEvent.runsAgo < (query.runs.last ?? Infinity) && member.lastEvent.time >= from);
   const shown = worstFirst(all.members.filter(isShown));
   const presences = shown.filter((member): member is Member<Presence> => !isChange(member));
-  // A retired job is left out of a verdict on many jobs. If it is asked for by name, it counts as unjudged.
-  const leftOut = all.retired.filter((job) => !query.jobs.includes(job));
+  // A retired job is left out of a verdict on many jobs. If it is asked for by name, or no other is, it counts as unjudged.
+  const leftOut = all.retired.filter((job) => all.retired.length < jobs.length && !query.jobs.includes(job));
   const counted = jobs.filter(({ job }) => !leftOut.includes(job));
   const selectedRanAt = newestRunOf(jobs);
   const total = (key: keyof JobFindings['counts']) => sum(counted, ({ counts }) => counts[key]);

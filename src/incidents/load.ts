@@ -39,10 +39,16 @@ export const storedOrderOf = (stored: JobFindings[]) => (name: string) =>
   stored.find(({ job }) => job === name)?.lateRuns;
 
 /** In the order of their commits: as the engine's clone has it, or else as an index `stored` it. */
-export async function byAncestry({ repository }: Engine, { job, runs }: JobRuns, stored: JobHistory['lateRuns']) {
+async function byAncestry({ repository }: Engine, { job, runs }: JobRuns, stored: JobHistory['lateRuns']) {
   const ancestry = await repository?.ancestry(runs.flatMap(({ commit }) => commit ?? []));
   const lateRuns = ancestry ? findLateRuns(runs, ancestry) : stored;
   return { job, runs: inOrder(runs, lateRuns), lateRuns };
+}
+
+/** The same, for a caller that has not read the job's stored findings. */
+export async function inCommitOrder(engine: Engine, selected: JobRuns, context: QueryContext): Promise<JobRuns> {
+  const stored = await engine.results.findings?.([selected.job.name], context);
+  return byAncestry(engine, selected, stored?.at(0)?.lateRuns);
 }
 
 /** It has an entry for each run of its job that left results, so that it can be missing from some. */

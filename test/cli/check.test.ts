@@ -286,20 +286,30 @@ test("pull requests' runs are no part of the base, unless they are asked for or 
   expect((await verdictAgainst(pulls, fresh)).baseRuns).toBe(4);
 });
 
-test.each([
-  ['has been 0 for a while', (day: number) => (day < 20 ? 200 : 0), 0],
-  ['was always 0, and is no longer', () => 0, 500],
-])('a time that %s is named as unjudged', async (_, login, now) => {
-  const results = (value: number, day: number) => [
-    { name: 'login', value, unit: 'ms' },
-    { name: 'search', value: 40 * wobble(day), unit: 'ms' },
-  ];
-  const base = builds(30, (day) => ({ artifacts: { results_load: results(login(day), day) } }));
-  const { rows, unjudged } = await verdictAgainst(base, files({ results_load: results(now, 0) }));
-  expect(rows).toHaveLength(1);
-  expect(unjudged).toMatchObject([
-    { series: expect.stringContaining('login'), reason: expect.stringContaining('of 0') },
-  ]);
+describe('a time of 0 on the base', () => {
+  const results = (login: number, day = 0) => ({
+    results_load: [
+      { name: 'login', value: login, unit: 'ms' },
+      { name: 'search', value: 40 * wobble(day), unit: 'ms' },
+    ],
+  });
+  const zeroFrom = (first: number) => builds(30, (day) => ({ artifacts: results(day < first ? 200 : 0, day) }));
+
+  test.each([0, 500])('is named as unjudged if it never was measured, and is now %d', async (now) => {
+    expect(await verdictAgainst(zeroFrom(0), files(results(now)))).toMatchObject({
+      verdict: 'pass',
+      unjudged: [{ series: expect.stringContaining('login'), reason: expect.stringContaining('of 0') }],
+    });
+  });
+
+  test.each([20, 29])('from run %d on does not excuse a further one', async (first) => {
+    expect((await verdictAgainst(zeroFrom(first), files(results(0)))).verdict).toBe('undecided');
+  });
+
+  test('excuses one once someone has decided on it', async () => {
+    const triage = join(tempDir({ 't.yml': 'decisions: [{ before: 2026-01-01, status: known }]' }), 't.yml');
+    expect((await verdictAgainst(zeroFrom(20), files(results(0)), { triage })).verdict).toBe('pass');
+  });
 });
 
 test.each(['all/pull.json', './all/../all/pull.json', 'link/pull.json', 'all/more/pull.json'])(

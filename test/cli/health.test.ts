@@ -1,4 +1,4 @@
-import { build, builds, idOf, latency, perfData, startOf, wobble } from '../../dev/support/builds';
+import { build, builds, DAY_MS, idOf, latency, perfData, startOf, wobble } from '../../dev/support/builds';
 import { perftrends, perftrendsJson } from '../../dev/support/perftrends';
 import { tempDir } from '../../dev/support/tempDir';
 import { startWebServer } from '../../dev/support/webServer';
@@ -97,4 +97,19 @@ test('an index gives the same health in no more requests than its incidents', as
   await perftrendsJson('incidents', server.url, ...NOW).finally(server.close);
   expect(health).toEqual(await perftrendsJson('health', fleet, ...NOW));
   expect([requests, server.requests.length - requests]).toEqual([3, 4]);
+});
+
+test('a job that is dated ahead by mistake retires no other', async () => {
+  const today = Math.floor((Date.now() - startOf(0)) / DAY_MS);
+  const source = tempDir({ ...jobOf('a', today - 10, today, steady), ...jobOf('b', today + 400, today + 401, steady) });
+  expect((await perftrendsJson('health', source)).jobs.map(({ state }) => state)).toEqual(['reporting', 'reporting']);
+});
+
+test('a pattern that matches only retired jobs leaves a gate undecided', async () => {
+  expect((await perftrends(['incidents', fleet, '--job', '*1.31', '--fail-on', 'open', ...NOW])).status).toBe(3);
+});
+
+test("the link to an incident's commits fits 80 columns", async () => {
+  const { stdout } = await perftrends(['incidents', fleet, '--job', 'scale-1.31', ...NOW]);
+  expect(stdout.split('\n').find((line) => line.includes('/compare/'))).toHaveLength(80);
 });

@@ -84,6 +84,16 @@ describe('with a clone', () => {
     expect(briefly(await incidentsOf(index, '--metric', 'Latency_load'))).toEqual(told);
   });
 
+  test('nor do they meet an SLO that the newest commit breaches', async () => {
+    const [source, index] = [withGoodRunsOf(20), tempDir()];
+    const config = join(tempDir({ 'c.yml': 'slos: [{ name: quick, limit: 150, unit: ms }]' }), 'c.yml');
+    const gate = ['--job', 'load', '--config', config, '--fail-on', 'breach'];
+    await perftrends(['index', source, index, '--repo', clone.directory]);
+    for (const where of [[source, '--repo', clone.directory], [index]]) {
+      expect((await perftrends(['slo', ...where, ...gate])).stderr).toContain('--fail-on breach: found 1');
+    }
+  });
+
   test('the same values on newer commits are one', async () => {
     expect(await incidentsOf(withGoodRunsOf(50), '--repo', clone.directory)).toMatchObject([{ status: 'recovered' }]);
   });
@@ -94,6 +104,13 @@ describe('with a clone', () => {
       { verdict: 'regression', status: 'open', afterCommit: commits[24], upToCommit: commits[25] },
     ]);
   });
+});
+
+test.each([
+  [150, 1],
+  [250, 2],
+])('a change to 150 that recovers and comes back at %d is %d incidents', async (level, expected) => {
+  expect(await incidentsOf(tempDir(story(levels([30, 100], [8, 150], [6, 100], [6, level]))))).toHaveLength(expected);
 });
 
 test('a regression whose old level was pruned stays open under its id, and can still recover', async () => {

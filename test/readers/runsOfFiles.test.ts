@@ -50,6 +50,10 @@ describe("github-action-benchmark's history", () => {
     expect(await runsIn(history)).toMatchObject(expected);
   });
 
+  test('gives a suite without a name the metric of plain results', async () => {
+    expect(await runsIn(script({ ' ': [entry(0, 1)] }))).toMatchObject([{ metrics: ['Results'] }]);
+  });
+
   test('is read at its address, from a server that lists nothing', async () => {
     const server = await startWebServer({ root: tempDir(history), listing: false });
     await expect(jobsIn(`${server.url}/typo/data.js`)).rejects.toThrow('not found');

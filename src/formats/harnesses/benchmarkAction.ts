@@ -2,7 +2,7 @@
 import { entriesOf, excerpt, field, keyIn, listOf, textOf } from '../fields';
 import type { Content, Format, ReportProblem } from '../format';
 import { parseJsonText } from '../jsonText';
-import { plainRows } from '../plain/plainResults';
+import { PLAIN_METRIC, plainRows } from '../plain/plainResults';
 import { tablesOfRows } from '../plain/rows';
 import { timeOf } from '../times';
 
@@ -42,5 +42,11 @@ function contentOf(suite: string, entry: unknown, repo: string | undefined, repo
     unit: textOf(field(bench, 'unit')).split(/\t| {2}/)[0],
     better,
   }));
-  return [{ metric: textOf(suite), tables: tablesOfRows(plainRows(benches, report)), run: { start, commit, repo } }];
+  return [
+    {
+      metric: textOf(suite) || PLAIN_METRIC,
+      tables: tablesOfRows(plainRows(benches, report)),
+      run: { start, commit, repo },
+    },
+  ];
 }

@@ -8,7 +8,7 @@ import { fullKey, type SeriesRef } from '../../model/series';
 import type { Group } from '../group';
 import { isOpen, type Member } from '../incident';
 import { compilePastDecisions, groupsOf, symptomIn } from './match';
-import { magnitudeOf, magnitudeOfChange } from './urgency';
+import { isClearlyLarger, magnitudeOf, magnitudeOfChange } from './urgency';
 
 /** Also gives the `unmatched` decisions, which are about no incident. */
 export function decide(groups: Group[], decisions: Decision[], jobs: JobFindings[]) {
@@ -75,7 +75,7 @@ function hasGrown(finding: Finding, decision: Decision): boolean {
   const { after } = finding.growth.findLast(({ time }) => time <= asOf) ?? firstLooks[firstLooks.length - 1];
   const seen = symptoms?.[symptomIn(finding)] ?? magnitudeOfChange({ ...finding, after });
   const wasThere = jobs?.includes(finding.job) ?? true;
-  return wasThere && magnitudeOf(finding) > seen * TUNING.regrowthFactor + TUNING.regrowthMargin;
+  return wasThere && isClearlyLarger(magnitudeOf(finding), seen);
 }
 
 /** A further step is an incident of its own, and sends the message. It also reopens a known one, until either is decided. */

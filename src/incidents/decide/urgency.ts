@@ -24,6 +24,9 @@ export function magnitudeOfChange({ before, after, verdict }: Pick<Change, 'befo
   return before * after > 0 ? Math.abs(Math.log(after / before)) : Math.LN2;
 }
 
+export const isClearlyLarger = (magnitude: number, than: number) =>
+  magnitude > than * TUNING.regrowthFactor + TUNING.regrowthMargin;
+
 /** About the least of each kind of quantity that a person would notice. */
 const NOTICEABLE: Array<[amount: number, unit: string]> = [
   [10, 'ms'],

@@ -36,7 +36,9 @@ export function stateOf(activity: Activity, { now, sourceRanAt }: ReferenceTimes
   return isSilentAt(activity, now) ? 'silent' : activity.isFailing ? 'failing' : 'reporting';
 }
 
-export const newestRunOf = (jobs: JobFindings[]) => max(jobs, ({ activity }) => activity?.newestRun.start) ?? -Infinity;
+/** A job whose only runs are dated ahead by mistake must not retire the others. */
+export const newestRunOf = (jobs: JobFindings[]) =>
+  Math.min(Date.now(), max(jobs, ({ activity }) => activity?.newestRun.start) ?? -Infinity);
 
 /** The source's other jobs are looked at only where one of these has stopped for so long that it may be retired. */
 export async function referenceTimesOf(
