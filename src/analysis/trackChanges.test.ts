@@ -49,13 +49,18 @@ it.each<[string, Levels, string]>([
   ['a partial recovery does not resolve it', [[160, 8], [120, 8]], '52- firing'],
   ['a further worsening alerts too', [[115, 15], [140, 40]], '52-72 aged-out, 67-87 aged-out'],
   ['a step after it aged out is a new alert', [[115, 40], [140, 5]], '52-72 aged-out, 92- firing'],
-  ['a relapse is a new alert', [[115, 12], [100, 4], [115, 10]], '52-64 recovered, 70- firing'],
+  ['a relapse is a new alert', [[115, 12], [100, 4], [115, 10]], '52-64 recovered, 68- firing'],
   ['the end of a brief improvement is no alert', [[80, 7], [100, 30]], ''],
   ['ending a brief improvement worse than before is one', [[80, 7], [115, 5]], '59- firing'],
   ['losing a settled improvement is one', [[80, 25], [100, 5]], '77- firing'],
   ['two good runs at an aged-out level are no new alert', [[115, 40], [100, 2], [115, 20]], '52-72 aged-out'],
 ])('%s', (_, levels, expected) => {
   expect([1, 2].map((seed) => timeline(afterHistory(levels, seed)))).toEqual([expected, expected]);
+});
+
+it('fires on a step of several times after five runs, though the new level is far noisier', () => {
+  const values = [85, 84, 80, 101, 77, 350, 540, 270, 290, 330, 220, 290, 280, 350];
+  expect(timeline(values)).toMatch(/^\d+- firing$/);
 });
 
 it('fires on a clear step after ten runs of history', () => {

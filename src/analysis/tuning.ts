@@ -27,6 +27,8 @@ export const TUNING = {
   smallestEffect: 1.8,
   /** Runs on each side that count as evidence. Older ones say little of today's level. */
   evidenceRuns: 100,
+  /** The series' noise weighs as up to this many runs beside the noise of two short levels. */
+  seriesNoiseWeight: 20,
   /** The correction for correlated runs grows without bound near 1. */
   largestCorrelation: 0.9,
   /** A run that goes this share of the way to the other level is a stray. A step must outlast a streak of strays. */

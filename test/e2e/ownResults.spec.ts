@@ -79,7 +79,11 @@ if (REFERENCE_LOGS) {
     const served = await serveDirectory(index);
     await page.setViewportSize({ width: 1280, height: 1600 });
     await open(OVERVIEW, served.options);
-    await expect(panel(page, 'What changed').getByRole('link', { name: 'run_to_watch p50' }).first()).toBeVisible();
+    await expect(
+      panel(page, 'What changed')
+        .getByRole('link', { name: /^schedule_to_(run|watch) p9\d/ })
+        .first()
+    ).toBeVisible();
     await expect(panel(page, 'SLOs breached')).toHaveText(/\D1$/);
     await expectTablesToFit(page);
     await served.close();

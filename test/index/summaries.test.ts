@@ -120,14 +120,14 @@ test('pruning raw rows keeps the stored findings, whatever settings it is given'
   expect(await answers(out, settings)).toMatchObject({ both: [{ incidents: [{}] }, {}], wasStored: false });
 });
 
-test('incidents or health of more jobs than a query may read take four requests, and the rest of the Overview is answered too', async () => {
+test('incidents or health of more jobs than a query may read take at most four requests, and the rest of the Overview is answered too', async () => {
   const many = Array.from({ length: LIMITS.jobs + 1 }, (_, number) => jobOf(`job-${number}`, Infinity, 1));
   await index(tempDir(Object.assign({}, ...many)), out);
   const server = await startWebServer({ root: out, listing: false });
   const { incidents } = await perftrendsJson('incidents', server.url);
   expect([incidents.length, server.requests.length]).toEqual([2, 4]);
   const { jobs } = await perftrendsJson('health', server.url).finally(server.close);
-  expect([jobs.length, server.requests.length]).toEqual([LIMITS.jobs + 7, 2 * 4]);
+  expect([jobs.length, server.requests.length]).toEqual([LIMITS.jobs + 7, 4 + 3]);
 
   const { engine } = await engineOver(out, { slos: [{ name: 'fast', limit: 120, unit: 'ms' }] });
   const all = queryFor({ jobs: [], runs: { last: 1 }, choices: { of: 'stats' } });

@@ -4,7 +4,7 @@ import { CHECK_TUNING, TUNING } from '../../../src/analysis/tuning';
 import { CHECK_RULES } from './checkRules';
 import { readHistories } from './histories';
 import { labelHistory } from './labels';
-import { plantSteps, scorePlanted, scoreSynthetic } from './planted';
+import { plantSteps, scorePlanted, scoreSynthetic, scoreYoung } from './planted';
 import { ALERT_RULES } from './rules';
 import { scoreAlerts } from './scoreAlerts';
 import { scoreChecks } from './scoreChecks';
@@ -60,6 +60,7 @@ console.log(`${planted.length} steps were planted.`);
 printEffects(TUNING, ALERT_RULES, () => ({
   ...total(histories.map(({ history, labels }) => scoreAlerts(history, labels))),
   ...scorePlanted(planted),
+  ...scoreYoung(planted),
   ...scoreSynthetic(),
 }));
 printEffects(CHECK_TUNING, CHECK_RULES, () => scoreChecks(histories.map(({ history }) => history)));

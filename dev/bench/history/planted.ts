@@ -47,6 +47,16 @@ export function scorePlanted(cases: number[][]): Record<string, number> {
   return { 'planted steps missed': cases.length - delays.length, 'runs to hear one': median(delays) ?? NaN };
 }
 
+/** A new project's history: a few real values, and then raised ones. */
+const YOUNG = { before: 6, after: 14, factor: 1.5 };
+
+export function scoreYoung(cases: number[][]): Record<string, number> {
+  const young = cases.map((values) =>
+    values.slice(0, YOUNG.before + YOUNG.after).map((value, run) => value * (run < YOUNG.before ? 1 : YOUNG.factor))
+  );
+  return { 'steps in a short history missed': young.filter((values) => newsIn(values).length === 0).length };
+}
+
 const SEEDS = range(200);
 const STEP_ON_DRIFT = 110;
 const DRIFTS = [
@@ -63,7 +73,11 @@ export function scoreSynthetic(): Record<string, number> {
   const alternating = range(60).map((run) => (run % 2 ? 200 : 100) * (run < 40 ? 1 : 1.5));
   const stepped = SEEDS.slice(0, 50).map((seed) => {
     const creep = [...plateaus([100, 40]), ...ramp(100, 160, 120)];
-    return withNoise(creep.map((level, run) => level * (run < STEP_ON_DRIFT ? 1 : 1.1)), 2, seed);
+    return withNoise(
+      creep.map((level, run) => level * (run < STEP_ON_DRIFT ? 1 : 1.1)),
+      2,
+      seed
+    );
   });
   const isThatStep = ({ shape, first }: Shift) => shape === 'step' && Math.abs(first - STEP_ON_DRIFT) <= 2;
   return {

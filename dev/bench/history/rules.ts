@@ -8,6 +8,7 @@ export const ALERT_RULES: Array<{ name: string; off: Partial<typeof TUNING> }> =
   { name: 'Only large changes are urgent', off: { largeChange: 0 } },
   { name: 'A shift is large beside the noise', off: { smallestEffect: 0 } },
   { name: 'Only nearby runs are evidence', off: { evidenceRuns: 350 } },
+  { name: "Short levels borrow the series' noise", off: { seriesNoiseWeight: 0 } },
   { name: 'Correlated runs count for less', off: { largestCorrelation: 0 } },
   { name: 'A step outlasts streaks of strays', off: { strayShare: Infinity } },
   { name: 'In doubt a shift is a step', off: { driftSaving: 0 } },

@@ -53,19 +53,16 @@ export function inflation(correlation: number, n: number): number {
   return (1 + r) / (1 - r) - (2 * r * (1 - r ** n)) / (n * (1 - r) ** 2);
 }
 
-/** The variance of a fit's residuals. A few runs can be calm by chance, so it is at least that of the whole series. */
-export function varianceAround({ noise }: Signal, fit: Fit): number {
-  return Math.max(fit.error / (fit.end - fit.start - 3), noise ** 2);
-}
-
 /** Student's t for a step and the slope's t for a drift, widened for correlated runs, as a likelihood ratio. */
 function significance(signal: Signal, fit: Fit): { zSquared: number; effect: number } {
   const middle = (fit.from + fit.to) >> 1;
   const older = residuals(signal, fit, fit.start, middle);
   const newer = residuals(signal, fit, middle, fit.end);
   const n = fit.end - fit.start;
-  const freedom = n - 2;
-  const variance = varianceAround(signal, fit);
+  // Only the runs outside the fit tell anything new about the noise.
+  const borrowed = Math.min(TUNING.seriesNoiseWeight, 1 + (signal.clean.length - n) / 2);
+  const freedom = n - 2 + borrowed;
+  const variance = (older.squares + newer.squares + borrowed * signal.noise ** 2) / freedom;
   const correlation = correlationOf(older, newer);
   const varianceOfMean = (side: Residuals) => (variance * inflation(correlation, side.n)) / side.n;
   const tSquared = isDrift(fit)

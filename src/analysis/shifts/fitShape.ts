@@ -1,5 +1,5 @@
 import { TUNING } from '../tuning';
-import { inflation, varianceAround } from './evidence';
+import { inflation } from './evidence';
 import { isDrift, levelAt, sizeOf, type Fit, type LevelFitter } from './levelFitter';
 import type { Signal } from './signal';
 
@@ -36,4 +36,9 @@ function jumpsWithin(ramp: Fit, step: Fit, variance: number): boolean {
   const trend = levelAt(ramp, step.from + TUNING.jumpRuns / 2) - levelAt(ramp, step.from - TUNING.jumpRuns / 2);
   const jump = (sizeOf(step) - trend) * Math.sign(sizeOf(ramp));
   return jump > Math.sqrt((TUNING.jumpBar * 2 * variance) / TUNING.jumpRuns);
+}
+
+/** The variance of a fit's residuals. A few runs can be calm by chance, so it is at least that of the whole series. */
+export function varianceAround({ noise }: Signal, fit: Fit): number {
+  return Math.max(fit.error / (fit.end - fit.start - 3), noise ** 2);
 }

@@ -1,6 +1,6 @@
 import { minIndex, range } from 'd3-array';
 import { TUNING } from '../tuning';
-import { varianceAround } from './evidence';
+import { varianceAround } from './fitShape';
 import { isDrift, type Fit } from './levelFitter';
 import { MIN_RUNS, type Signal } from './signal';
 

@@ -6,7 +6,7 @@ import { listChoices } from '../../answers/choices';
 import type { Choice, Query } from '../../model/query';
 import type { Consult } from '../kinds/queryKind';
 import { suggestionQuery } from '../suggestions';
-import { EditorField, VALUES_WIDTH, ValuesBox, type InputProps } from './fields';
+import { EditorField, ValuesBox, widthForValues, type InputProps } from './fields';
 import { useAnswer } from './useAnswer';
 
 type Props<Value> = InputProps<Value> & { source: ChoiceSource };
@@ -14,7 +14,7 @@ type Props<Value> = InputProps<Value> & { source: ChoiceSource };
 export function ChoicesField({ source, value, placeholder = 'All', onChange, ...field }: Props<string[]>) {
   const { options, loading, error } = useChoices(source);
   return (
-    <EditorField width={VALUES_WIDTH} {...field} error={shownUnder(source, error) ?? field.error}>
+    <EditorField width={widthForValues(value)} {...field} error={shownUnder(source, error) ?? field.error}>
       {(id, labelId) => (
         <ValuesBox
           id={id}

@@ -15,6 +15,7 @@ import {
   useStyles2,
   type ComboboxOption,
 } from '@grafana/ui';
+import { sum } from 'd3-array';
 import React, { useId, useState, type KeyboardEvent, type ReactElement, type ReactNode } from 'react';
 import { afterClick } from './afterClick';
 
@@ -172,8 +173,9 @@ export function SelectField<Value extends string>(props: SelectProps<Value>) {
   );
 }
 
-/** A narrower box cuts its first value to a letter, to make room for the count of the others. */
-export const VALUES_WIDTH = 32;
+/** In Grafana's units of 8 pixels. A box that is nearly full cuts each value to a letter, so it grows with them. */
+export const widthForValues = (values: string[]) =>
+  Math.min(80, Math.max(24, 8 + sum(values, ({ length }) => length + 8)));
 
 /** Any of a fixed set of values; none means all. */
 export function MultiSelectField({
@@ -183,7 +185,7 @@ export function MultiSelectField({
   ...field
 }: InputProps<string[]> & { options: readonly string[] }) {
   return (
-    <EditorField width={VALUES_WIDTH} {...field}>
+    <EditorField width={widthForValues(value)} {...field}>
       {(id, labelId) => (
         <ValuesBox
           id={id}
