@@ -2,8 +2,10 @@ import { count, groups } from 'd3-array';
 import * as z from 'zod';
 import { assess, decisionsOf } from '../incidents/assess';
 import { compileKnown } from '../incidents/decide/decide';
+import { activityOf } from '../incidents/health/activity';
+import { referenceTimesOf, retiredOf } from '../incidents/health/state';
 import { inCommitOrder } from '../incidents/load';
-import { unjudgedSeries, whyJobUnjudged } from '../incidents/unjudged';
+import { coverageOf, unjudgedSeries, whyJobUnjudged } from '../incidents/unjudged';
 import type { Unjudged } from '../model/finding';
 import type { Query } from '../model/query';
 import type { Run } from '../model/run';
@@ -24,6 +26,9 @@ export interface SloAnswer extends Answer {
   /** Breaches first, then the least headroom. Series that have gone come last. */
   rows: SloRow[];
   unjudged: Unjudged[];
+  /** The jobs whose breaches trip no gate, and those of them that were not asked for by name. */
+  retired: string[];
+  leftOut: string[];
 }
 
 export const sloKind = defineKind({
@@ -42,15 +47,16 @@ export const sloKind = defineKind({
   },
   async reply(options, { engine, scope }) {
     const answer = await checkSlos(engine, queryOf(options), scope);
-    const { rows, unjudged, warnings } = answer;
+    const { rows, unjudged, retired, leftOut, warnings } = answer;
     const json = rows.map(({ run, lastBreach, isUsual, ...rest }) => ({
       ...rest,
       run: run.id,
       lastBreach: lastBreach?.id,
     }));
-    const found = { breach: rows.filter((row) => sloStatusText(row) === 'breached').length, unjudged: unjudged.length };
+    const breaches = rows.filter((row) => sloStatusText(row) === 'breached' && !retired.includes(row.job));
+    const found = { breach: breaches.length, unjudged: unjudged.length };
     const gate = { selected: rows.length, found };
-    return { result: { rows: json, unjudged }, sheet: sloSheet(answer), gate, warnings };
+    return { result: { rows: json, unjudged, leftOut }, sheet: sloSheet(answer), gate, warnings };
   },
 });
 
@@ -94,12 +100,19 @@ export async function checkSlos(engine: Engine, query: Query, scope: QueryScope)
   for (const slo of slos.slice(0, engine.settings.slos.length)) {
     await warnIfIdle(engine, `The SLO ${slo.name}`, slo, planned, context);
   }
-  const unjudged = [
-    ...jobs.flatMap(whyJobUnjudged),
+  const active = jobs.map((own) => ({
+    job: own.job.name,
+    activity: activityOf(engine, own),
+    unjudged: whyJobUnjudged(own),
+  }));
+  const retired = retiredOf(active, (await referenceTimesOf(engine, active, context)).sourceRanAt);
+  const { leftOut, unjudged: ofJobs } = coverageOf(active, retired, query.jobs);
+  const ofSeries = [
     ...rows.filter(isMissed).map((row) => unjudgedSeries(row, 'missing from the newest run')),
     ...unmeasured.map((series) => unjudgedSeries(series, 'reported only as 0')),
   ];
-  return { rows: rows.sort(worstFirst), unjudged, warnings: context.warnings() };
+  const unjudged = [...ofJobs, ...ofSeries.filter(({ job }) => !retired.includes(job))];
+  return { rows: rows.sort(worstFirst), unjudged, retired, leftOut, warnings: context.warnings() };
 }
 
 /** A breach by a series whose incident someone is on fails no gate, as it raises no alert. */
@@ -134,7 +147,7 @@ function worstFirst(a: SloRow, b: SloRow): number {
   return rank(a) - rank(b) || a.headroom - b.headroom;
 }
 
-export function sloSheet({ rows, unjudged }: SloAnswer): Sheet<SloRow> {
+export function sloSheet({ rows, unjudged, leftOut }: SloAnswer): Sheet<SloRow> {
   return {
     rows,
     columns: [
@@ -157,6 +170,6 @@ export function sloSheet({ rows, unjudged }: SloAnswer): Sheet<SloRow> {
         runColumn('Last breach', 'lastBreachLink', ({ lastBreach }) => lastBreach)
       ),
     ],
-    caveat: caveatOf(unjudged),
+    caveat: caveatOf(unjudged, leftOut),
   };
 }

@@ -22,10 +22,10 @@ import { decide } from './decide/decide';
 import { mostUrgentFirst, worstFirst } from './decide/urgency';
 import { describeIncident } from './describe';
 import { groupFindings } from './group';
-import { isRetiredAt, referenceTimesOf, newestRunOf, type ReferenceTimes } from './health/state';
+import { newestRunOf, referenceTimesOf, retiredOf, type ReferenceTimes } from './health/state';
 import { isUnresolved, type Incident, type Member } from './incident';
 import { findingsFor, overridesSettings, selectsSeries } from './storedFindings';
-import { whyJobIsStale, whyMemberUnjudged } from './unjudged';
+import { coverageOf, whyMemberUnjudged } from './unjudged';
 
 export interface Conclusion {
   /** The most urgent first. */
@@ -49,7 +49,7 @@ export function conclude(
   const grouped = groupFindings(found.filter(({ isReturn }) => !isReturn));
   const { groups, unmatched } = decide(grouped, decisions, jobs);
   const members = groups.flatMap((group) => group.members);
-  const retired = jobs.flatMap(({ job, activity }) => (activity && isRetiredAt(activity, sourceRanAt) ? job : []));
+  const retired = retiredOf(jobs, sourceRanAt);
   members.forEach((member) => (member.isRetired = retired.includes(member.job)));
   const memberWithId = new Map(members.map((member) => [member.id, member]));
   const returns = found
@@ -100,23 +100,15 @@ export async function assess(engine: Engine, query: Query, context: QueryContext
     (member.lastEvent.runsAgo < (query.runs.last ?? Infinity) && member.lastEvent.time >= from);
   const shown = worstFirst(all.members.filter(isShown));
   const presences = shown.filter((member): member is Member<Presence> => !isChange(member));
-  // A retired job is left out of a verdict on many jobs. If it is asked for by name, or no other is, it counts as unjudged.
-  const leftOut = all.retired.filter((job) => all.retired.length < jobs.length && !query.jobs.includes(job));
+  const { leftOut, unjudged } = coverageOf(jobs, all.retired, query.jobs, from);
   const counted = jobs.filter(({ job }) => !leftOut.includes(job));
-  const selectedRanAt = newestRunOf(jobs);
   const total = (key: keyof JobFindings['counts']) => sum(counted, ({ counts }) => counts[key]);
   return {
     changes: shown.filter(isChange),
     presences,
     incidents: all.incidents.filter(({ members }) => members.some(isShown)),
     all,
-    unjudged: [
-      ...counted.flatMap(
-        (findings) =>
-          whyJobIsStale(findings, from, selectedRanAt, all.retired.includes(findings.job)) ?? findings.unjudged
-      ),
-      ...shown.flatMap(whyMemberUnjudged),
-    ],
+    unjudged: [...unjudged, ...shown.flatMap(whyMemberUnjudged)],
     leftOut,
     times,
     counts: { selected: total('selected'), judged: total('judged'), watched: total('watched') },

@@ -2,14 +2,16 @@
 import { count } from 'd3-array';
 import { MIN_VALUES } from '../analysis/detectShifts';
 import { MIN_RUNS } from '../analysis/shifts/signal';
-import { isChange, type JobFindings, type Unjudged } from '../model/finding';
+import { TUNING } from '../analysis/tuning';
+import { isChange, type Unjudged } from '../model/finding';
 import { formatLabels } from '../model/labels';
-import { hasFailed } from '../model/run';
+import { hasFailed, isDatedAhead } from '../model/run';
 import type { SeriesRef } from '../model/series';
+import { DAY_MS } from '../model/units';
 import { churnIn } from '../series/churnIn';
 import { hasResults, type JobRuns } from '../series/selectRuns';
 import type { Series } from '../series/series';
-import { isSilentAt } from './health/state';
+import { isSilentAt, newestRunOf, type ActiveJob } from './health/state';
 import { isOpen, type Member } from './incident';
 
 export function unjudgedSeries({ job, metric, stat, labels }: SeriesRef, reason: string): Unjudged {
@@ -18,8 +20,13 @@ export function unjudgedSeries({ job, metric, stat, labels }: SeriesRef, reason:
 
 export const unjudgedJob = (job: string, reason: string): Unjudged => ({ job, metric: '', series: '', reason });
 
-/** A job whose newest runs left no results is not judged by the older ones. */
+/** A job whose newest runs left no results is not judged by the older ones. Nor is one whose real newest runs may be hidden. */
 export function whyJobUnjudged({ job, runs }: JobRuns): Unjudged[] {
+  const [past, ahead] = [runs.findLast((run) => !isDatedAhead(run)), runs.find(isDatedAhead)];
+  // One that is only a little ahead is soon overtaken.
+  if (past && ahead && ahead.start - Date.now() > TUNING.retiredDays * DAY_MS) {
+    return [unjudgedJob(job.name, `its run ${ahead.id} is dated in the future, and should be excluded`)];
+  }
   const finished = runs.filter((run) => run.result !== 'running' || hasResults(run));
   const emptyRuns = finished.length - 1 - finished.findLastIndex(hasResults);
   const last = emptyRuns === 1 ? 'run' : `${emptyRuns} runs`;
@@ -27,9 +34,24 @@ export function whyJobUnjudged({ job, runs }: JobRuns): Unjudged[] {
   return emptyRuns < Math.min(MIN_RUNS, finished.length) ? [] : [unjudgedJob(job.name, reason)];
 }
 
+/** A retired job is left out of a verdict on many jobs. If it is among the `named`, or no other is selected, it is unjudged. */
+export function coverageOf(
+  jobs: Array<ActiveJob & { unjudged: Unjudged[] }>,
+  retired: string[],
+  named: string[],
+  from = -Infinity
+): { leftOut: string[]; unjudged: Unjudged[] } {
+  const leftOut = retired.filter((job) => retired.length < jobs.length && !named.includes(job));
+  const selectedRanAt = newestRunOf(jobs);
+  const unjudged = jobs
+    .filter(({ job }) => !leftOut.includes(job))
+    .flatMap((own) => whyJobIsStale(own, from, selectedRanAt, retired.includes(own.job)) ?? own.unjudged);
+  return { leftOut, unjudged };
+}
+
 /** A job is stale if it stopped while the other selected jobs went on, or before the time range began. */
-export function whyJobIsStale(
-  { job, activity }: JobFindings,
+function whyJobIsStale(
+  { job, activity }: ActiveJob,
   from: number,
   selectedRanAt: number,
   isRetired: boolean

@@ -34,7 +34,11 @@ const incidentDecisionSchema = z.strictObject({
 });
 export type IncidentDecision = z.output<typeof incidentDecisionSchema>;
 
-const pastDecisionSchema = z.strictObject({ before: z.union([time, z.iso.date()]), ...common, ...selectorShape });
+const pastDecisionSchema = z.strictObject({
+  before: z.union([time, z.iso.date()], 'Expected a date such as 2026-03-01, or an ISO time'),
+  ...common,
+  ...selectorShape,
+});
 
 /** About all that began in the selected series before a time or, from the `accepted` setting, by a run. */
 export interface PastDecision extends Selector, Pick<IncidentDecision, keyof typeof common> {

@@ -1,4 +1,4 @@
-import { convert } from './units';
+import { convert, dimensionOf, partsOfUnit } from './units';
 
 const BYTE_UNITS = ['B', 'KiB', 'MiB', 'GiB', 'TiB'];
 
@@ -32,8 +32,11 @@ const SCALES = [
 
 /** Levels as a title gives them: in the unit that suits their size, and with only the digits that tell them apart. */
 export function formatLevels(levels: number[], unit: string): string[] {
+  const [counted, per] = partsOfUnit(unit);
+  const scale = SCALES.find(([smallest]) => convert(1, counted, smallest) !== undefined)?.flatMap((each) =>
+    per === undefined ? each : dimensionOf(counted) === 'time' ? `${each}/${per}` : []
+  );
   const scaled = levels.map((level) => {
-    const scale = unit.includes('/') ? [] : SCALES.find(([smallest]) => convert(1, unit, smallest) !== undefined);
     const fitting = scale?.findLast((each) => Math.abs(convert(level, unit, each) ?? 0) >= 1) ?? unit;
     return { value: convert(level, unit, fitting) ?? level, unit: fitting };
   });
@@ -67,7 +70,7 @@ export function formatRoundDelta(delta: number): string {
   if (delta >= 9 && delta < HUGE_DELTA) {
     return `×${(1 + delta).toFixed(0)}`;
   }
-  return Math.abs(delta) >= 0.1 && Math.abs(delta) < 0.99
+  return Math.abs(delta) >= 0.1 && delta > -0.99
     ? formatDelta(Math.round(100 * delta) / 100).replace('.0', '')
     : formatDelta(delta);
 }

@@ -1,4 +1,5 @@
 import { compareText, labelValue, type Labels } from './labels';
+import { DAY_MS } from './units';
 
 export const RUN_RESULTS = ['success', 'failure', 'aborted', 'running', 'unknown'] as const;
 export type RunResult = (typeof RUN_RESULTS)[number];
@@ -86,3 +87,6 @@ export function findRun(id: string, runs: Run[]): Run | undefined {
   const isLater = (run: Run) => isNumbered(id) && isNumbered(run.id) && compareRunIds(run.id, id) > 0;
   return runs.find((run) => run.id === id) ?? runs.find(isLater);
 }
+
+/** By more than a wrong time zone explains. */
+export const isDatedAhead = ({ start }: Run) => start > Date.now() + DAY_MS;

@@ -2,7 +2,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { plateaus, ramp, withNoise } from '../../dev/bench/noise';
-import { builds, idOf, latency, perfData, startOf, wobble } from '../../dev/support/builds';
+import { build, builds, idOf, latency, perfData, startOf, wobble } from '../../dev/support/builds';
 import { perftrends, perftrendsJson } from '../../dev/support/perftrends';
 import { tempDir } from '../../dev/support/tempDir';
 import { levels, regressed, story } from '../alerting/stories';
@@ -25,6 +25,13 @@ test('a job whose newest runs left nothing leaves every gate undecided', async (
     status: 3,
     stderr: expect.stringContaining('its last 5 runs left no results'),
   });
+});
+
+test('so does a run that is dated in the future, since it hides the newest', async () => {
+  const runs = builds(20, (day) => ({ artifacts: startup(day < 19 ? 1000 * wobble(day) : 9000) }));
+  const source = tempDir({ ...runs, ...build(20_000, { artifacts: startup(1000) }) });
+  expect(await gates(source)).toEqual([3, 3]);
+  expect(await statusOf('slo', source, '--job', 'load', '--fail-on', 'breach')).toBe(3);
 });
 
 test('so do runs that keep failing before they measure a series', async () => {

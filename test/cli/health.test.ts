@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { build, builds, DAY_MS, idOf, latency, perfData, startOf, wobble } from '../../dev/support/builds';
 import { perftrends, perftrendsJson } from '../../dev/support/perftrends';
 import { tempDir } from '../../dev/support/tempDir';
@@ -103,6 +104,24 @@ test('a job that is dated ahead by mistake retires no other', async () => {
   const today = Math.floor((Date.now() - startOf(0)) / DAY_MS);
   const source = tempDir({ ...jobOf('a', today - 10, today, steady), ...jobOf('b', today + 400, today + 401, steady) });
   expect((await perftrendsJson('health', source)).jobs.map(({ state }) => state)).toEqual(['reporting', 'reporting']);
+});
+
+test('slo leaves out a retired job too, and is undecided on one that is named or silent', async () => {
+  const config = join(tempDir({ 'c.yml': 'slos: [{ name: quick, limit: 200, unit: ms }]' }), 'c.yml');
+  const gate = (...jobs: string[]) =>
+    perftrends([
+      'slo',
+      fleet,
+      ...jobs.flatMap((job) => ['--job', job]),
+      '--config',
+      config,
+      '--fail-on',
+      'breach',
+      ...NOW,
+    ]);
+  expect(await gate('scale-*')).toMatchObject({ status: 0, stdout: expect.stringContaining('retired: scale-1.31') });
+  expect((await gate('scale-1.31')).status).toBe(3);
+  expect((await gate('scale-1.32', 'silent')).status).toBe(3);
 });
 
 test('a pattern that matches only retired jobs leaves a gate undecided', async () => {

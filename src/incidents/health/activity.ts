@@ -5,7 +5,7 @@ import { MIN_RUNS } from '../../analysis/shifts/signal';
 import { TUNING } from '../../analysis/tuning';
 import type { Activity, BrokenSeries } from '../../model/activity';
 import { fingerprint } from '../../model/fingerprint';
-import { hasFailed, type Run } from '../../model/run';
+import { hasFailed, isDatedAhead, type Run } from '../../model/run';
 import { seriesKey, type SeriesRef } from '../../model/series';
 import type { Settings } from '../../model/settings';
 import { DAY_MS, dimensionOf, HOUR_MS } from '../../model/units';
@@ -23,7 +23,7 @@ export const SKETCH_SIZE = 16;
 /** Nothing for a job without runs. `broken` and `seriesSketch` are left to be filled as its series are loaded. */
 export function activityOf({ watches, settings }: Engine, { job, runs: all }: JobRuns): Activity | undefined {
   // A run that is dated ahead by mistake would hide a silence until that day.
-  const past = all.filter(({ start }) => start <= Date.now() + DAY_MS);
+  const past = all.filter((run) => !isDatedAhead(run));
   const runs = sort(past.length > 0 ? past : all, ({ start }) => start);
   const finished = runs.filter((run) => run.result !== 'running' || hasResults(run)).slice(-RECENT_RUNS);
   const newest = runs.findLast(({ result }) => result !== 'running') ?? runs.at(-1);

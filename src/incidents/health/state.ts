@@ -14,6 +14,8 @@ import { quietly, runsOf } from '../../series/selectRuns';
 export const JOB_STATES = ['failing', 'silent', 'reporting', 'retired'] as const;
 export type JobState = (typeof JOB_STATES)[number];
 
+export type ActiveJob = Pick<JobFindings, 'job' | 'activity'>;
+
 export interface ReferenceTimes {
   now: number;
   /** When any job of the source last started a run. */
@@ -29,6 +31,9 @@ export function isRetiredAt({ newestRun, allowedSilenceSeconds }: Activity, sour
   return sourceRanAt - newestRun.start > longAgo;
 }
 
+export const retiredOf = (jobs: ActiveJob[], sourceRanAt: number) =>
+  jobs.flatMap(({ job, activity }) => (activity && isRetiredAt(activity, sourceRanAt) ? job : []));
+
 export function stateOf(activity: Activity, { now, sourceRanAt }: ReferenceTimes): JobState {
   if (isRetiredAt(activity, sourceRanAt)) {
     return 'retired';
@@ -37,13 +42,13 @@ export function stateOf(activity: Activity, { now, sourceRanAt }: ReferenceTimes
 }
 
 /** A job whose only runs are dated ahead by mistake must not retire the others. */
-export const newestRunOf = (jobs: JobFindings[]) =>
+export const newestRunOf = (jobs: ActiveJob[]) =>
   Math.min(Date.now(), max(jobs, ({ activity }) => activity?.newestRun.start) ?? -Infinity);
 
 /** The source's other jobs are looked at only where one of these has stopped for so long that it may be retired. */
 export async function referenceTimesOf(
   engine: Engine,
-  jobs: JobFindings[],
+  jobs: ActiveJob[],
   context: QueryContext
 ): Promise<ReferenceTimes> {
   const now = Math.min(context.to ?? Infinity, Date.now());
