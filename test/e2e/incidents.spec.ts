@@ -10,7 +10,9 @@ import { OVERVIEW, test } from './fixtures';
 test('an incident opens on its charts and on what else differed', async ({ page, open }) => {
   await page.setViewportSize({ width: 1280, height: 1950 });
   await open(`${OVERVIEW}?from=now-24h&to=now`);
-  await panel(page, 'Incidents, most urgent').getByRole('link', { name: /^kube-proxy memory.*\(\+3\d%/ }).click();
+  await panel(page, 'Incidents, most urgent')
+    .getByRole('link', { name: /^kube-proxy memory.*\(\+3\d%/ })
+    .click();
   await expect(legend(chart(page))).toHaveText([/^kube-proxy memory \(nodes\)/, /^all-nodes/]);
   await expect(chart(page).getByRole('img', { name: 'Annotation' })).toHaveCount(1);
   await expect(tableRows(panel(page, 'Suspects'))).toContainText([
