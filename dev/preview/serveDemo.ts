@@ -23,12 +23,13 @@ export async function serveDemo(): Promise<ServedDemo> {
   const [root, indexRoot, clone] = [tempDir(), tempDir(), tempDir()];
   await writeDemo(root);
   await writeDemoRepository(clone);
-  await writeIndex(root, indexRoot, settingsSchema.parse({}), { repo: clone });
   const tree = await startWebServer({ root });
+  const settings = { aliases: DEMO_ALIASES, runUrl: `${tree.url}/{job}/{run}/` };
+  await writeIndex(root, indexRoot, settingsSchema.parse(settings), { repo: clone });
   const index = await startWebServer({ root: indexRoot });
   const from = (source: string, { url }: TestServer): PreviewOptions => ({
     url,
-    jsonData: { source, address: url, aliases: DEMO_ALIASES, runUrl: `${tree.url}/{job}/{run}/` },
+    jsonData: { source, address: url, ...settings },
     caption: 'Synthetic demo results',
   });
   return {

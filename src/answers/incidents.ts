@@ -3,6 +3,7 @@ import { assess, type Assessment } from '../incidents/assess';
 import { groupWithId } from '../incidents/decide/match';
 import { isOpen, isUnresolved, STATUSES, type Incident, type Member, type Status } from '../incidents/incident';
 import { addCandidates } from '../incidents/suspects/candidates';
+import { hasReason } from '../incidents/suspects/rank';
 import { runsText, undoingText } from '../incidents/title';
 import { isChange, type Presence } from '../model/finding';
 import { UserError } from '../model/problems';
@@ -229,9 +230,11 @@ export const candidateText = ({ commit, pr, title }: Candidate | Commit) =>
 
 /** What was seen to differ goes before what is guessed. */
 export function suspectsOf({ differences, candidates }: Incident): string[] {
+  // Among many commits, one that nothing points to is no likelier than the rest.
+  const likely = candidates.length > SUSPECTS_SHOWN ? candidates.filter(hasReason) : candidates;
   return [
     ...differences.slice(0, SUSPECTS_SHOWN).map(differenceText),
-    ...candidates.slice(0, SUSPECTS_SHOWN).map((candidate) => `perhaps ${candidateText(candidate)}`),
+    ...likely.slice(0, SUSPECTS_SHOWN).map((candidate) => `perhaps ${candidateText(candidate)}`),
   ];
 }
 

@@ -3,6 +3,7 @@ import { builds, commitOf, idOf, perfData, startOf, wobble } from '../../dev/sup
 import { engineOver, queryFor } from '../../test/support/engineOver';
 import { history, hit, incidentsIn, inEachJob, slotOf, type Scene } from '../../test/support/incidentScenarios';
 import { findIncidents, suspectsOf } from '../answers/incidents';
+import { rankCommits } from './suspects/rank';
 import { runsText } from './title';
 
 const told = async (jobs, scene?: Scene) => (await incidentsIn(jobs, scene)).incidents;
@@ -264,4 +265,18 @@ describe('an id', () => {
     const [{ id }] = await told(until(50));
     await expect(told(until(50), { choice: { id: 'nope' } })).rejects.toThrow(`There are: ${id}`);
   });
+});
+
+test.each([
+  [2, ['perhaps #1 Tidy up', 'perhaps #2 Tidy up']],
+  [9, []],
+])('of %d commits that nothing points to, a message names %j', (count, named) => {
+  const commits = Array.from({ length: count }, (_, at) => ({
+    commit: commitOf(at),
+    pr: at + 1,
+    title: 'Tidy up',
+    paths: [],
+    diff: '',
+  }));
+  expect(suspectsOf({ differences: [], candidates: rankCommits(commits, []) }).sort()).toEqual(named);
 });

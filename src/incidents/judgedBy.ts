@@ -27,7 +27,8 @@ export async function withPublishedWatches(engine: Engine, jobs: string[], conte
   }
   const hasOwn = !areEqual(engine.watches.all, [WATCH_EVERYTHING]);
   const informed = hasOwn ? engine : { ...engine, watches: compileWatches(published.watches as Watch[]) };
-  const differing = differingSettings(informed, published);
+  // The addresses of links are stored with the findings, but decide no verdict.
+  const differing = differingSettings(informed, published).filter((key) => key !== 'runUrl' && key !== 'repoUrl');
   if (differing.length > 0) {
     context.warn({
       code: 'other-settings',

@@ -26,6 +26,10 @@ const RELATED: Record<string, string[]> = {
   network: ['proxy'],
 };
 
+const NO_MATCH = 'In the range, with no matching word.';
+
+export const hasReason = ({ why }: Candidate) => !why.startsWith(NO_MATCH);
+
 /** Likeliest first. */
 export function rankCommits(commits: Commit[], members: SeriesRef[]): Candidate[] {
   const words = wordsOf(members);
@@ -40,7 +44,7 @@ export function rankCommits(commits: Commit[], members: SeriesRef[]): Candidate[
     const isInert = paths.length > 0 && paths.every((path) => INERT.test(path));
     const reasons = matches.slice(0, 3).map(({ word, places }) => `"${word}" in its ${places.join(', ')}`);
     const why = [
-      reasons.length > 0 ? `Has ${reasons.join('; ')}.` : 'In the range, with no matching word.',
+      reasons.length > 0 ? `Has ${reasons.join('; ')}.` : NO_MATCH,
       isInert && 'It changes only tests or docs.',
     ];
     const score = (0.01 + sum(matches, (match) => match.score)) * (isInert ? 0.2 : 1);
