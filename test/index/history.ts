@@ -106,6 +106,15 @@ class World {
 
 const pathOf = (job: string, at: number) => (job === BUILDS ? `${job}/${at + 1}` : `${job}/results-${'wxyz'[at]}.json`);
 
+/** A pruned run is read again under a rule that joins its series, and is then overwritten. */
+const READ_AGAIN_THEN_GONE = [
+  { write: FILES, place: 1 },
+  { write: FILES, place: 2 },
+  { prune: 'rawBefore', daysAgo: 0 },
+  { rules: 1 },
+  { write: FILES, place: 1 },
+];
+
 export function holdToModel(numRuns: number, seed: number): Promise<void> {
   const property = fc.asyncProperty(fc.array(step, { minLength: 25, maxLength: 25 }), async (steps) => {
     const world = new World();
@@ -127,5 +136,5 @@ export function holdToModel(numRuns: number, seed: number): Promise<void> {
       await world.check();
     }
   });
-  return fc.assert(property, { numRuns, seed, endOnFailure: true });
+  return fc.assert(property, { numRuns, seed, endOnFailure: true, examples: [[READ_AGAIN_THEN_GONE]] });
 }

@@ -12,11 +12,12 @@ import { renameSeries } from '../../series/renameSeries';
 import { createNamer } from '../../names/namer';
 import type { Indexing } from '../indexing';
 import { foldedRows, rollupFiles, type FoldedRow } from '../list/foldedRows';
+import { isOutdated } from '../list/sourceRuns';
 import { rollupPaths } from '../segments';
 import type { MetricPlan } from './planMetric';
 import type { RollupBuilder } from './rollupBuilder';
 
-/** `folded` are the places of the runs that need nothing. Gives the originals that the others still need. */
+/** `folded` are the places of the runs whose rollups are already made. Gives the originals that are still needed. */
 export async function carryRollups(
   indexing: Indexing,
   { name, runs, origins }: MetricPlan,
@@ -32,7 +33,8 @@ export async function carryRollups(
     }
   }
 
-  async function rename(original: Original, moved: number[]): Promise<void> {
+  async function rename(original: Original, placed: number[]): Promise<void> {
+    const moved = placed.map((place) => (folded.has(place) ? -1 : place));
     const catalog = catalogOf(original);
     const ids = catalog.map(({ id }) => id);
     const renamed =
@@ -42,7 +44,11 @@ export async function carryRollups(
     if (renamed?.every((id, at) => seriesKey(id) === catalog[at].key)) {
       return carry(original, moved);
     }
-    needed.push({ ...original, leftOut: !renamed });
+    // Where the rules now part series, a run that was read again has more than its original.
+    const having = original.runs.map((id, at) => ((renamed ? placed : moved)[at] < 0 ? null : id));
+    if (having.some((id) => id !== null)) {
+      needed.push({ ...original, runs: having, leftOut: !renamed });
+    }
     if (renamed) {
       const byKey = new Map(catalog.map(({ key }, at) => [key, renamed[at]]));
       const rows = (await foldedRows(indexing, original, moved)).map((row) => ({
@@ -55,9 +61,16 @@ export async function carryRollups(
     }
   }
 
+  /** A pruned run that was read again only for new rules has no raw rows either, and its source may yet drop it. */
+  function mayNeedOriginal(place: number): boolean {
+    const { raw, archived, member } = runs[place];
+    const isUnchanged = member.replaces && member.had && !isOutdated(member.had.segment, indexing.source);
+    return !folded.has(place) || Boolean(raw === 'drop' && !archived && isUnchanged);
+  }
+
   for (const { segment, entry, moved } of origins) {
     const places = new Map(
-      moved.flatMap((place) => (place < 0 || folded.has(place) ? [] : [[runs[place].member.run.id, place]]))
+      moved.flatMap((place) => (place < 0 || !mayNeedOriginal(place) ? [] : [[runs[place].member.run.id, place]]))
     );
     const { labels, quantities, series, rollups, originals = [] } = entry;
     const { naming, rules } = segment;
@@ -78,7 +91,7 @@ export async function carryRollups(
       const placed = original.runs.map((id) => places.get(id ?? '') ?? -1);
       original.runs.forEach((id) => places.delete(id ?? ''));
       if (placed.some((place) => place >= 0)) {
-        await rename({ ...original, runs: original.runs.map((id, at) => (placed[at] < 0 ? null : id)) }, placed);
+        await rename(original, placed);
       }
     }
   }
