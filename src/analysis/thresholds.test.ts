@@ -11,6 +11,7 @@ const steady = noisy(plateaus([100, 60]));
 const stepped = noisy(plateaus([100, 60], [150, 5]));
 const improved = noisy(plateaus([150, 60], [100, 5]));
 const drifting = noisy([...plateaus([100, 30]), ...ramp(100, 160, 60)], 1);
+const oftenSpiky = steady.map((value, run) => (run % 5 === 2 ? 3 * value : value));
 const spiky = steady.map((value, run) => (run % 15 === 7 ? 1.6 * value : value));
 
 test.each([
@@ -28,6 +29,8 @@ test.each([
   ['a run like one spike that doubled it long ago', steady.with(5, 250), [250], 'worse'],
   ['a run like two of them', steady.with(5, 250).with(20, 250), [250], 'undecided'],
   ['a run like smaller spikes long ago', steady.with(5, 150).with(20, 150), [150], 'worse'],
+  ['a doubling of a series that is steady between many spikes', oftenSpiky, [250], 'undecided'],
+  ['a usual run of it', oftenSpiky, [100], 'too-noisy'],
   ['a usual run of a wild series', quietSeries('lognormal', 60, 1), [100], 'too-noisy'],
   ['a tripling of it', quietSeries('lognormal', 60, 1), [300], 'too-noisy'],
   ['a rise of a negative level', steady.map((value) => -value), [-50], 'worse'],

@@ -136,7 +136,8 @@ export function testSeries(model: SeriesModel, values: number[]): SeriesTest {
   const moreBaseRuns = range(1, isWorse(far, now) ? 1 : CHECK_TUNING.noiseRuns - baseRuns + 1).find((more) =>
     isSettled(thresholdsOf(model, side, baseRuns + more, newRuns))
   );
-  const verdict = model.isRegular && (isSteady(model) || now.hasPower) ? 'undecided' : 'too-noisy';
+  const canTell = isSteady(model) || now.hasPower || (isPast(far, Math.LN2) && isSteadyBetweenSpikes(model));
+  const verdict = model.isRegular && canTell ? 'undecided' : 'too-noisy';
   return { verdict, threshold, mayBeSpike, moreRuns, moreBaseRuns };
 }
 
@@ -176,6 +177,14 @@ function thresholdsOf(model: SeriesModel, direction: Direction, baseRuns: number
 /** A doubling stands out from its noise, and from what the base runs score. */
 function isSteady({ scale, deviation, worstScore }: SeriesModel): boolean {
   return scale.logarithmic && deviation < CHECK_TUNING.steadyNoise && worstScore * deviation < Math.LN2;
+}
+
+/** Its spikes spoil any estimate of its noise, but most runs are calm. Counts that hop between a few values are not that. */
+function isSteadyBetweenSpikes({ scale, values, level }: SeriesModel): boolean {
+  const { noiseRuns, calmShare, calmDistance, repeatDistance } = CHECK_TUNING;
+  const distances = values.slice(-noiseRuns).map((value) => Math.abs(scale.to(value) - scale.to(level)));
+  const calm = distances.filter((distance) => distance < calmDistance);
+  return scale.logarithmic && calm.length >= calmShare * distances.length && levelOf(distances) >= repeatDistance;
 }
 
 /** Spikes that double a series are rare, so older ones count too. One alone was a bad run, and is forgotten. */

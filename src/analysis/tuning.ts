@@ -111,7 +111,7 @@ export const TUNING = {
    * A commit is ruled out as the first bad one once the runs make another this many times more likely. The true odds are
    * lower, since the levels and the noise are estimates.
    */
-  bisectOdds: 5000,
+  bisectOdds: 1000,
 
   // What is a change of the measurement, and not of the product.
 
@@ -174,6 +174,10 @@ export const CHECK_TUNING = {
   assumedNoise: 0.025,
   /** A doubling always fails a series with less noise than this. More leaves fewer checks undecided, and fails more. */
   steadyNoise: 0.3,
+  /** It never passes one that has this share of runs within `calmDistance` of its level, unless they repeat it. */
+  calmShare: 0.7,
+  calmDistance: 0.15,
+  repeatDistance: 0.0005,
   /** A history of about this many runs has yet to show the spikes that the job's noisier series have. */
   shortHistoryRuns: 9.5,
   /** One new run that is within this many times a spike on the base may be another spike. */

@@ -13,6 +13,7 @@ export const CHECK_RULES: Array<{ name: string; off: Partial<typeof CHECK_TUNING
   { name: 'Wider with few base runs', off: { widening: 0 } },
   { name: 'Noise borrowed from the job', off: { mostBorrowedNoise: 0 } },
   { name: 'A doubling fails a steady series', off: { steadyNoise: 0 } },
+  { name: 'A doubling never passes between spikes', off: { calmShare: Infinity } },
   { name: 'Spikes that a short history missed', off: { shortHistoryRuns: 0 } },
   { name: 'A known spike asks for another run', off: { spikeMargin: 0 } },
   { name: 'A flaky series is not missed', off: { expectedShare: 0 } },

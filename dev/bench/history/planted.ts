@@ -71,10 +71,11 @@ export function scoreSynthetic(): Record<string, number> {
     )
   );
   const alternating = range(60).map((run) => (run % 2 ? 200 : 100) * (run < 40 ? 1 : 1.5));
-  const stepped = SEEDS.slice(0, 50).map((seed) => {
+  const stepped = SEEDS.slice(0, 100).map((seed) => {
+    const factor = seed < 50 ? 1.1 : 1.06;
     const creep = [...plateaus([100, 40]), ...ramp(100, 160, 120)];
     return withNoise(
-      creep.map((level, run) => level * (run < STEP_ON_DRIFT ? 1 : 1.1)),
+      creep.map((level, run) => level * (run < STEP_ON_DRIFT ? 1 : factor)),
       2,
       seed
     );

@@ -35,6 +35,7 @@ export function scoreChecks(histories: History[], samples = 40, offset = 0): Rec
     }
   }
   scores['false failures after a step on the base'] = 100 * (mean(sampled, failsAfterStep) ?? NaN);
+  scores['blind after four spikes on the base'] = 100 * (mean(sampled, passesAfterSpikes) ?? NaN);
   return scores;
 }
 
@@ -69,6 +70,14 @@ function failsAfterStep({ run, steady }: CalmRun): number {
     .map((value, position) => value && value * (position >= BEFORE - 4 ? 1.5 : 1));
   const [model] = modelsOf([stepped.slice(0, -1)]);
   return Number(testSeries(model, [Number(stepped.at(-1))]).verdict === 'worse');
+}
+
+/** A steady series tripled in four scattered runs of the last twenty, and is now two and a half times its level. */
+function passesAfterSpikes({ run, steady }: CalmRun): number {
+  const values = steady[run % steady.length];
+  const spiky = values.slice(run - 20, run).map((value, position) => value && value * (position % 5 === 2 ? 3 : 1));
+  const { verdict } = testSeries(modelsOf([spiky])[0], [2.5 * Number(values[run])]);
+  return Number(verdict === 'same' || verdict === 'too-noisy');
 }
 
 const calmRuns = new WeakMap<History, CalmRun[]>();
