@@ -63,11 +63,6 @@ describe('a step', () => {
     }
   });
 
-  it('on top of a slow trend is still a step', () => {
-    const values = withNoise([...ramp(100, 102, 100), ...ramp(105, 107, 100)], 1, 1);
-    expect(detectShifts(values, {})).toMatchObject([{ shape: 'step', first: 100 }]);
-  });
-
   it('has a range of first runs that mostly holds the true one when it is faint', () => {
     const shifts = range(100).flatMap((seed) => detectShifts(withNoise(plateaus([100, 50], [102.5, 50]), 1, seed), {}));
     expect(shifts.filter(({ first }) => first !== 50).length).toBeGreaterThan(10);

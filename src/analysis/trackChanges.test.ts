@@ -63,6 +63,11 @@ it('fires on a step of several times after five runs, though the new level is fa
   expect(timeline(values)).toMatch(/^\d+- firing$/);
 });
 
+it('takes a step on top of a slow trend for a step', () => {
+  const values = withNoise([...ramp(100, 102, 100), ...ramp(105, 107, 100)], 1, 1);
+  expect(trackChanges(values, { minSize: 0.01 })).toMatchObject([{ shape: 'step', first: 100 }]);
+});
+
 it('fires on a clear step after ten runs of history', () => {
   expect(timeline(withNoise(plateaus([100, 10], [115, 3]), 1, 1))).toBe('12- firing');
 });

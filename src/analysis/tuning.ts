@@ -37,9 +37,6 @@ export const TUNING = {
   driftSaving: 8,
   /** Two changes must save this many over one drift. */
   secondChangeSaving: 12,
-  /** A jump inside a drift with this squared z-score, over so many runs a side, is a step on top of a trend. */
-  jumpBar: 10,
-  jumpRuns: 10,
   /** An edge is possible while its squared error is within this many variances of the best: odds of about 1 in 100. */
   plausibleEdge: 9,
   /** An edge is placed within this many runs of its fit, and no run weighs more than so many variances. */

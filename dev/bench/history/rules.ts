@@ -13,7 +13,6 @@ export const ALERT_RULES: Array<{ name: string; off: Partial<typeof TUNING> }> =
   { name: 'A step outlasts streaks of strays', off: { strayShare: Infinity } },
   { name: 'In doubt a shift is a step', off: { driftSaving: 0 } },
   { name: 'Parts of a drift are joined', off: { secondChangeSaving: -Infinity } },
-  { name: 'A jump inside a drift is a step', off: { jumpBar: Infinity } },
   { name: 'An edge may be uncertain', off: { plausibleEdge: 0 } },
   { name: 'A new change is measured again', off: { measuringRuns: 0 } },
   { name: 'A rank test backs the detector up', off: { rankZ: Infinity } },

@@ -14,7 +14,7 @@ export function fitShape(signal: Signal, fitter: LevelFitter, start: number, end
   // Noise that wanders differs less from run to run than from its level, and any ramp fits it a little better.
   const correlation = Math.min(TUNING.largestCorrelation, 1 - signal.noise ** 2 / variance);
   const fitsBetter = step.error - ramp.error > TUNING.driftSaving * variance * inflation(correlation, end - start);
-  return fitsBetter && !jumpsWithin(ramp, fitter.near(step, TUNING.jumpRuns), variance) ? ramp : step;
+  return fitsBetter ? ramp : step;
 }
 
 /** Whether two neighbouring changes are parts of one drift. */
@@ -29,13 +29,6 @@ export function areOneDrift(signal: Signal, fitter: LevelFitter, older: Fit, new
   }
   const mustSave = TUNING.secondChangeSaving + (isDrift(older) && isDrift(newer) ? TUNING.driftSaving : 0);
   return ramp.error - errorApart < mustSave * varianceAround(signal, ramp);
-}
-
-/** A step on top of a trend is still a step. */
-function jumpsWithin(ramp: Fit, step: Fit, variance: number): boolean {
-  const trend = levelAt(ramp, step.from + TUNING.jumpRuns / 2) - levelAt(ramp, step.from - TUNING.jumpRuns / 2);
-  const jump = (sizeOf(step) - trend) * Math.sign(sizeOf(ramp));
-  return jump > Math.sqrt((TUNING.jumpBar * 2 * variance) / TUNING.jumpRuns);
 }
 
 /** The variance of a fit's residuals. A few runs can be calm by chance, so it is at least that of the whole series. */
