@@ -7,10 +7,6 @@ import type { SeriesRef } from '../model/series';
 import { listSome } from '../model/suggest';
 import type { Column } from './kind';
 
-export const isoTime = (time: number) => new Date(time).toISOString();
-
-export const dayOf = (time: number) => isoTime(time).slice(0, 10);
-
 export const shortCommit = ({ commit }: RunRef) => commit?.slice(0, 10);
 
 export const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? '' : 's'}`;

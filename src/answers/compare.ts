@@ -2,6 +2,7 @@ import { max, sort } from 'd3-array';
 import * as z from 'zod';
 import type { SampleSummary } from '../analysis/compareSamples';
 import { formatDelta, formatNumber, formatValue } from '../model/formatNumbers';
+import { isoTime } from '../model/formatTime';
 import { parseTime } from '../model/parseTime';
 import { UsageError, UserError } from '../model/problems';
 import type { Query, Side } from '../model/query';
@@ -11,7 +12,7 @@ import { compareSeries, type Comparison, type ComparisonRow } from '../series/co
 import { createContext, type Answer, type QueryScope, type QueryContext, type Engine } from '../series/engine';
 import { loadSeries } from '../series/loadSeries';
 import type { Series } from '../series/series';
-import { isoTime, onlyIn, quantityColumn, seriesColumns, shortNames } from './columns';
+import { onlyIn, quantityColumn, seriesColumns, shortNames } from './columns';
 import { defineKind, type Column, type Sheet } from './kind';
 import {
   detectionOptions,

@@ -6,11 +6,12 @@ import { subjectOf } from '../incidents/seriesName';
 import { findingsFor } from '../incidents/storedFindings';
 import type { Activity, BrokenSeries } from '../model/activity';
 import type { JobFindings } from '../model/finding';
+import { dayOf, isoTime } from '../model/formatTime';
 import { migrateQuery, type Query } from '../model/query';
 import type { Alias } from '../model/settings';
 import { listSome } from '../model/suggest';
 import { createContext, type Answer, type Engine, type QueryScope } from '../series/engine';
-import { counted, dayOf, isoTime } from './columns';
+import { counted } from './columns';
 import { defineKind, type Sheet } from './kind';
 import { queryOf, runOptions } from './options';
 

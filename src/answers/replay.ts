@@ -1,10 +1,11 @@
 /** `changes --replay`: the same changes, as the alerts that they raised. */
 import type { Member } from '../incidents/incident';
 import { isChange, type Change, type Finding, type Presence, type Unjudged } from '../model/finding';
+import { isoTime } from '../model/formatTime';
 import type { RunRef } from '../model/run';
 import type { SeriesRef } from '../model/series';
 import { refOf } from '../series/series';
-import { caveatOf, counted, isoTime, seriesColumns } from './columns';
+import { caveatOf, counted, seriesColumns } from './columns';
 import type { Sheet } from './kind';
 
 type Alert<Of = Member> = { of: Of } & NonNullable<Finding['alert']>;

@@ -1,10 +1,11 @@
+import { isoTime } from '../model/formatTime';
 import type { Query } from '../model/query';
 import { oldestFirst, type Run } from '../model/run';
 import { createContext, type Answer, type Engine, type QueryScope } from '../series/engine';
 import { linked } from '../series/links';
 import { releaseOf } from '../series/runLabels';
 import { hasResults, runsBefore, selectRuns } from '../series/selectRuns';
-import { isoTime, onlyIn, runColumn } from './columns';
+import { onlyIn, runColumn } from './columns';
 import { defineKind, type Sheet } from './kind';
 import { queryOf, requiredJob, runOptions } from './options';
 

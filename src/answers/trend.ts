@@ -3,6 +3,7 @@ import * as z from 'zod';
 import { fittedLevels } from '../incidents/fittedLevels';
 import { findingsFor } from '../incidents/storedFindings';
 import { isChange } from '../model/finding';
+import { isoTime } from '../model/formatTime';
 import { CENTERS, type Query } from '../model/query';
 import type { Run } from '../model/run';
 import { fullKey, type SeriesRef } from '../model/series';
@@ -21,7 +22,7 @@ import { groupPoints, PERIODS, runPoint, type Point } from '../series/points';
 import { unknownRunKeys } from '../series/runLabels';
 import { refOf, type Series } from '../series/series';
 import { compileSlos, type SloLimit } from '../series/slos';
-import { isoTime, quantityColumn, seriesColumns } from './columns';
+import { quantityColumn, seriesColumns } from './columns';
 import { defineKind, type Column, type Sheet } from './kind';
 import { flag, queryOf, requiredJob, requiredMetric, seriesOptions } from './options';
 

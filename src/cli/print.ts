@@ -1,8 +1,8 @@
 import { stringify } from 'csv-stringify/sync';
 import { max } from 'd3-array';
-import { isoTime } from '../answers/columns';
 import type { Column, Reply, Sheet } from '../answers/kind';
 import { formatDelta, formatValue } from '../model/formatNumbers';
+import { isoTime } from '../model/formatTime';
 import { printable } from '../model/printable';
 import { warningsJson, type Warning } from '../model/problems';
 import { escapeMarkdown } from '../report/markdown';

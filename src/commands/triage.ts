@@ -1,6 +1,6 @@
 import { max } from 'd3-array';
 import * as z from 'zod';
-import { counted, isoTime } from '../answers/columns';
+import { counted } from '../answers/columns';
 import { incidentWithId } from '../answers/incidents';
 import { defineKind, type Sheet } from '../answers/kind';
 import { detectionOptions, flag, queryOf, seriesOptions, time } from '../answers/options';
@@ -9,6 +9,7 @@ import { evidenceOf } from '../incidents/decide/match';
 import { isOpen } from '../incidents/incident';
 import { DECISIONS, isOfIncident, type Decision, type IncidentDecision } from '../model/decision';
 import type { JobFindings } from '../model/finding';
+import { isoTime } from '../model/formatTime';
 import { UsageError } from '../model/problems';
 import type { Query } from '../model/query';
 import { webAddress } from '../model/settings';

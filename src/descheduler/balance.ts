@@ -1,5 +1,6 @@
 /** How evenly some nodes were loaded in a period, and how much was evicted from them. */
 import { mean, range, sum } from 'd3-array';
+import { HOUR_MS } from '../model/units';
 import type { EvictionCounts } from './evictionCounts';
 import type { NodeValues } from './nodeValues';
 import type { Cycle } from './verdicts';
@@ -84,7 +85,7 @@ function churnOf(
 
 /** A step stands for the time since the one before. */
 function hoursOf({ since, times }: PeriodSamples, first: number, last: number): number {
-  return (times[last] - (times[first - 1] ?? since)) / 3_600_000;
+  return (times[last] - (times[first - 1] ?? since)) / HOUR_MS;
 }
 
 function missingReason(samples: unknown[], whyNone: MissingReason): MissingReason {

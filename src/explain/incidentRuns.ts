@@ -1,7 +1,7 @@
 /** The runs around an incident. */
 import { EXPLAIN_TUNING } from '../analysis/tuning';
 import type { Incident } from '../incidents/incident';
-import { loadHistories, type JobHistory } from '../incidents/load';
+import { loadHistories, storedOrderOf, type JobHistory } from '../incidents/load';
 import { isChange, type Finding, type JobFindings } from '../model/finding';
 import { labelValue } from '../model/labels';
 import type { Query } from '../model/query';
@@ -31,13 +31,12 @@ export async function loadIncidentRuns(
   context: QueryContext
 ): Promise<IncidentRuns> {
   const names = [...new Set([...incident.members, ...jobs].map(({ job }) => job))].slice(0, MOST_JOBS);
-  const storedOrder = (name: string) => jobs.find(({ job }) => job === name)?.lateRuns;
   // What is wrong with the query was said when the incident was found.
   const histories = await loadHistories(
     engine,
     { ...query, jobs: names },
     { ...context, to: undefined, warn() {} },
-    storedOrder
+    storedOrderOf(jobs)
   );
   return { engine, query, context, incident, jobs, histories };
 }

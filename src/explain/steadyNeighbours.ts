@@ -1,5 +1,5 @@
 /** What stayed flat rules causes out: if only LIST is slower, it is not the network. */
-import { min, sort } from 'd3-array';
+import { least, sort } from 'd3-array';
 import { distanceOf, stayedFlat } from '../analysis/stayedFlat';
 import { isChange } from '../model/finding';
 import { labelValue } from '../model/labels';
@@ -34,8 +34,7 @@ export async function steadyNeighbours(incidentRuns: IncidentRuns): Promise<Neig
       const isFlat = stayedFlat(side(0, before.length), side(before.length), distanceOf(member.before, member.after));
       if (isFlat && !moved.has(fullKey(series))) {
         const ways = ofMetric.map((change) => differences(series, change));
-        const fewest = min(ways, ({ length }) => length);
-        neighbours.push({ ...refOf(series), differsBy: ways.find(({ length }) => length === fewest) ?? [] });
+        neighbours.push({ ...refOf(series), differsBy: least(ways, ({ length }) => length) ?? [] });
       }
     }
   }

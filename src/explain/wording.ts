@@ -2,6 +2,7 @@
 import { groups } from 'd3-array';
 import { nameOf } from '../incidents/seriesName';
 import { runsText } from '../incidents/title';
+import { dayOf } from '../model/formatTime';
 import { formatLabels } from '../model/labels';
 import { fullKey } from '../model/series';
 import { describeSeries } from '../series/series';
@@ -42,7 +43,7 @@ export function evidenceOf(explanation: Explanation): Array<{ question: string; 
 }
 
 function whatHappened({ incident }: Explanation): string {
-  return `${incident.title}, since ${new Date(incident.since).toISOString().slice(0, 10)}: ${runsText(incident)}.`;
+  return `${incident.title}, since ${dayOf(incident.since)}: ${runsText(incident)}.`;
 }
 
 function moversText(movers: MovedMembers, { incident }: Explanation): string {

@@ -1,6 +1,7 @@
 /** An incident as a person would say it: "VMI start-up p95 48 s → 61 s (+26%) and 2 more in 3 jobs". */
 import { isChange, type Change, type Presence } from '../model/finding';
 import { formatLevels, formatRoundDelta } from '../model/formatNumbers';
+import { dayOf } from '../model/formatTime';
 import type { RunRef } from '../model/run';
 import type { Incident, Member } from './incident';
 import { nameOf, subjectOf } from './seriesName';
@@ -21,7 +22,7 @@ export function titleOf(summary: string, jobs: string[], undone?: number): strin
   return `${summary} in ${where}${undone === undefined ? '' : `, ${undoingText(undone)}`}`;
 }
 
-export const undoingText = (since: number) => `undoing the change of ${new Date(since).toISOString().slice(0, 10)}`;
+export const undoingText = (since: number) => `undoing the change of ${dayOf(since)}`;
 
 function moveText(change: Change): string {
   const { few } = change;

@@ -4,6 +4,7 @@ import { MIN_VALUES } from '../analysis/detectShifts';
 import { MIN_RUNS } from '../analysis/shifts/signal';
 import { TUNING } from '../analysis/tuning';
 import { isChange, type Unjudged } from '../model/finding';
+import { dayOf } from '../model/formatTime';
 import { formatLabels } from '../model/labels';
 import { hasFailed, isDatedAhead } from '../model/run';
 import type { SeriesRef } from '../model/series';
@@ -57,7 +58,7 @@ function whyJobIsStale(
   isRetired: boolean
 ): Unjudged | undefined {
   if (activity && (isRetired || isSilentAt(activity, selectedRanAt))) {
-    const day = new Date(activity.newestRun.start).toISOString().slice(0, 10);
+    const day = dayOf(activity.newestRun.start);
     return unjudgedJob(job, `it is ${isRetired ? 'retired' : 'silent'}, with no run since ${day}`);
   }
   return activity && activity.newestRun.start < from ? unjudgedJob(job, 'it has no run in this time range') : undefined;

@@ -1,6 +1,5 @@
 /** The history around an incident's members. */
 import { groups } from 'd3-array';
-import { dayOf } from '../answers/columns';
 import type { Chart } from '../answers/report';
 import type { Member } from '../incidents/incident';
 import { loadHistories, loadMetric } from '../incidents/load';
@@ -8,6 +7,7 @@ import { nameOf } from '../incidents/seriesName';
 import { levelsText, undoingText } from '../incidents/title';
 import { positionAt } from '../incidents/track/context';
 import { isChange, type Change, type JobFindings } from '../model/finding';
+import { dayOf } from '../model/formatTime';
 import type { Query } from '../model/query';
 import { orderOf, type RunRef } from '../model/run';
 import type { SeriesId } from '../model/series';

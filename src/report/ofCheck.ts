@@ -1,4 +1,4 @@
-import { caveatOf, counted, dayOf, shortNames } from '../answers/columns';
+import { caveatOf, counted, shortNames } from '../answers/columns';
 import { aside, fold, numberColumns, text, type Block, type Chart, type Report, type Tone } from '../answers/report';
 import type { Check } from '../check/check';
 import type { CheckRow } from '../check/rows';
@@ -12,6 +12,7 @@ import {
   rowsWith,
   verdictText,
 } from '../check/wording';
+import { dayOf } from '../model/formatTime';
 import type { Settings } from '../model/settings';
 import { growthBlocks } from './ofProfiles';
 import { runSpans, caveatBlocks, valueText } from './parts';

@@ -1,5 +1,5 @@
 import { max } from 'd3-array';
-import { caveatOf, counted, dayOf } from '../answers/columns';
+import { caveatOf, counted } from '../answers/columns';
 import { needsAttention, problemsOf, type JobHealth } from '../answers/health';
 import {
   candidateText,
@@ -28,6 +28,7 @@ import { evidenceOf } from '../explain/wording';
 import { isUnresolved, type Incident, type Member } from '../incidents/incident';
 import { isChange, type JobFindings } from '../model/finding';
 import { formatDelta } from '../model/formatNumbers';
+import { dayOf } from '../model/formatTime';
 import { formatLabels } from '../model/labels';
 import type { Query } from '../model/query';
 import type { Settings } from '../model/settings';

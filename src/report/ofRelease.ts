@@ -1,7 +1,7 @@
 /** A release's notes on performance: what got worse and better, the long charts, and what came between. */
 import { groups, median, range } from 'd3-array';
 import { TUNING } from '../analysis/tuning';
-import { caveatOf, counted, dayOf } from '../answers/columns';
+import { caveatOf, counted } from '../answers/columns';
 import { candidateText } from '../answers/incidents';
 import {
   aside,
@@ -20,6 +20,7 @@ import { firstOfEach, seriesTitle } from '../answers/wording';
 import type { Incident } from '../incidents/incident';
 import { levelsText } from '../incidents/title';
 import { formatDelta } from '../model/formatNumbers';
+import { dayOf } from '../model/formatTime';
 import type { Commit, ReleaseTag } from '../model/repository';
 import type { Release, ReleaseRow } from '../release/compareReleases';
 import type { Engine } from '../series/engine';

@@ -1,4 +1,5 @@
 import { extent, groups } from 'd3-array';
+import { dayOf } from '../model/formatTime';
 import { labelValue } from '../model/labels';
 import type { RunGrouping } from '../model/query';
 import type { Run } from '../model/run';
@@ -47,5 +48,5 @@ function groupOf(run: Run, by: string): string {
     return labelValue(runLabels(run), by) || `no ${by}`;
   }
   const daysBack = by === 'week' ? (new Date(run.start).getUTCDay() + 6) % 7 : 0;
-  return new Date(run.start - daysBack * DAY_MS).toISOString().slice(0, 10);
+  return dayOf(run.start - daysBack * DAY_MS);
 }

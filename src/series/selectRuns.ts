@@ -1,4 +1,5 @@
 import { compileFilters, isSet, type Filter } from '../model/filter';
+import { dayOf } from '../model/formatTime';
 import { LIMITS } from '../model/limits';
 import { literalPattern } from '../model/pattern';
 import { UserError } from '../model/problems';
@@ -125,7 +126,7 @@ async function explainNoRuns(
     const cause = `No run of ${job.name} is left after the run filters and exclusions.`;
     context.warn({ code: 'no-runs', message: [cause, ...unknownRunKeys(keys, [inRange])].join(' ') });
   } else if (ever) {
-    const day = new Date(ever.start).toISOString().slice(0, 10);
+    const day = dayOf(ever.start);
     context.warn({
       code: 'no-runs',
       message: `${job.name} has no runs in this time range. Its newest run started on ${day}.`,

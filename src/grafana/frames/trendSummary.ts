@@ -1,7 +1,8 @@
 /** One line above a chart: what it draws or why it is empty, and links to the ranges that its runs would fill. */
 import type { DataFrame } from '@grafana/data';
-import { counted, isoTime } from '../../answers/columns';
+import { counted } from '../../answers/columns';
 import type { TrendAnswer } from '../../answers/trend';
+import { dayOf } from '../../model/formatTime';
 import { TRENDS_PAGE } from '../../series/trendsPage';
 import { stretchesOf, withMargins, type TimeSpan } from './stretches';
 import { lineFrame } from './summaries';
@@ -25,7 +26,7 @@ export function trendSummary({ series, warnings }: TrendAnswer, [from, to]: Time
 
 function zoomField(span: TimeSpan, index: number): FieldSpec<null> {
   const [from, to] = withMargins(span);
-  const days = [...new Set(span.map((time) => isoTime(time).slice(0, 10)))].join(' – ');
+  const days = [...new Set(span.map(dayOf))].join(' – ');
   const url = () => `from=${from}&to=${to}`;
   const link = {
     title: 'Fit the chart to these runs',

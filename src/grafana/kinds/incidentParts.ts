@@ -1,7 +1,7 @@
 /** One incident, a part for each panel. */
 import type { DataFrame } from '@grafana/data';
 import { groups } from 'd3-array';
-import { counted, isoTime } from '../../answers/columns';
+import { counted } from '../../answers/columns';
 import {
   candidateText,
   differenceText,
@@ -16,6 +16,7 @@ import { measurementsOf, seriesTitle, VERDICT_COLOURS, verdictText } from '../..
 import type { Incident, Member } from '../../incidents/incident';
 import { isChange } from '../../model/finding';
 import { runsText } from '../../incidents/title';
+import { isoTime } from '../../model/formatTime';
 import type { Query } from '../../model/query';
 import type { RunRef } from '../../model/run';
 import { isSameSeries } from '../../series/series';

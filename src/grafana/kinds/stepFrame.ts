@@ -1,7 +1,7 @@
 /** An incident's first series around its change, for a Trend panel. Its axis counts runs, so no time range can hide it. */
 import { FieldType, type DataFrame, type Field } from '@grafana/data';
-import { dayOf } from '../../answers/columns';
 import type { IncidentsAnswer } from '../../answers/incidents';
+import { dayOf } from '../../model/formatTime';
 import type { Query } from '../../model/query';
 import { grafanaUnit } from '../../model/units';
 import { domainOf } from '../../report/chartDomain';

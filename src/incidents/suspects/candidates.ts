@@ -1,6 +1,7 @@
 /** The commits in an incident's range: from a clone, or as an index stored them. */
 import { least } from 'd3-array';
 import type { JobFindings, StoredCandidates } from '../../model/finding';
+import { dayOf } from '../../model/formatTime';
 import { UserError } from '../../model/problems';
 import { withoutTouches, type Candidate, type Repository } from '../../model/repository';
 import { orderOf } from '../../model/run';
@@ -48,7 +49,7 @@ async function rankCandidates(
     const commits = await repository.commitsBetween(afterCommit, upToCommit);
     incident.range = { good, bad, afterCommit, upToCommit, inferred: !good.commit || !bad.commit, link };
     if (!bad.commit && bad.start > repository.endsAt) {
-      const end = new Date(repository.endsAt).toISOString().slice(0, 10);
+      const end = dayOf(repository.endsAt);
       const message = `Incident ${incident.id} may lack candidates: the clone's HEAD is older, from ${end}. Pull the branch that was tested.`;
       warn({ code: 'no-candidates', message });
     }
