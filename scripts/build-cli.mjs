@@ -1,6 +1,6 @@
 import { build } from 'esbuild';
 import { chmodSync, readFileSync, rmSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { basename, resolve } from 'node:path';
 
 const { dependencies, peerDependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
 // Every command loads these, and finding their hundreds of modules would be most of its start-up.
@@ -10,16 +10,18 @@ const BUNDLED = [
   'htmlparser2',
   'hyparquet',
   'hyparquet-writer',
-  '@noble/hashes',
   '@exodus/bytes',
   'papaparse',
   'picomatch',
 ];
 
-const nativeUnpacking = {
-  name: 'native unpacking',
+// These files of the engine have twins in `src/node`, which call Node's own code.
+const nativeTwins = {
+  name: 'native twins',
   setup: ({ onResolve }) =>
-    onResolve({ filter: /^\.\/(unpack|gunzip)$/ }, ({ path }) => ({ path: resolve('src/node', `${path}.ts`) })),
+    onResolve({ filter: /\/(gunzip|gunzipPage|sha256)$/ }, ({ path }) => ({
+      path: resolve('src/node', `${basename(path)}.ts`),
+    })),
 };
 
 rmSync('lib', { recursive: true, force: true });
@@ -39,7 +41,7 @@ await build({
   external: Object.keys({ ...dependencies, ...peerDependencies }).filter((name) => !BUNDLED.includes(name)),
   // Its Node build keeps large strings off the heap, which forces full collections and slows indexing by a sixth.
   alias: { '@exodus/bytes/encoding-browser.js': './node_modules/@exodus/bytes/encoding-browser.browser.js' },
-  plugins: [nativeUnpacking],
+  plugins: [nativeTwins],
   platform: 'node',
   format: 'esm',
   target: 'node20',

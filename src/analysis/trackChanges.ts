@@ -47,7 +47,7 @@ export interface TrackingLimits extends Detection {
 /** `series` has one entry a run, oldest first, with null for a gap. Change points come oldest first. */
 export function trackChanges(series: ReadonlyArray<number | null>, limits: TrackingLimits): ChangePoint[] {
   const { values, runs } = withoutGaps(series);
-  const points = confirmChanges(values, limits);
+  const points = values.some((value) => value !== values[0]) ? confirmChanges(values, limits) : [];
   points.forEach((point, index) => {
     const recovery = findRecovery(values, point, points.slice(index + 1));
     point.recovery = recovery && { first: runs[recovery.first], confirmed: runs[recovery.confirmed] };

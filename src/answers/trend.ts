@@ -18,6 +18,7 @@ import {
 } from '../series/engine';
 import { linked } from '../series/links';
 import { loadSeries, planSeries, unfold } from '../series/loadSeries';
+import { samplesAt } from '../series/measurements';
 import { groupPoints, PERIODS, runPoint, type Point } from '../series/points';
 import { unknownRunKeys } from '../series/runLabels';
 import { refOf, type Series } from '../series/series';
@@ -94,7 +95,7 @@ export async function trend(engine: Engine, query: Query, scope: TrendScope): Pr
       ...refOf(series),
       get points() {
         const points = linkedRuns(series.runs).map((run, position) =>
-          runPoint(run, series.values[position], series.samples[position], levels?.[position])
+          runPoint(run, series.values[position], samplesAt(series, position), levels?.[position])
         );
         return query.runGrouping.by === '' ? points : groupPoints(points, query.runGrouping);
       },

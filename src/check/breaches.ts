@@ -13,8 +13,7 @@ import type { Sides } from './loadPairs';
 import type { CheckRow } from './rows';
 
 function newestOf(series: Series, count: number): Series {
-  const { runs, values, samples } = series;
-  return { ...series, runs: runs.slice(-count), values: values.slice(-count), samples: samples.slice(-count) };
+  return { ...series, runs: series.runs.slice(-count), values: series.values.slice(-count) };
 }
 
 const keyOf = (series: SeriesRef) => `${series.metric} ${seriesKey(series)}`;

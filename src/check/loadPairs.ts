@@ -6,8 +6,7 @@ import { isProfile } from '../model/profile';
 import type { Query } from '../model/query';
 import type { Run } from '../model/run';
 import { pickMetrics, type Selectable } from '../model/selector';
-import { convert } from '../model/units';
-import { quantityKey } from '../series/acrossUnits';
+import { inUnit, quantityKey } from '../series/acrossUnits';
 import type { QueryContext } from '../series/engine';
 import { explainSelection } from '../series/explainMistakes';
 import { planMetrics, planSeries, readSeries, type MetricPlan } from '../series/loadSeries';
@@ -50,7 +49,7 @@ export async function loadPairs(
   const newPlans = fresh.flatMap((each) => each.plans);
   const alike = plansLike(plans, newPlans, context);
   const pairs = new Map<string, Pair>();
-  const lacking = (series: Series): Series => ({ ...series, runs: [], samples: [], values: [] });
+  const lacking = (series: Series): Series => ({ ...series, runs: [], values: [], repetitions: undefined });
   for (const plan of alike) {
     for (const base of await loadMetric(engine, plan, context)) {
       pairs.set(keyOf(base), { base, next: lacking(base), members: base.parts ?? [base] });
@@ -127,12 +126,11 @@ function plansLike(plans: MetricPlan[], newPlans: MetricPlan[], context: QueryCo
 }
 
 function joined(next: Series, more: Series): Series {
-  const inUnit = (value: number) => convert(value, more.unit, next.unit) ?? value;
-  const has = (_: unknown, run: number) => more.values[run] !== null;
+  const { runs, values, repetitions = [] } = more.unit === next.unit ? more : inUnit(more, next.unit);
   return {
     ...next,
-    runs: [...next.runs, ...more.runs.filter(has)],
-    samples: [...next.samples, ...more.samples.filter(has).map((ofRun) => ofRun.map(inUnit))],
-    values: [...next.values, ...more.values.filter((value) => value !== null).map(inUnit)],
+    runs: [...next.runs, ...runs.filter((_, position) => values[position] !== null)],
+    values: [...next.values, ...values.filter((value) => value !== null)],
+    repetitions: new Map([...(next.repetitions ?? []), ...repetitions]),
   };
 }

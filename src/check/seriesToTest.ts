@@ -10,7 +10,7 @@ import type { Detection } from '../model/settings';
 import type { Watch } from '../model/watches';
 import { withoutBrokenValues, type MeasuredSeries } from '../series/brokenValues';
 import type { Engine } from '../series/engine';
-
+import { samplesOf } from '../series/measurements';
 import type { Pair } from './loadPairs';
 
 /** Applies unless a `minSize` is set. Less would stop pull requests for changes that nobody would fix. */
@@ -81,9 +81,9 @@ function measured(pair: Pair, { excludedRuns }: Pick<Watch, 'excludedRuns'>): Me
   if (runs.length >= FEWEST_RUNS) {
     return { runs, history: counted(base.values), newValues: next.values.filter((v) => v !== null), ...sides };
   }
-  const samples = counted(base.samples).map((ofRun) => (ofRun.length > 0 ? ofRun : [null]));
+  const samples = counted(samplesOf(base)).map((ofRun) => (ofRun.length > 0 ? ofRun : [null]));
   const repeated = runs.flatMap((run, position) => samples[position].map(() => run));
-  return { runs: repeated, history: samples.flat(), newValues: next.samples.flat(), ...sides };
+  return { runs: repeated, history: samples.flat(), newValues: samplesOf(next).flat(), ...sides };
 }
 
 function isRecent(history: Array<number | null>): boolean {

@@ -26,8 +26,12 @@ export function field(object: unknown, key: string): unknown {
   return own !== undefined && isObject(object) ? object[own] : undefined;
 }
 
+export function objectOf(value: unknown): JsonObject {
+  return isObject(value) ? value : {};
+}
+
 export function entriesOf(value: unknown): Array<[string, unknown]> {
-  return isObject(value) ? Object.entries(value) : [];
+  return Object.entries(objectOf(value));
 }
 
 /** Go writes an empty list as null. */

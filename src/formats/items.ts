@@ -1,7 +1,7 @@
-import { labelsFrom, normalLabels, type Labels } from '../model/labels';
+import { labelsFrom, labelsKey, normalLabels, type Labels } from '../model/labels';
 import { checkLimit, LIMITS } from '../model/limits';
 import type { LabelColumn, Quantity, Table, ValueColumn } from '../model/table';
-import { entriesOf, excerpt, isObject, numberOf, textOf } from './fields';
+import { entriesOf, excerpt, numberOf, objectOf, textOf } from './fields';
 import type { ReportProblem } from './format';
 import { statName } from '../model/statName';
 
@@ -16,13 +16,15 @@ export interface Item {
   measures: Measure[];
 }
 
-/** A producer's labels, without the empty ones and scheduler_perf's padding. */
-export function labelsOf(json: unknown): Labels {
-  const given = isObject(json) ? json : {};
-  return labelsFrom(Object.keys(given), (name) => {
-    const value = textOf(given[name]);
-    return value === 'not applicable' || name === '__name__' ? '' : value;
-  });
+/** A producer's labels, without the empty ones. `names` are some of its keys, sorted. */
+export function labelsOf(json: unknown, names = Object.keys(objectOf(json)).sort()): Labels {
+  return labelsFrom(names, (name) => (name === '__name__' ? '' : labelText(objectOf(json)[name])));
+}
+
+/** Empty for scheduler_perf's padding. */
+export function labelText(given: unknown): string {
+  const text = textOf(given);
+  return text === 'not applicable' ? '' : text;
 }
 
 /** Reads an object of stats, such as `{"Perc50": 1, "Perc99": 2}`. */
@@ -57,7 +59,7 @@ export function blanked(measures: Measure[]): Measure[] {
 export function summed(counts: Array<{ labels: Labels; value: number }>, quantity: Quantity): Item[] {
   const sums = new Map<string, { labels: Labels; value: number }>();
   for (const { labels, value } of counts.filter((count) => !Number.isNaN(count.value))) {
-    const key = JSON.stringify(labels);
+    const key = labelsKey(labels);
     sums.set(key, { labels, value: value + (sums.get(key)?.value ?? 0) });
   }
   return [...sums.values()].map(({ labels, value }) => ({ labels, measures: [{ ...quantity, value }] }));
@@ -75,7 +77,7 @@ export function tablesOf(items: Item[]): Table[] {
   for (const item of items) {
     if (item.measures.length > 0) {
       const labels = isNormal(item.labels) ? item.labels : normalLabels(Object.entries(item.labels));
-      const key = JSON.stringify(labels);
+      const key = labelsKey(labels);
       const repeat = repeats.get(key) ?? 0;
       checkLimit(repeat + 1, LIMITS.samples, 'The file repeats a measurement', 'times');
       repeats.set(key, repeat + 1);

@@ -67,9 +67,9 @@ export async function loadMetric(engine: Engine, plan: MetricPlan, context: Quer
     const parts = partsOf(series);
     const watch = parts.map(engine.watches.of).find(Boolean);
     const measured = withoutBrokenValues(series);
-    const values = measured.values.map((value, run) =>
-      watch?.excludedRuns.includes(series.runs[run].id) ? null : value
-    );
-    return { ...measured, values, parts: plan.shape.regroup && parts, watch };
+    const values = watch?.excludedRuns.length
+      ? measured.values.map((value, run) => (watch.excludedRuns.includes(series.runs[run].id) ? null : value))
+      : measured.values;
+    return Object.assign(measured, { values, parts: plan.shape.regroup && parts, watch });
   });
 }

@@ -1,7 +1,6 @@
-import { sha256 } from '@noble/hashes/sha2.js';
-import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils.js';
+import { sha256Hex } from './sha256';
 
-/** A short, stable digest of plain data. Not `crypto.subtle`, which pages served over plain HTTP lack. */
+/** A short, stable digest of plain data. */
 export function fingerprint(data: unknown): string {
-  return bytesToHex(sha256(utf8ToBytes(JSON.stringify(data)))).slice(0, 16);
+  return sha256Hex(JSON.stringify(data)).slice(0, 16);
 }

@@ -20,13 +20,13 @@ export function compareText(a: string, b: string): number {
 /** Labels in name order and without empty values, so that equal label sets serialise equally. */
 export function normalLabels(entries: Iterable<readonly [string, string]>): Labels {
   const values = new Map(entries);
-  return labelsFrom([...values.keys()], (name) => values.get(name) ?? '');
+  return labelsFrom([...values.keys()].sort(), (name) => values.get(name) ?? '');
 }
 
-/** The same, from distinct names, which it may sort in place. It runs for every item of every artifact. */
+/** The same, from names that are distinct and sorted. It runs for every item of every artifact. */
 export function labelsFrom(names: string[], valueOf: (name: string) => string): Labels {
   const labels: Record<string, string> = {};
-  for (const name of sorted(names)) {
+  for (const name of names) {
     const value = valueOf(name);
     if (value !== '' && name === '__proto__') {
       Object.defineProperty(labels, name, { value, enumerable: true, writable: true, configurable: true });
@@ -37,20 +37,13 @@ export function labelsFrom(names: string[], valueOf: (name: string) => string): 
   return labels;
 }
 
-/** By insertion, since the built-in sort sets up a kilobyte of state even for the handful of names that an item has. */
-function sorted(names: string[]): string[] {
-  if (names.length > 16) {
-    return names.sort();
+/** Equal for equal labels, in a third of the time that JSON takes. It is not for storing. */
+export function labelsKey(labels: Labels): string {
+  let key = '';
+  for (const name in labels) {
+    key += `${name}\0${labels[name]}\0`;
   }
-  for (let next = 1; next < names.length; next++) {
-    const name = names[next];
-    let at = next;
-    for (; at > 0 && names[at - 1] > name; at--) {
-      names[at] = names[at - 1];
-    }
-    names[at] = name;
-  }
-  return names;
+  return key;
 }
 
 /** Labels as people read them: `Resource=pods, Verb=LIST`. */

@@ -57,7 +57,7 @@ export function perfDashApi(baseUrl: string, transport: Transport): PerfDashApi 
     const subject = `The reply of ${address}/${path}`;
     return async (parameters: Record<string, string>, signal?: AbortSignal) => {
       const url = `${root}/${path}?${new URLSearchParams(parameters)}`.replace(/\?$/, '');
-      const load = async (shared: AbortSignal) => {
+      const load = async (shared?: AbortSignal) => {
         const bytes = await fetchBytes(transport, url, shared);
         return { reply: validate(schema, jsonOf(bytes, subject), subject), size: bytes.length };
       };
@@ -73,8 +73,8 @@ export function perfDashApi(baseUrl: string, transport: Transport): PerfDashApi 
 
   // Links are a convenience, so a perf-dash that will not tell them is remembered as having none.
   const pages = new Cache<{ url?: string }>({ maxBytes: 1024, bytesOf: () => 1, lifeMs: FRESH_MS });
-  async function loadPages(signal: AbortSignal) {
-    const known = await config({}, signal).catch(() => signal.throwIfAborted());
+  async function loadPages(signal?: AbortSignal) {
+    const known = await config({}, signal).catch(() => signal?.throwIfAborted());
     return known ? { url: joinPath(known.storageURL, known.logsBucket, known.logsPath) } : {};
   }
 

@@ -34,7 +34,7 @@ export class Cache<T extends object> {
     });
   }
 
-  async get(key: string, load: (signal: AbortSignal) => Promise<T>, signal?: AbortSignal): Promise<T> {
+  async get(key: string, load: (signal?: AbortSignal) => Promise<T>, signal?: AbortSignal): Promise<T> {
     return this.memory.get(key) ?? this.loads.join(key, (shared) => this.fill(key, () => load(shared)), signal);
   }
 

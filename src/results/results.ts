@@ -3,6 +3,7 @@ import type { Warning } from '../model/problems';
 import { oldestFirst, type Run } from '../model/run';
 import type { Fold, SeriesId } from '../model/series';
 import type { Table } from '../model/table';
+import type { SampledSeries } from './sampledSeries';
 
 /** Travels with one question. */
 export interface ReadContext {
@@ -30,13 +31,6 @@ export function runsWithin(runs: Run[], { from, to, limit, accept }: RunWindow):
   return matching.sort(oldestFirst).slice(Math.max(0, matching.length - limit));
 }
 
-/** One series over some runs. */
-export interface SampledSeries {
-  id: SeriesId;
-  /** For each run in the order asked, a number for each of its tables; holes where there is none. */
-  samples: Array<number[] | undefined>;
-}
-
 /** Series that were named and folded ahead of time. */
 export interface Rollups {
   /** False when these runs were rolled up under other naming rules. */
@@ -61,6 +55,8 @@ export interface Results {
   runs(job: string, window: RunWindow, context: ReadContext): Promise<Run[]>;
   /** The raw tables of a run that `runs` gave. An unreadable artifact is a warning, and is left out. */
   tables(run: Run, metric: string, context: ReadContext): Promise<Table[]>;
+  /** The bytes of the files that `tables` would read, where that is known without asking. */
+  sizeOf?(run: Run, metric: string): number | undefined;
   readonly rollups?: Rollups;
   /** Of a source that knows results at second hand: the same, under the names that their files have in an index. */
   importInto?(target: ImportTarget, signal?: AbortSignal): Promise<Import>;

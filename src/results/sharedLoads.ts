@@ -8,30 +8,33 @@ interface Load<T> {
 /** Lets panels that need the same thing share one load, which is cancelled only when the last of them gives up. */
 export class SharedLoads<T> {
   private readonly running = new Map<string, Load<T>>();
-  /** Making a signal costs as much as reading a small file. */
-  private readonly never = new AbortController().signal;
 
-  join(key: string, start: (signal: AbortSignal) => Promise<T>, callerSignal?: AbortSignal): Promise<T> {
+  join(key: string, start: (signal?: AbortSignal) => Promise<T>, callerSignal?: AbortSignal): Promise<T> {
+    if (!callerSignal) {
+      const load = this.running.get(key) ?? this.begin(key, start);
+      load.waiting++;
+      return load.result;
+    }
     // A signal of our own, since Node warns when many loads listen to the same one.
-    const signal = callerSignal && AbortSignal.any([callerSignal]);
+    const signal = AbortSignal.any([callerSignal]);
     return new Promise((resolve, reject) => {
-      signal?.throwIfAborted();
-      const load = this.running.get(key) ?? this.begin(key, start, signal && new AbortController());
+      signal.throwIfAborted();
+      const load = this.running.get(key) ?? this.begin(key, start, new AbortController());
       load.waiting++;
       const leave = () => {
-        reject(signal?.reason);
+        reject(signal.reason);
         if (--load.waiting === 0) {
           this.forget(key, load);
-          load.controller?.abort(signal?.reason);
+          load.controller?.abort(signal.reason);
         }
       };
-      signal?.addEventListener('abort', leave, { once: true });
-      load.result.finally(() => signal?.removeEventListener('abort', leave)).then(resolve, reject);
+      signal.addEventListener('abort', leave, { once: true });
+      load.result.finally(() => signal.removeEventListener('abort', leave)).then(resolve, reject);
     });
   }
 
-  private begin(key: string, start: (signal: AbortSignal) => Promise<T>, controller?: AbortController): Load<T> {
-    const result = start(controller?.signal ?? this.never).finally(() => this.forget(key, load));
+  private begin(key: string, start: (signal?: AbortSignal) => Promise<T>, controller?: AbortController): Load<T> {
+    const result = start(controller?.signal).finally(() => this.forget(key, load));
     const load: Load<T> = { result, waiting: 0, controller };
     this.running.set(key, load);
     return load;

@@ -1,12 +1,9 @@
 import { greatest, groups } from 'd3-array';
 import type { SeriesId } from '../model/series';
 import { convert, dimensionOf } from '../model/units';
+import { measuredIn, samplesAt, type Measurements } from './measurements';
 
-/** A series' numbers, by run. */
-interface Measured extends SeriesId {
-  samples: number[][];
-  values: Array<number | null>;
-}
+type Measured = SeriesId & Measurements;
 
 /** Like `seriesKey`, but the same for every scale of a unit. */
 export function quantityKey({ labels, stat, unit }: SeriesId): string {
@@ -17,7 +14,8 @@ export function quantityKey({ labels, stat, unit }: SeriesId): string {
 export function inUnit<S extends Measured>(series: S, unit: string): S {
   const scaled = (value: number) => convert(value, series.unit, unit) ?? value;
   const values = series.values.map((value) => value && scaled(value));
-  return { ...series, unit, values, samples: series.samples.map((ofRun) => ofRun.map(scaled)) };
+  const repetitions = Array.from(series.repetitions ?? [], ([run, samples]) => [run, samples.map(scaled)] as const);
+  return { ...series, unit, values, repetitions: series.repetitions && new Map(repetitions) };
 }
 
 /**
@@ -39,10 +37,7 @@ export function acrossUnits<S extends Measured>(all: S[]): S[] {
     if (owners.some(({ length }) => length > 1)) {
       return given;
     }
-    return {
-      ...newest,
-      values: owners.map(([part], run) => part?.values[run] ?? null),
-      samples: owners.map(([part], run) => part?.samples[run] ?? []),
-    };
+    const samples = owners.map(([part], run) => part && samplesAt(part, run));
+    return { ...newest, ...measuredIn(newest.runs, samples) };
   });
 }

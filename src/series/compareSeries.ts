@@ -10,6 +10,7 @@ import {
 import type { SeriesRef } from '../model/series';
 import type { ReadContext } from '../results/results';
 import { withoutBrokenValues } from './brokenValues';
+import { samplesOf } from './measurements';
 import { pairSeries } from './pairSeries';
 import { refOf, type Series } from './series';
 
@@ -52,7 +53,7 @@ export function compareSeries(
   { byJob, correct, minSize = 0 }: Pairing,
   context: ReadContext
 ): Comparison {
-  const pooled = (side: Series[]) => side.flatMap(({ samples }) => samples.flat());
+  const pooled = (side: Series[]) => side.flatMap(samplesOf).flat();
   const measured = (side: Series[]) => side.map(withoutBrokenValues).filter(({ values }) => count(values) > 0);
   const compared = pairSeries(measured(base), measured(next), byJob, context).map((pair) => ({
     ...refOf(pair.next[0]),

@@ -10,6 +10,7 @@ import type { LabelColumn, Table } from '../model/table';
 import { convert } from '../model/units';
 import type { Namer } from '../names/namer';
 import type { ReadContext } from '../results/results';
+import { samplesByTable } from '../results/sampledSeries';
 import type { Engine } from './engine';
 import type { MetricPlan } from './loadSeries';
 import { readMetric } from './readMetric';
@@ -70,7 +71,7 @@ export async function fewMembersMoved(
   const { wants, regroup = (id: SeriesId) => id } = plan.shape;
   const shape = { ...plan.shape, across: 'median' as const, wants: (id: SeriesId) => wants(id) && isOwn(regroup(id)) };
   const medians = await readMetric(engine, { ...plan, runs: [...before, ...after], shape }, context);
-  const [old = NaN, now = NaN] = [0, 1].map((run) => medians.at(0)?.samples[run]?.[0]);
+  const [old = NaN, now = NaN] = medians.length > 0 ? [0, 1].map((run) => samplesByTable(medians[0], run).at(0)) : [];
   if (2 * distanceOf(old, now) > distanceOf(change.before, change.after)) {
     return undefined;
   }
@@ -90,7 +91,7 @@ export async function membersMoved(
   // An index has the counts in its rollups, so most series cost no raw file.
   const counting = { ...plan, runs: after.slice(0, 1), shape: { ...plan.shape, across: 'count' as const } };
   const counts = after.length > 0 ? await readMetric(engine, counting, context) : [];
-  if (!counts.some(({ id, samples }) => isOwn(id) && samples[0]?.some((count) => count > 1))) {
+  if (!counts.some((series) => isOwn(series.id) && samplesByTable(series, 0).some((count) => count > 1))) {
     return undefined;
   }
   const { wants, regroup = (id: SeriesId) => id } = plan.shape;

@@ -6,7 +6,8 @@ import { UserError } from '../model/problems';
 import { isProfile } from '../model/profile';
 import type { Run } from '../model/run';
 import { seriesKey, type Fold, type SeriesId } from '../model/series';
-import type { ReadContext, Rollups, SampledSeries } from '../results/results';
+import type { ReadContext, Rollups } from '../results/results';
+import { samplesByTable, setSample, type SampledSeries } from '../results/sampledSeries';
 import { StorageError } from '../storage/storage';
 import { eachRun } from './eachRun';
 import type { Engine } from './engine';
@@ -183,7 +184,7 @@ async function collect(
     for (const { id, sample, folds } of await foldedOf(run)) {
       const key = seriesKey(id);
       const series = bySeries.get(key) ?? { id, samples: [] };
-      (series.samples[position] ??= [])[sample] = folds[0];
+      setSample(series, position, sample, folds[0]);
       bySeries.set(key, series);
     }
     if (bySeries.size > MOST_HELD_SERIES) {
@@ -191,7 +192,7 @@ async function collect(
     }
     onRuns?.(1, soFar);
   });
-  const lasting = () => [...bySeries.values()].filter(({ samples }) => samples.filter(Boolean).length > 1);
+  const lasting = () => [...bySeries.values()].filter(({ samples }) => Object.keys(samples).length > 1);
   return bySeries.size > LIMITS.series ? finish(withoutStrays(bySeries.size, lasting(), metric, context)) : soFar();
 }
 
@@ -200,9 +201,9 @@ function foldTogether(series: SampledSeries[], regroup: (id: SeriesId) => Series
   const ordered = series.toSorted((a, b) => compareText(seriesKey(a.id), seriesKey(b.id)));
   return groups(ordered, ({ id }) => seriesKey(regroup(id))).map(([, members]) => {
     const gathered: number[][][] = [];
-    for (const { samples } of members) {
-      samples.forEach((ofRun, position) =>
-        ofRun?.forEach((value, sample) => ((gathered[position] ??= [])[sample] ??= []).push(value))
+    for (const member of members) {
+      member.samples.forEach((_, run) =>
+        samplesByTable(member, run).forEach((value, table) => ((gathered[run] ??= [])[table] ??= []).push(value))
       );
     }
     // `map` keeps the holes.

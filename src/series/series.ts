@@ -2,19 +2,13 @@ import { compareText, formatLabels, type Labels } from '../model/labels';
 import type { Run } from '../model/run';
 import type { Selectable } from '../model/selector';
 import { seriesKey, type Fold, type SeriesRef } from '../model/series';
-import type { SampledSeries } from '../results/results';
+import type { SampledSeries } from '../results/sampledSeries';
 import { acrossUnits } from './acrossUnits';
-import { fold } from './fold';
 import type { Job } from './jobs';
+import { measuredIn, type Measurements } from './measurements';
 
-export interface Series extends SeriesRef, Selectable {
-  /** The runs that have the metric, oldest first. `samples` and `values` line up with them. */
-  runs: Run[];
-  /** A run's repetitions; none where it lacks the series. */
-  samples: number[][];
-  /** The median of each run's repetitions. */
-  values: Array<number | null>;
-}
+/** Its runs are those that have the metric. */
+export interface Series extends SeriesRef, Selectable, Measurements {}
 
 export interface SeriesOrigin {
   job: Job;
@@ -30,30 +24,13 @@ export function toSeries(sampled: SampledSeries[], { job, metric, runs, across }
   const ordered = sampled
     .map(({ id, samples }) => ({ id, samples, key: seriesKey(id) }))
     .sort((a, b) => compareText(a.key, b.key));
-  const all = ordered.map(({ id, samples: sparse }): Series => {
-    const samples = runs.map((_, position) => withoutHoles(sparse[position]));
-    const values = samples.map((ofRun) => (ofRun.length > 1 ? fold(ofRun, 'median') : (ofRun[0] ?? null)));
+  const all = ordered.map(({ id, samples }): Series => {
+    const { values, repetitions } = measuredIn(runs, samples);
     const { labels, stat } = id;
     const { unit, better } = across === 'count' ? { unit: 'count', better: undefined } : id;
-    return {
-      job: job.name,
-      sourceJobs: job.sources,
-      metric,
-      labels,
-      stat,
-      unit,
-      better,
-      runs,
-      samples,
-      values,
-    };
+    return { job: job.name, sourceJobs: job.sources, metric, labels, stat, unit, better, runs, values, repetitions };
   });
   return acrossUnits(all);
-}
-
-/** Most runs have one sample, which needs no copy. */
-function withoutHoles(samples: number[] = []): number[] {
-  return samples.length === 1 ? samples : samples.filter(() => true);
 }
 
 export function refOf({ job, metric, labels, stat, unit, better }: SeriesRef): SeriesRef {

@@ -2,7 +2,8 @@ import { labelValue } from '../model/labels';
 import { FUNCTION, profileIn, withRest } from '../model/profile';
 import type { Run } from '../model/run';
 import type { Fold } from '../model/series';
-import type { ReadContext, SampledSeries } from '../results/results';
+import type { ReadContext } from '../results/results';
+import type { SampledSeries } from '../results/sampledSeries';
 import { eachRun } from './eachRun';
 import type { Engine } from './engine';
 import { fold } from './fold';
@@ -22,13 +23,13 @@ export async function fillSmallFunctions(
     return;
   }
   await eachRun(runs, context.signal, async (run, position) => {
-    const lacking = all.filter(({ samples }) => !samples[position]);
+    const lacking = all.filter(({ samples }) => samples[position] === undefined);
     const profile = lacking.length > 0 && profileIn(await results.tables(run, metric, context));
     if (profile) {
       const costs = new Map(withRest(profile, profile.functions).map((each) => [each.name, each]));
       for (const { id, samples } of lacking.filter((series) => series.id.unit === profile.unit)) {
         const cost = costs.get(labelValue(id.labels, FUNCTION))?.[id.stat === 'self' ? 'self' : 'total'];
-        samples[position] = [fold([cost ?? 0], across)];
+        samples[position] = fold([cost ?? 0], across);
       }
     }
   });

@@ -113,5 +113,5 @@ test('a run that came through JSON gives its tables and rollups, even to an engi
   expect([...(await results.tables(runs[0], 'Latency_load', context))[0].columns[0].values]).toEqual([1]);
   const ids = await results.rollups.series(runs, 'Latency_load', context);
   const [{ samples }] = await results.rollups.samples(runs, 'Latency_load', ids, 'max', context);
-  expect(samples).toEqual([[1], [SEGMENT_RUNS + 1]]);
+  expect(samples).toEqual([1, SEGMENT_RUNS + 1]);
 });

@@ -33,8 +33,7 @@ export function replay({ name: job, starts, series }: History): Member[] {
     runs,
   };
   const found = [...series].flatMap(([Name, values]) => {
-    const samples = values.map((value) => (value === null ? [] : [value]));
-    const measured = withoutBrokenValues({ ...shared, labels: { Name }, values, samples });
+    const measured = withoutBrokenValues({ ...shared, labels: { Name }, values });
     return trackSeries({ ...measured, watch: WATCH_EVERYTHING }, context, []);
   });
   const findings: JobFindings = {

@@ -27,12 +27,13 @@ export interface Signal extends Measured {
 
 export function withoutGaps(series: ReadonlyArray<number | null>): Measured {
   const measured: Measured = { values: [], runs: [] };
-  series.forEach((value, run) => {
+  for (let run = 0; run < series.length; run++) {
+    const value = series[run];
     if (value !== null && Number.isFinite(value)) {
       measured.values.push(value);
       measured.runs.push(run);
     }
-  });
+  }
   return measured;
 }
 

@@ -8,7 +8,7 @@
  *
  * Both need many runs and are fooled by wander, so they are trusted only with large changes.
  */
-import { extent, greatest, range } from 'd3-array';
+import { greatest, range } from 'd3-array';
 import type { Detection } from '../../model/settings';
 import { levelOf } from '../baseline';
 import type { Shift } from '../detectShifts';
@@ -50,13 +50,26 @@ function rankTest(values: number[], bar: number): number {
 }
 
 function exceedanceTest(values: number[]): number {
-  const newest = values.slice(-2 * TUNING.exceedances);
+  const newest = values.length - 2 * TUNING.exceedances;
   // The newest values may have begun to move before the ones that are counted.
-  const older = values.slice(0, -2 * TUNING.exceedances - TUNING.lookEvery);
-  const [lowest = NaN, highest = NaN] = older.length >= TUNING.rankRuns ? extent(older) : [];
-  const isPassed = (before: number, way: number) =>
-    newest.filter((after) => (after - before) * way > 0 && isLarge({ before, after })).length >= TUNING.exceedances;
-  return Number(isPassed(highest, 1)) - Number(isPassed(lowest, -1));
+  const older = newest - TUNING.lookEvery;
+  if (older < TUNING.rankRuns) {
+    return 0;
+  }
+  let lowest = Infinity;
+  let highest = -Infinity;
+  for (let at = 0; at < older; at++) {
+    lowest = Math.min(lowest, values[at]);
+    highest = Math.max(highest, values[at]);
+  }
+  let above = 0;
+  let below = 0;
+  for (let at = newest; at < values.length; at++) {
+    const after = values[at];
+    above += Number(after > highest && isLarge({ before: highest, after }));
+    below += Number(after < lowest && isLarge({ before: lowest, after }));
+  }
+  return Number(above >= TUNING.exceedances) - Number(below >= TUNING.exceedances);
 }
 
 /** For each place, the z-score of the values from there on against those before. Ties count for neither side. */

@@ -28,5 +28,5 @@ function withoutRuns(series: LoadedSeries, isLeftOut: (run: LoadedSeries['runs']
   const isKept = (_: unknown, position: number) => !isLeftOut(series.runs[position]);
   const runs = series.runs.filter(isKept);
   const broken = series.broken.map((position) => runs.indexOf(series.runs[position])).filter((at) => at >= 0);
-  return { ...series, runs, broken, values: series.values.filter(isKept), samples: series.samples.filter(isKept) };
+  return { ...series, runs, broken, values: series.values.filter(isKept) };
 }

@@ -42,13 +42,15 @@ export async function indexedJobs(folder: IndexFolder): Promise<string[]> {
   return jobs.filter((job) => job !== undefined).sort();
 }
 
+const jobNameSchema = jobManifestSchema.pick({ job: true });
+
 /** A folder has its job's name, unless that name was unsafe in a path. */
 async function jobIn(folder: IndexFolder, name: string): Promise<string | undefined> {
   const path = `${JOBS_FOLDER}/${name}`;
   const files = folder.filesIn(path).filter(kindOfFile);
   const runsFile = files.find((file) => kindOfFile(file) === 'runs');
   const witness =
-    (await readManifest(folder.storage, `${path}/manifest.json`, jobManifestSchema).catch(() => undefined)) ??
+    (await readManifest(folder.storage, `${path}/manifest.json`, jobNameSchema).catch(() => undefined)) ??
     (runsFile ? await readRunsFile(folder, runsFile).catch(() => undefined) : undefined);
   return witness?.job ?? (files.length > 0 ? guessName(name) : undefined);
 }

@@ -11,8 +11,11 @@ import type { MetricPlan, RunPlan } from './planMetric';
 import { RawPacker } from './rawPacker';
 import { RollupBuilder } from './rollupBuilder';
 
-/** Each run in flight holds its artifact in memory, so there are only enough to hide a bucket's latency. */
-const RUNS_AT_ONCE = { remote: 3, local: 1 };
+/**
+ * Runs that are loaded together, and so are in memory at once. Small artifacts cost a tenth less in a batch, where each
+ * step runs many times in a row. From a bucket a few come together whatever their size, which hides its latency.
+ */
+const BATCH = { bytes: 256 * 1024, leastRemoteRuns: 3 };
 
 interface Loaded {
   plan: RunPlan;
@@ -26,7 +29,7 @@ interface Loaded {
 
 /** Archives what is new of one metric in one segment, and writes its rollups. */
 export async function writeMetric(indexing: Indexing, metric: MetricPlan): Promise<MetricEntry> {
-  const { folder, paths, source, signal, namer } = indexing;
+  const { folder, paths, signal, namer } = indexing;
   const { name, runs, origins, kept } = metric;
   const builder = new RollupBuilder(namer);
   const packer = new RawPacker(name, (bytes) => folder.save((digest) => paths.raw(name, digest), bytes));
@@ -38,9 +41,8 @@ export async function writeMetric(indexing: Indexing, metric: MetricPlan): Promi
   );
 
   const needed = runs.filter(({ read, archived, refold, raw }) => read || (archived && (refold || raw === 'pack')));
-  const atOnce = source && isRemote(source) ? RUNS_AT_ONCE.remote : RUNS_AT_ONCE.local;
   const folded = new Set<number>();
-  for await (const { plan, tables, whole, outlived, ...loaded } of inOrder(needed, atOnce, loader(indexing, name))) {
+  for await (const { plan, tables, whole, outlived, ...loaded } of loadAll(indexing, name, needed)) {
     signal?.throwIfAborted();
     const { member, read, refold, raw } = plan;
     warnings.push(...loaded.warnings);
@@ -118,19 +120,16 @@ function loader(indexing: Indexing, metric: string): (plan: RunPlan) => Promise<
   };
 }
 
-/** Loads a few ahead but yields in order, so that the same runs always give the same files. */
-async function* inOrder<Item, Result>(
-  items: Item[],
-  atOnce: number,
-  load: (item: Item) => Promise<Result>
-): AsyncGenerator<Result> {
-  const ahead: Array<Promise<Result>> = [];
-  for (const item of items) {
-    const loading = load(item);
-    // A failure is thrown when its turn comes.
-    loading.catch(() => undefined);
-    ahead.push(loading);
-    yield* ahead.splice(0, ahead.length - atOnce + 1);
+/** Yields in order, so that the same runs always give the same files. */
+async function* loadAll(indexing: Indexing, metric: string, plans: RunPlan[]): AsyncGenerator<Loaded> {
+  const { source } = indexing;
+  const load = loader(indexing, metric);
+  const least = source && isRemote(source) ? BATCH.leastRemoteRuns : 1;
+  const sizes = plans.map(({ member: { given } }) => (given && source?.sizeOf?.(given, metric)) ?? Infinity);
+  for (let start = 0, end = 0; start < plans.length; start = end) {
+    for (let bytes = 0; end < plans.length && ((bytes += sizes[end]) <= BATCH.bytes || end < start + least);) {
+      end++;
+    }
+    yield* await Promise.all(plans.slice(start, end).map(load));
   }
-  yield* ahead;
 }

@@ -1,8 +1,8 @@
 import * as z from 'zod';
 import { messageOf, UserError } from '../../model/problems';
+import { sha256Hex } from '../../model/sha256';
 import { StorageError, type Storage } from '../../storage/storage';
 import { DIGEST_LENGTH, FORMAT_VERSION, jobPaths, segmentSchema, type Segment } from './format';
-import { sha256Hex } from './unpack';
 
 export class NewerFormat extends UserError {}
 

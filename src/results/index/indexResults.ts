@@ -124,7 +124,7 @@ export function indexResults(storage: Storage, rootBytes?: Uint8Array): Results 
   }
 
   const { shardedJobs, ...beside } = published(storage, rootOf);
-  const listJobs = async (signal: AbortSignal) =>
+  const listJobs = async (signal?: AbortSignal) =>
     findJobs(storage, [...(await rootOf(signal)).jobs, ...(await shardedJobs(signal))], signal);
 
   return {
@@ -160,7 +160,7 @@ function withoutLeftOut({ runs, metrics }: Segment, warnings: Warning[]): Run[] 
   });
 }
 
-async function readRoot(storage: Storage, signal: AbortSignal): Promise<RootManifest> {
+async function readRoot(storage: Storage, signal?: AbortSignal): Promise<RootManifest> {
   const root = await readManifest(storage, ROOT_MANIFEST, rootManifestSchema, signal);
   if (!root) {
     throw new UserError(`${storage.address} holds no index: there is no ${ROOT_MANIFEST}.`);
@@ -172,7 +172,7 @@ async function readRoot(storage: Storage, signal: AbortSignal): Promise<RootMani
  * Indexers on several machines each publish a root manifest with their own jobs, so the folders count too, where the
  * host lists them.
  */
-async function findJobs(storage: Storage, named: string[], signal: AbortSignal): Promise<string[]> {
+async function findJobs(storage: Storage, named: string[], signal?: AbortSignal): Promise<string[]> {
   const folders = await storage.list(JOBS_FOLDER, signal).then(
     (listing) => listing.folders,
     (error: unknown) => (error instanceof StorageError ? [] : Promise.reject(error))

@@ -1,9 +1,11 @@
+import type { DecodedArray } from 'hyparquet';
 import { warningsOfRun } from '../../model/problems';
 import type { Run } from '../../model/run';
 import { seriesKey, type Fold, type SeriesId } from '../../model/series';
 import type { Storage } from '../../storage/storage';
 import { Cache } from '../cache';
-import type { ReadContext, Rollups, SampledSeries } from '../results';
+import type { ReadContext, Rollups } from '../results';
+import { samplesByTable, setSample, type SampledSeries } from '../sampledSeries';
 import { catalogOf, jobPaths, presenceOf, ROLLUP_KEYS, type MetricEntry, type Segment } from './format';
 import { readVerified } from './indexFiles';
 import { readParquet, type ParquetFile } from './readParquet';
@@ -21,8 +23,8 @@ export interface Place {
 interface Part {
   job: string;
   entry: MetricEntry;
-  /** From a position in the segment to one among the wanted runs. */
-  positions: Map<number, number>;
+  /** For each position in the segment, the one among the wanted runs, or -1. */
+  positions: Int32Array;
 }
 
 export function indexRollups(
@@ -40,9 +42,13 @@ export function indexRollups(
       const run = runs[wantedAt];
       const entry = segment.metrics.find(({ name }) => name === metric);
       if (entry) {
-        const part = parts.get(entry) ?? { job: run.job, entry, positions: new Map<number, number>() };
+        const part = parts.get(entry) ?? {
+          job: run.job,
+          entry,
+          positions: new Int32Array(segment.runs.length).fill(-1),
+        };
         parts.set(entry, part);
-        part.positions.set(position, wantedAt);
+        part.positions[position] = wantedAt;
         warningsOfRun(entry.warnings, run.id).forEach((warning) => context.warn(warning));
       }
     });
@@ -57,16 +63,12 @@ export function indexRollups(
   ) {
     const targets = catalogOf(entry).map(({ key }) => byKey.get(key));
     const units = new Set(targets.map((series) => series?.id.unit));
-    const copy = (file: ParquetFile, valueAt: (row: number) => number) => {
+    const copy = (file: ParquetFile, values: DecodedArray) => {
       const [series, run, sample] = ROLLUP_KEYS.map((name) => file.column(name));
       for (let row = 0; row < series.length; row++) {
         const target = targets[series[row]];
-        const position = target && positions.get(run[row]);
-        if (target && position !== undefined && sample[row] === 0 && !target.samples[position]) {
-          // An array that starts empty grows room for seventeen, and most runs have one sample.
-          target.samples[position] = [valueAt(row)];
-        } else if (target && position !== undefined) {
-          (target.samples[position] ??= [])[sample[row]] = valueAt(row);
+        if (target && positions[run[row]] >= 0) {
+          setSample(target, positions[run[row]], sample[row], values[row] ?? NaN);
         }
       }
     };
@@ -80,10 +82,10 @@ export function indexRollups(
         ]);
         // A lone member is its own mean, median and sum; the `folds` file overwrites the rest.
         const maxima = maxFile.column('max');
-        copy(maxFile, (row) => (fold === 'count' ? 1 : maxima[row]));
+        copy(maxFile, fold === 'count' ? new Uint8Array(maxima.length).fill(1) : maxima);
         if (foldsFile) {
           const values = foldsFile.column(fold);
-          copy(foldsFile, (row) => values[row] ?? NaN);
+          copy(foldsFile, values);
           // A median of series that were joined after their raw rows had gone is not known.
           if (values.includes(null as never)) {
             targets.forEach((target) => target && forgetUnknown(target));
@@ -101,7 +103,7 @@ export function indexRollups(
       const found = new Map<string, SeriesId>();
       const seen = new Set<string>();
       for (const { entry, positions } of await partsOf(runs, metric, context)) {
-        const wanted = presenceOf(positions.keys());
+        const wanted = presenceOf([...positions.keys()].filter((position) => positions[position] >= 0));
         for (const { id, key, presence } of catalogOf(entry)) {
           const bits = presence & wanted;
           if (bits && (inAtLeast === 1 || seen.has(key) || bits & (bits - BigInt(1)))) {
@@ -122,6 +124,6 @@ export function indexRollups(
   };
 }
 
-function forgetUnknown({ samples }: SampledSeries): void {
-  samples.forEach((ofRun, position) => ofRun?.some(Number.isNaN) && delete samples[position]);
+function forgetUnknown(series: SampledSeries): void {
+  series.samples.forEach((_, run) => samplesByTable(series, run).some(Number.isNaN) && delete series.samples[run]);
 }

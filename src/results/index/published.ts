@@ -52,13 +52,13 @@ export function published(storage: Storage, rootOf: (signal?: AbortSignal) => Pr
       return isAbsent ? undefined : Promise.reject(error);
     });
 
-  async function readFleet(signal: AbortSignal): Promise<FleetFile[]> {
+  async function readFleet(signal?: AbortSignal): Promise<FleetFile[]> {
     const { version, shards = 1 } = await rootOf(signal);
     const parts = range(version === 1 ? 0 : shards).map((shard) => readIfThere(fleetPath(shard, shards), signal));
     return (await Promise.all(parts)).flatMap((bytes) => decodeLines(bytes, fleetHeaderSchema) ?? []);
   }
 
-  async function readDecisions(signal: AbortSignal) {
+  async function readDecisions(signal?: AbortSignal) {
     const bytes = (await rootOf(signal)).version === 1 ? undefined : await readIfThere(DECISIONS_FILE, signal);
     return bytes ? parseIndexFile(bytes, DECISIONS_FILE, triageSchema) : { decisions: [] };
   }

@@ -5,8 +5,8 @@ import { bytesOfTable, type Table } from '../../model/table';
 import { validate } from '../../model/validate';
 import type { Storage } from '../../storage/storage';
 import { LAYOUT_KEY, rawLayoutSchema, type RawLayout } from './format';
+import { gunzipPage } from './gunzipPage';
 import { readVerified } from './indexFiles';
-import { gunzipPage } from './unpack';
 
 export interface ParquetFile {
   bytes: number;

@@ -116,7 +116,7 @@ async function download(
   storage: Storage,
   file: ResultFile,
   readers: UserReader[],
-  signal: AbortSignal
+  signal?: AbortSignal
 ): Promise<FileReading> {
   if ((file.size ?? 0) > LIMITS.artifactBytes) {
     return { contents: [], problems: [`The file has ${file.size} bytes; the limit is ${LIMITS.artifactBytes}.`] };

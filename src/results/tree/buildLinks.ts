@@ -9,7 +9,7 @@ import type { Build } from './openBuild';
 export const LINKS = 'directory';
 
 /** `folder` is the folder of all jobs' links, or one job's. */
-export async function linkedJobs(storage: Storage, folder: string, signal: AbortSignal): Promise<JobPlace[]> {
+export async function linkedJobs(storage: Storage, folder: string, signal?: AbortSignal): Promise<JobPlace[]> {
   const name = folder.split('/').at(-1) ?? '';
   if (name !== LINKS) {
     return [{ job: name, folder, hasLinks: true }];

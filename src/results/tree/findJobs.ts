@@ -22,7 +22,7 @@ export interface Layout {
 }
 
 /** A source is a folder of jobs, a single job, or a folder of result files, which is a job named after itself. */
-export async function findJobs(tree: Tree, signal: AbortSignal): Promise<Layout> {
+export async function findJobs(tree: Tree, signal?: AbortSignal): Promise<Layout> {
   const { storage, onlyFile, onlyLinks } = tree;
   if (onlyFile !== undefined) {
     return { places: [{ job: onlyFile, folder: '', runFolders: [] }] };
@@ -82,7 +82,7 @@ function separateHistories(found: Found[]): string[] {
 }
 
 /** People point at a bucket as often as at its `logs` folder, and at any folder on the way to a pull request. */
-async function prowJobs(storage: Storage, root: Listing, ownName: string, signal: AbortSignal): Promise<JobPlace[]> {
+async function prowJobs(storage: Storage, root: Listing, ownName: string, signal?: AbortSignal): Promise<JobPlace[]> {
   const periodic = root.folders.includes(PROW_LOGS) ? await jobsInLogs(storage, signal) : [];
   const pullFolder = periodic.length > MOST_JOBS_BESIDE_PULLS ? undefined : await findPulls();
   const walked = pullFolder === undefined ? [] : await pullJobs(storage, pullFolder, signal);
@@ -113,7 +113,7 @@ async function prowJobs(storage: Storage, root: Listing, ownName: string, signal
   }
 }
 
-async function jobsInLogs(storage: Storage, signal: AbortSignal): Promise<JobPlace[]> {
+async function jobsInLogs(storage: Storage, signal?: AbortSignal): Promise<JobPlace[]> {
   const names = visibleFolders(await storage.list(PROW_LOGS, signal));
   const jobs = names.map((job) => ({ job, folder: joinPath(PROW_LOGS, job) }));
   for (const { folder } of jobs.slice(0, PROBED_JOBS)) {

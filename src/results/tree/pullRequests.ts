@@ -11,7 +11,7 @@ const NEWEST_PULLS = 500;
 const PROBED_PULLS = 3;
 
 /** Whether the numbered folders in this one are pull requests, as opposed to builds. */
-export async function holdsPulls(storage: Storage, folder: string, signal: AbortSignal): Promise<boolean> {
+export async function holdsPulls(storage: Storage, folder: string, signal?: AbortSignal): Promise<boolean> {
   for (const pull of (await pullsIn(storage, folder, signal)).slice(0, PROBED_PULLS)) {
     const listing = await storage.list(joinPath(folder, pull), signal);
     const [job] = visibleFolders(listing).sort();
@@ -27,7 +27,7 @@ export async function holdsPulls(storage: Storage, folder: string, signal: Abort
 }
 
 /** A job's runs lie under every pull request that ran it. `folder` holds pull requests, repositories or both. */
-export async function pullJobs(storage: Storage, folder: string, signal: AbortSignal): Promise<JobPlace[]> {
+export async function pullJobs(storage: Storage, folder: string, signal?: AbortSignal): Promise<JobPlace[]> {
   const names = visibleFolders(await storage.list(folder, signal));
   const repos = names.filter((name) => !isNumber(name) && name !== 'batch').map((name) => joinPath(folder, name));
   const perRepo = await Promise.all(
@@ -55,7 +55,7 @@ export async function pullJobs(storage: Storage, folder: string, signal: AbortSi
 }
 
 /** Newest first. */
-async function pullsIn(storage: Storage, folder: string, signal: AbortSignal): Promise<string[]> {
+async function pullsIn(storage: Storage, folder: string, signal?: AbortSignal): Promise<string[]> {
   return visibleFolders(await storage.list(folder, signal))
     .filter(isNumber)
     .sort((a, b) => compareRunIds(b, a));

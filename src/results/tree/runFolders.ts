@@ -10,7 +10,7 @@ import { splitIntoRuns } from './splitIntoRuns';
 const SAYS_NOTHING = new RegExp(`^(?:${ANY_RUN})?$`, 'i');
 
 /** Folders that differ only in an id or a time are the runs of one job, named by what they share. */
-export async function jobsOrRuns(tree: Tree, folders: string[], ownName: string, signal: AbortSignal) {
+export async function jobsOrRuns(tree: Tree, folders: string[], ownName: string, signal?: AbortSignal) {
   const taken = new Set(folders);
   const jobOfRun = (name: string) => {
     const id = RUN_IDS.find((pattern) => pattern.test(name));
@@ -32,7 +32,7 @@ export async function jobsOrRuns(tree: Tree, folders: string[], ownName: string,
   return places.flat();
 }
 
-async function holdsOneRun(tree: Tree, folder: string, signal: AbortSignal): Promise<boolean> {
+async function holdsOneRun(tree: Tree, folder: string, signal?: AbortSignal): Promise<boolean> {
   const { storage } = tree;
   const listing = await storage.list(folder, signal);
   if (hasProwMetadata(listing)) {

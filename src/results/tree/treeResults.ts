@@ -1,5 +1,5 @@
 /** Results straight from where the tests left them: Prow's layout, or plain report folders. */
-import { groups } from 'd3-array';
+import { groups, sum } from 'd3-array';
 import { LRUCache } from 'lru-cache';
 import { withStepsNamed } from '../../formats/kubeBurner/steps';
 import { isProfile } from '../../model/profile';
@@ -66,7 +66,7 @@ export function treeResults(
     return place ? buildsOf(storage, place, context) : [];
   }
 
-  async function locate(given: Build, signal: AbortSignal) {
+  async function locate(given: Build, signal?: AbortSignal) {
     const build = await followed(storage, given, signal);
     return { ...build, state: await stateOfBuild(storage, build.folder, signal) };
   }
@@ -135,6 +135,11 @@ export function treeResults(
       const runs = runsWithin([...warnings.keys()], window);
       runs.flatMap((run) => warnings.get(run) ?? []).forEach((warning) => context.warn(warning));
       return runs;
+    },
+
+    sizeOf(run, metric) {
+      const artifacts = listed.get(keyOf(run));
+      return artifacts && sum(artifacts, (each) => (each.metric === metric ? (each.file.size ?? Infinity) : 0));
     },
 
     async tables(run, metric, context) {
