@@ -202,9 +202,8 @@ export const EXPLAIN_TUNING = {
   growthZ: 4.5,
   /** A share of the whole profile. Less is too little to be anything's cause, and most functions need then not be tried. */
   smallestGrowth: 0.001,
-  /** With fewer runs than this on both sides together, a function's noise is taken to be `assumedNoise` of its level. */
+  /** With fewer runs than this on both sides together, a function's noise is unknown, and none is named. */
   runsToTellNoise: 4,
-  assumedNoise: 0.15,
   /** So many of the largest functions tell what is common to all: their noise, and their rise. */
   typicalFunctions: 100,
   /** A callee explains its caller's growth if it leaves less than this share of it. Sampling leaves it a little short. */

@@ -1,5 +1,6 @@
 /** Profiles as wholes, for what needs more of them than series. */
 import { grownFunctions, type GrownFunction } from '../analysis/growth/grownFunctions';
+import { canTellNoise } from '../analysis/growth/measureGrowth';
 import { formatValue } from '../model/formatNumbers';
 import { profileIn, shortName, wholeOf, type Profile } from '../model/profile';
 import { mergeProfiles } from '../model/profileBuilder';
@@ -27,14 +28,18 @@ export interface ProfileComparison {
   before: Profile;
   after: Profile;
   grown: GrownFunction[];
+  /** There were enough runs to look for growth. */
+  isSearched: boolean;
 }
 
 /** Nothing where a side has no profile. */
 export function compareProfiles(metric: string, earlier: Profile[], later: Profile[]): ProfileComparison[] {
   const [before, after] = [earlier, later].map((side) => side.filter(({ unit }) => unit === later.at(0)?.unit));
-  return before.length > 0
-    ? [{ metric, before: mergeProfiles(before), after: mergeProfiles(after), grown: grownFunctions(before, after) }]
-    : [];
+  if (before.length === 0) {
+    return [];
+  }
+  const [grown, isSearched] = [grownFunctions(before, after), canTellNoise(before, after)];
+  return [{ metric, before: mergeProfiles(before), after: mergeProfiles(after), grown, isSearched }];
 }
 
 export interface FunctionEvidence extends GrownFunction {
@@ -62,11 +67,16 @@ export function functionsText(comparisons: ProfileComparison[]): string {
   if (all.length > FUNCTIONS_NAMED) {
     sentences.push(`${all.length} functions grew in all.`);
   }
-  const searched = listSome(comparisons.map(({ metric }) => metric));
-  return (
-    sentences.join(' ') ||
-    (searched && `In ${searched}, no function grew beyond its own noise and the rise of the whole profile.`)
+  const [searched, tooFew] = [true, false].map((wanted) =>
+    listSome(comparisons.flatMap(({ metric, isSearched }) => (isSearched === wanted ? metric : [])))
   );
+  if (searched && all.length === 0) {
+    sentences.push(`In ${searched}, no function grew beyond its own noise and the rise of the whole profile.`);
+  }
+  if (tooFew) {
+    sentences.push(`Too few runs have ${tooFew} to tell a function's growth from noise.`);
+  }
+  return sentences.join(' ');
 }
 
 export const functionJson = ({ profile, name, file, unit, before, after, share, callers }: FunctionEvidence) => ({

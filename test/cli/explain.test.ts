@@ -85,6 +85,14 @@ test('a failed check names the function that grew', async () => {
   expect(JSON.parse(stdout).functions).toMatchObject([{ profile: CPU, name: 'app.filter' }]);
 });
 
+test('with one profile a side, a failed check says that it cannot tell which function grew', async () => {
+  const base = tempDir({ ...builds(20, (day) => ({ artifacts: latency(100 * wobble(day)) })), ...profileOf(19, 1) });
+  const pull = tempDir({ ...build(21, { artifacts: latency(200) }), ...profileOf(21, 3) });
+  const { status, stdout } = await perftrends(['check', pull, '--against', base]);
+  expect([status, stdout]).toEqual([1, expect.stringContaining(`Too few runs have ${CPU}`)]);
+  expect(stdout).not.toContain('grew');
+});
+
 describe('among 100 pods with new names in every run', () => {
   const podOf = (day: number, node: number) => `kube-proxy-${instanceId(day, node)}`;
   const fleet = (days: number, factorOf: (node: number) => number) =>

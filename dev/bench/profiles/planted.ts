@@ -110,8 +110,7 @@ function commitTo({ name, file }: Source['functions'][number], id: string): Comm
 /** The values that switch each rule off, or loosen it. */
 const RULES: Array<Partial<typeof EXPLAIN_TUNING>> = [
   { growthZ: 3 },
-  { assumedNoise: 0 },
-  { runsToTellNoise: Infinity },
+  { runsToTellNoise: 3 },
   { typicalFunctions: 0 },
   { unexplainedShare: 0 },
 ];
@@ -195,6 +194,8 @@ export function plantedRows(paths: string[], trials: number, withRules: boolean)
       [10, 10],
       [3, 3],
       [10, 1],
+      [3, 1],
+      [2, 1],
       [1, 1],
     ].flatMap((sides) => (['quiet', 'erratic', 'mixed'] as const).map((pool) => namedInVain(pool, sides))),
   ];

@@ -52,9 +52,14 @@ test('two causes are both named, the larger first', () => {
   expect(named((stack) => times(2, /task7$/)(stack) * times(2, /encode$/)(stack))).toEqual(['encode', 'task7']);
 });
 
-test('one run a side finds only what is large', () => {
-  expect(named(times(4, /task7$/), 1)).toEqual(['task7']);
-  expect(named(times(1.2, /task7$/), 1)).toEqual([]);
+test.each([
+  [1, 1, []],
+  [2, 1, []],
+  [1, 2, []],
+  [3, 1, ['task7']],
+  [2, 2, ['task7']],
+])('a function is named only where the runs can tell its noise: %i and %i runs name %j', (before, after, names) => {
+  expect(grownFunctions(runs(before), runs(after, times(4, /task7$/))).map(({ name }) => name)).toEqual(names);
 });
 
 test.each([

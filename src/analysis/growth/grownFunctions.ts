@@ -11,7 +11,7 @@ import { greatest, sort } from 'd3-array';
 import type { Profile } from '../../model/profile';
 import { mergeProfiles } from '../../model/profileBuilder';
 import { EXPLAIN_TUNING as TUNING } from '../tuning';
-import { measureGrowth, type FunctionGrowth, type Growth } from './measureGrowth';
+import { canTellNoise, measureGrowth, type FunctionGrowth, type Growth } from './measureGrowth';
 
 export interface GrownFunction extends Pick<FunctionGrowth, 'name' | 'file' | 'before' | 'after'> {
   /** Its growth beyond that of the whole profile, as a share of the whole. */
@@ -26,7 +26,7 @@ const hasGrown = (each: FunctionGrowth) => zOf(clearest(each)) >= TUNING.growthZ
 
 /** Each side has a profile for each of its runs, all in one unit and none empty. The largest growth comes first. */
 export function grownFunctions(before: Profile[], after: Profile[]): GrownFunction[] {
-  let grown = measureGrowth(before, after).filter(hasGrown);
+  let grown = canTellNoise(before, after) ? measureGrowth(before, after).filter(hasGrown) : [];
   if (grown.length === 0) {
     return [];
   }

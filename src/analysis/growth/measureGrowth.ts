@@ -37,7 +37,10 @@ const MEDIAN_ERROR = Math.sqrt(Math.PI / 2);
 /** Stands for a variance of zero, which nothing can be divided by. */
 const TINY = Number.EPSILON ** 2;
 
-/** Measures only the functions that cost more than before, and enough to matter. */
+/** Only runs of one side show how far two runs differ by themselves, and two real profiles often differ a great deal. */
+export const canTellNoise = (...sides: Profile[][]) => sides.flat().length >= TUNING.runsToTellNoise;
+
+/** Measures only the functions that cost more than before, and enough to matter. The runs must be able to tell noise. */
 export function measureGrowth(...sides: [before: Profile[], after: Profile[]]): FunctionGrowth[] {
   const all = sharesOf(sides);
   const grains = sides.map((side) => mean(side, (profile) => profile.grain / wholeOf(profile)) ?? 0);
@@ -51,10 +54,9 @@ export function measureGrowth(...sides: [before: Profile[], after: Profile[]]): 
       .filter(({ levels }) => levels.every((level) => level > 0));
 
   const commonRise = Math.max(1, median(largest('self'), ({ levels }) => levels[1] / levels[0]) ?? 1);
-  const isNoiseKnown = sides.flat().length >= TUNING.runsToTellNoise;
   const relativeNoise = ({ shares, levels: [level] }: { shares: Shares; levels: number[] }) =>
     Math.sqrt(Math.max(0, ownNoise(shares) ** 2 - samplingVariance(level, grains[0]))) / (level * (1 - level));
-  const typicalNoise = isNoiseKnown ? (median(largest('total'), relativeNoise) ?? 0) : TUNING.assumedNoise;
+  const typicalNoise = median(largest('total'), relativeNoise) ?? 0;
 
   function growthOf(shares: Shares): Growth {
     const levels = shares.map(levelOf);
@@ -62,7 +64,7 @@ export function measureGrowth(...sides: [before: Profile[], after: Profile[]]): 
       Math.sqrt(samplingVariance(level, grains[side]) + (typicalNoise * levels[0] * (1 - levels[0])) ** 2 || TINY)
     );
     // Each side is in its own typical noise, since the larger side is the noisier.
-    const excess = isNoiseKnown ? Math.max(1, ownNoise(shares, typical)) : 1;
+    const excess = Math.max(1, ownNoise(shares, typical));
     const [before, after] = shares.map(
       ({ length }, side) => (excess * typical[side] * (length > 2 ? MEDIAN_ERROR : 1)) ** 2 / length
     );
