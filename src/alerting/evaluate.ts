@@ -1,5 +1,6 @@
 /** Judges the newest runs of every watched job. The index, the config and the decisions alone decide, so a restart changes no verdict. */
 import { decisionsOf, warnOfIdleDecisions } from '../incidents/assess';
+import type { Incident } from '../incidents/incident';
 import { createContext, type Engine } from '../series/engine';
 import { resolveJobs, type Job } from '../series/jobs';
 import { evaluateJob } from './evaluateJob';
@@ -9,7 +10,7 @@ export interface EvaluateOptions {
   /** Names or aliases; none means every job. */
   jobs?: string[];
   signal?: AbortSignal;
-  /** What cannot be judged this time keeps its verdict from these. */
+  /** What cannot be judged this time keeps its verdict from these, and an alert keeps its id. */
   earlier?: Verdicts;
   /** By job, the verdicts that are already known. The other jobs are evaluated now. */
   stored?: Map<string, JobVerdicts>;
@@ -37,5 +38,18 @@ export async function evaluate(engine: Engine, options: EvaluateOptions = {}): P
   const { unmatched, ...concluded } = combineJobs(engine, jobs, await decisionsOf(engine, context));
   const whole = jobs.flatMap(({ findings, failures }) => (failures.length === 0 && findings) || []);
   await warnOfIdleDecisions(engine, unmatched, whole, context);
-  return { ...concluded, idleWatches, warnings: context.warnings() };
+  const incidents = underAlertedIds(concluded.incidents, earlier?.incidents);
+  return { ...concluded, incidents, idleWatches, warnings: context.warnings() };
+}
+
+/**
+ * A job that is added with its history can give an incident an earlier first member, and so another id. Under a new
+ * label, its alert would resolve and fire again.
+ */
+function underAlertedIds(incidents: Incident[], earlier: Incident[] = []): Incident[] {
+  const alerted = new Set(earlier.flatMap(({ id, firing, decision }) => (firing || decision ? id : [])));
+  return incidents.map((incident) => {
+    const { id } = [incident, ...incident.members].find((each) => alerted.has(each.id)) ?? incident;
+    return { ...incident, id };
+  });
 }

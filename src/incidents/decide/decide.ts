@@ -7,7 +7,7 @@ import { orderOf } from '../../model/run';
 import { fullKey, type SeriesRef } from '../../model/series';
 import type { Group } from '../group';
 import { isOpen, type Member } from '../incident';
-import { compilePastDecisions, groupsOf, symptomIn } from './match';
+import { compilePastDecisions, groupsOf, hasMember, symptomIn, wasSeen } from './match';
 import { isClearlyLarger, magnitudeOf, magnitudeOfChange } from './urgency';
 
 /** Also gives the `unmatched` decisions, which are about no incident. */
@@ -26,7 +26,7 @@ export function decide(groups: Group[], decisions: Decision[], jobs: JobFindings
   const decided = groups.map((own): Group<Member> => {
     const decision = decisionOf.get(own);
     // An incident that was decided under another id, from another view or an earlier release, keeps that id.
-    const isRenamed = decision && !ids.has(decision.id) && !own.members.some(({ id }) => id === decision.id);
+    const isRenamed = decision && !ids.has(decision.id) && !groups.some((each) => hasMember(each, decision.id));
     const id = isRenamed ? decision.id : own.id;
     ids.add(id);
     const toMember = (finding: Finding) => {
@@ -43,9 +43,6 @@ export function decide(groups: Group[], decisions: Decision[], jobs: JobFindings
   reopenWorsened(decided.flatMap((each) => each.members));
   return { groups: decided, unmatched };
 }
-
-const wasSeen = (decision: Decision | undefined, { confirmedRun }: Finding) =>
-  confirmedRun.start <= Date.parse(decision?.asOf ?? '');
 
 function applied(finding: Finding, incident: string, decision?: Decision): Member {
   const holds = decision && decision.status !== 'open' && !hasGrown(finding, decision);

@@ -1,9 +1,10 @@
 /** How a decision finds what it is about, and what it keeps of an incident so that it can. */
 import { least, max, min, rollup } from 'd3-array';
-import { acceptedBy, type IncidentDecision, type PastDecision } from '../../model/decision';
+import { acceptedBy, type Decision, type IncidentDecision, type PastDecision } from '../../model/decision';
 import { isChange, type Finding, type JobFindings } from '../../model/finding';
 import { orderOf } from '../../model/run';
 import { compileSelector, type Selectable } from '../../model/selector';
+import { fullKey } from '../../model/series';
 import type { Settings } from '../../model/settings';
 import type { Group } from '../group';
 import { distanceFrom, parseId } from '../ids';
@@ -17,20 +18,38 @@ export function groupWithId<G extends Pick<Group, 'members'>>(id: string, all: G
   return least(all, (group) => min(alike(group), (member) => distanceFrom(id, member)));
 }
 
+export const hasMember = ({ members }: Pick<Group, 'members'>, id: string) => members.some((each) => each.id === id);
+
+export const wasSeen = (decision: Decision | undefined, { confirmedRun }: Finding) =>
+  confirmedRun.start <= Date.parse(decision?.asOf ?? '');
+
+const isDrift = ({ onset }: Finding) => onset.of === 'drift';
+
 export const symptomIn = ({ id }: Finding) => parseId(id)?.symptom ?? '';
 
-/** The groups that a decision is about: one, unless other settings have split it. */
+/** The groups that a decision is about: one, unless other settings or an added job have split it. */
 export function groupsOf<G extends Group>(decision: IncidentDecision, all: G[]): G[] {
   const { id, jobs, repo, symptoms } = decision;
-  const exact = all.filter(({ members }) => members.some((member) => member.id === id));
-  if (exact.length > 0) {
-    return exact;
-  }
   const [from, to] = [Date.parse(decision.after ?? ''), Date.parse(decision.upTo ?? '')];
+  const hasSymptom = (member: Finding) => symptoms?.[symptomIn(member)] !== undefined;
+  const exact = all.find((group) => hasMember(group, id));
+  if (exact) {
+    // A further step of the same series, or a step during a drift, never was a part of it.
+    const series = new Set(exact.members.map(fullKey));
+    const wasPart = (member: Finding) =>
+      member.onset.after < to &&
+      member.onset.upTo > from &&
+      hasSymptom(member) &&
+      jobs?.includes(member.job) &&
+      wasSeen(decision, member) &&
+      !series.has(fullKey(member)) &&
+      isDrift(member) === isDrift(exact.members[0]);
+    return all.filter((group) => group === exact || group.original.some(wasPart));
+  }
   const isMeant = (member: Finding) =>
     orderOf(member.suspects.good) < to &&
     Math.max(member.onset.upTo, orderOf(member.suspects.bad)) > from &&
-    symptoms?.[symptomIn(member)] !== undefined &&
+    hasSymptom(member) &&
     (repo ?? member.firstRun.repo) === member.firstRun.repo;
   const isInJobs = ({ members }: G) => !jobs || members.some(({ job }) => jobs.includes(job));
   const alike = all.filter(({ members }) => members.some(isMeant));
