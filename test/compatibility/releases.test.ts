@@ -1,4 +1,4 @@
-/** Each folder here holds what one release wrote, from synthetic results. All of it must keep working. */
+/** Each folder that is named after a version holds what one release wrote, from synthetic results. All of it must keep working. */
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { GAUGES } from '../../src/alerting/gauges';
@@ -6,7 +6,7 @@ import { readOptions } from '../../src/grafana/options';
 import { migrateQuery } from '../../src/model/query';
 import { perftrends } from '../../dev/support/perftrends';
 
-const releases = readdirSync(__dirname).filter((name) => /^\d/.test(name));
+const releases = readdirSync(__dirname).filter((name) => /^\d+\./.test(name));
 
 describe.each(releases)('of release %s', (release) => {
   const cwd = join(__dirname, release);

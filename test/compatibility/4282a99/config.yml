@@ -1,0 +1,3 @@
+namingRules:
+  - name: colours
+    pattern: '(red|blue)[0-9]'
