@@ -13,6 +13,14 @@ const BUNDLED = [
   '@exodus/bytes',
   'papaparse',
   'picomatch',
+  'commander',
+  'csv-stringify',
+  'fastest-levenshtein',
+  'lru-cache',
+  'p-limit',
+  'p-retry',
+  'quickselect',
+  're2js',
 ];
 
 // These files of the engine have twins in `src/node`, which call Node's own code.
@@ -42,6 +50,11 @@ await build({
   // Its Node build keeps large strings off the heap, which forces full collections and slows indexing by a sixth.
   alias: { '@exodus/bytes/encoding-browser.js': './node_modules/@exodus/bytes/encoding-browser.browser.js' },
   plugins: [nativeTwins],
+  // For commander, which is CommonJS and requires Node's own modules.
+  banner: { js: "import { createRequire } from 'node:module'; const require = createRequire(import.meta.url);" },
+  // Less text is less to compile at each start. Names stay, for stack traces.
+  minifyWhitespace: !process.env.PROF,
+  minifySyntax: !process.env.PROF,
   platform: 'node',
   format: 'esm',
   target: 'node20',

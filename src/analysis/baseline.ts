@@ -22,6 +22,32 @@ export function levelOf(values: readonly number[]): number {
   return (parted[(values.length - 1) >> 1] + higher) / 2;
 }
 
+/** For each value, the median of those within `reach` of it. One window slides along, and is kept in order. */
+export function runningLevels(values: readonly number[], reach: number): number[] {
+  const levels: number[] = [];
+  const window: number[] = [];
+  for (let entering = 0; entering < values.length + reach; entering++) {
+    const leaving = entering - 2 * reach - 1;
+    if (leaving >= 0) {
+      for (let at = window.indexOf(values[leaving]); at < window.length - 1; at++) {
+        window[at] = window[at + 1];
+      }
+      window.pop();
+    }
+    if (entering < values.length) {
+      let at = window.length;
+      for (; at > 0 && window[at - 1] > values[entering]; at--) {
+        window[at] = window[at - 1];
+      }
+      window[at] = values[entering];
+    }
+    if (entering >= reach) {
+      levels.push((window[(window.length - 1) >> 1] + window[window.length >> 1]) / 2);
+    }
+  }
+  return levels;
+}
+
 /** The standard deviation of the noise, in the values' own scale. It is zero where three quarters of them repeat. */
 export function noiseOf(values: readonly number[]): number {
   const differences: number[] = [];

@@ -16,7 +16,7 @@ export interface PresenceShift {
 
 /** `present` says for each run whether it reported the series, and is undefined where the run could not have told. */
 export function presenceShifts(present: Array<boolean | undefined>): PresenceShift[] {
-  const runs = present.includes(false) ? present.flatMap((is, run) => (is === undefined ? [] : run)) : [];
+  const runs = present.flatMap((is, run) => (is === undefined ? [] : run));
   const shifts: PresenceShift[] = [];
   for (let now = 1, since = 0, start = 0; now < runs.length; now++) {
     const is = present[runs[now]];

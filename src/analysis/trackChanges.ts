@@ -66,6 +66,17 @@ function confirmChanges(values: number[], limits: TrackingLimits): ChangePoint[]
   const points: ChangePoint[] = [];
   const screen = createScreen(values);
   let lastLook = { run: -Infinity, reading: 0 };
+  function look(measured: ChangePoint | undefined, since: number, now: number): Shift[] {
+    const start = Math.max(now + 1 - TUNING.lookback, measured ? startOfLevel(points.at(-2)) : since);
+    const seen = detectShifts(values.slice(start, now + 1), limits).map((each) => moved(each, (at) => start + at));
+    return measured ? measureAgain(measured, seen, start, now) : seen;
+  }
+  function record(shifts: Shift[], now: number): void {
+    for (const shift of shifts.filter((each) => matters(each, now, limits))) {
+      points.push(confirm(shift, now, values, points));
+      lastLook.reading = 0;
+    }
+  }
   for (let now = MIN_VALUES - 1; now < values.length; now++) {
     const newest = points.at(-1);
     const measured =
@@ -74,24 +85,18 @@ function confirmChanges(values: number[], limits: TrackingLimits): ChangePoint[]
     const reading = screen(since, now);
     const isDue = now - lastLook.run >= TUNING.lookEvery;
     let shifts: Shift[] = [];
-    const look = () => {
-      const start = Math.max(now + 1 - TUNING.lookback, measured ? startOfLevel(points.at(-2)) : since);
-      const seen = detectShifts(values.slice(start, now + 1), limits).map((each) => moved(each, (at) => start + at));
-      return measured ? measureAgain(measured, seen, start, now) : seen;
-    };
     if ((reading >= 1 && (isDue || reading > lastLook.reading)) || (measured && isDue)) {
       lastLook = { run: now, reading };
-      shifts = look();
+      shifts = look(measured, since, now);
     } else if (measured && now === values.length - 1) {
       // A last look only updates the figures. If it could confirm a change, verdicts would depend on where the series ends.
-      look();
+      look(measured, since, now);
     }
     if (shifts.length === 0 && now % TUNING.lookEvery === 0) {
       shifts = rankShift(values, since, now, limits);
     }
-    for (const shift of shifts.filter((each) => matters(each, now, limits))) {
-      points.push(confirm(shift, now, values, points));
-      lastLook.reading = 0;
+    if (shifts.length > 0) {
+      record(shifts, now);
     }
   }
   return points;

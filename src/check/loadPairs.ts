@@ -49,7 +49,6 @@ export async function loadPairs(
   const newPlans = fresh.flatMap((each) => each.plans);
   const alike = plansLike(plans, newPlans, context);
   const pairs = new Map<string, Pair>();
-  const lacking = (series: Series): Series => ({ ...series, runs: [], values: [], repetitions: undefined });
   for (const plan of alike) {
     for (const base of await loadMetric(engine, plan, context)) {
       pairs.set(keyOf(base), { base, next: lacking(base), members: base.parts ?? [base] });
@@ -59,9 +58,10 @@ export async function loadPairs(
   await explainSelection(engine, selection.query, known, alike, context);
   const newSeries = fresh.flatMap((each) => each.series);
   for (const series of underBaseNames(newSeries, known, query, context)) {
-    const named = { ...series, job: job.name, sourceJobs: job.sources };
-    const pair = pairs.get(keyOf(named)) ?? { base: lacking(named), next: lacking(named), members: [named] };
-    pairs.set(keyOf(named), { ...pair, next: joined(pair.next, series) });
+    const key = keyOf(series);
+    const pair = pairs.get(key) ?? newPair({ ...series, job: job.name, sourceJobs: job.sources });
+    pair.next = joined(pair.next, series);
+    pairs.set(key, pair);
   }
   const copy = recordedCopy([...pairs.values()]);
   if (copy) {
@@ -72,6 +72,10 @@ export async function loadPairs(
   }
   return { pairs: [...pairs.values()], baseRuns, selection };
 }
+
+const lacking = (series: Series): Series => Object.assign({}, series, { runs: [], values: [], repetitions: undefined });
+
+const newPair = (series: Series): Pair => ({ base: lacking(series), next: lacking(series), members: [series] });
 
 const keyOf = (series: Series) => series.metric + quantityKey(series);
 
@@ -126,11 +130,11 @@ function plansLike(plans: MetricPlan[], newPlans: MetricPlan[], context: QueryCo
 }
 
 function joined(next: Series, more: Series): Series {
-  const { runs, values, repetitions = [] } = more.unit === next.unit ? more : inUnit(more, next.unit);
+  const { runs, values, repetitions } = more.unit === next.unit ? more : inUnit(more, next.unit);
   return {
     ...next,
     runs: [...next.runs, ...runs.filter((_, position) => values[position] !== null)],
     values: [...next.values, ...values.filter((value) => value !== null)],
-    repetitions: new Map([...(next.repetitions ?? []), ...repetitions]),
+    repetitions: repetitions ? new Map([...(next.repetitions ?? []), ...repetitions]) : next.repetitions,
   };
 }

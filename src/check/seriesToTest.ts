@@ -1,5 +1,5 @@
 /** Decides what each series of a check is: one to test, one that is missing, or one that cannot be judged. */
-import { count, group } from 'd3-array';
+import { group } from 'd3-array';
 import { CHECK_TUNING } from '../analysis/tuning';
 import { isExpected, type Direction, type SeriesHistory } from '../analysis/thresholds';
 import { compileAcceptedRuns } from '../incidents/decide/match';
@@ -10,7 +10,7 @@ import type { Detection } from '../model/settings';
 import type { Watch } from '../model/watches';
 import { withoutBrokenValues, type MeasuredSeries } from '../series/brokenValues';
 import type { Engine } from '../series/engine';
-import { samplesOf } from '../series/measurements';
+import { countValues, samplesOf } from '../series/measurements';
 import type { Pair } from './loadPairs';
 
 /** Applies unless a `minSize` is set. Less would stop pull requests for changes that nobody would fix. */
@@ -48,7 +48,7 @@ export function seriesToTest(pairs: Pair[], { watches, settings }: Engine, detec
       if (lost.has(base.metric) ? isRecent(known) : isExpected(known)) {
         return as({ missing: isZero ? 'reported as a time of 0' : 'missing from the new results' });
       }
-      const wasSeenLately = count(history.slice(-CHECK_TUNING.baselineRuns)) > 0;
+      const wasSeenLately = countValues(history, CHECK_TUNING.baselineRuns) > 0;
       return isZero || wasSeenLately ? as({ unjudged: `${isZero ? 'a time of 0' : 'missing'} as in base runs` }) : [];
     }
     if (history.every((value) => value === null)) {
@@ -74,7 +74,7 @@ function measured(pair: Pair, { excludedRuns }: Pick<Watch, 'excludedRuns'>): Me
   // What a failed run lacks says nothing of what a run should have.
   const isLeftOut = (run: Run, position: number) =>
     (base.values[position] === null && hasFailed(run)) || excludedRuns.includes(run.id);
-  const leavesOut = base.runs.some(isLeftOut);
+  const leavesOut = (excludedRuns.length > 0 || base.values.includes(null)) && base.runs.some(isLeftOut);
   const counted = <T>(byRun: T[]) =>
     leavesOut ? byRun.filter((_, position) => !isLeftOut(base.runs[position], position)) : byRun;
   const runs = counted(base.runs);
@@ -87,8 +87,8 @@ function measured(pair: Pair, { excludedRuns }: Pick<Watch, 'excludedRuns'>): Me
 }
 
 function isRecent(history: Array<number | null>): boolean {
-  const recent = history.slice(-CHECK_TUNING.baselineRuns);
-  return recent.length > 0 && 2 * count(recent) >= recent.length;
+  const recent = Math.min(history.length, CHECK_TUNING.baselineRuns);
+  return recent > 0 && 2 * countValues(history, recent) >= recent;
 }
 
 /** The metrics whose new results lack most of their usual series. A few flaky series cannot explain that. */

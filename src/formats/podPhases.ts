@@ -21,7 +21,7 @@ export function isPhase(name: string): boolean {
 }
 
 /** Makes a gap of each phase that is all zeros though a part of it took time. `label` holds the phase's name. */
-export function withoutUnmeasuredPhases(items: Item[], label: string, report: ReportProblem): Item[] {
+export function withoutUnmeasuredPhases<I extends Item>(items: I[], label: string, report: ReportProblem): I[] {
   const phases = items.flatMap((item) => {
     const key = keyIn(item.labels, label);
     return key ? [{ item, name: item.labels[key], pods: JSON.stringify({ ...item.labels, [key]: '' }) }] : [];

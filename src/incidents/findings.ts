@@ -1,5 +1,5 @@
 /** The one place where a job's findings are put together, for a query, an index and `serve` alike. */
-import { count, extent, group } from 'd3-array';
+import { extent, group } from 'd3-array';
 import { MIN_VALUES } from '../analysis/detectShifts';
 import { TUNING } from '../analysis/tuning';
 import { FINDINGS_VERSION, isChange, type Finding, type JobFindings } from '../model/finding';
@@ -9,6 +9,7 @@ import { fullKey } from '../model/series';
 import type { Detection } from '../model/settings';
 import type { Engine, QueryContext } from '../series/engine';
 import type { MetricPlan } from '../series/loadSeries';
+import { countValues } from '../series/measurements';
 import { fewMembersMoved } from '../series/membersMoved';
 import { quietly } from '../series/selectRuns';
 import { compileSlos } from '../series/slos';
@@ -99,7 +100,7 @@ function stillTold(engine: Engine, earlier: JobFindings | undefined, [oldest]: R
 }
 
 function tally({ counts, unjudged }: JobFindings, series: LoadedSeries, whyUnjudged?: string): void {
-  const isCurrent = count(series.values) >= MIN_VALUES && count(series.values.slice(-TUNING.evidenceRuns)) > 0;
+  const isCurrent = countValues(series.values) >= MIN_VALUES && countValues(series.values, TUNING.evidenceRuns) > 0;
   if (whyUnjudged) {
     unjudged.push(unjudgedSeries(series, whyUnjudged));
   }

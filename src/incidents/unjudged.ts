@@ -1,5 +1,4 @@
 /** The jobs and series that a verdict does not cover. They are counted and named, so that nobody takes them for healthy. */
-import { count } from 'd3-array';
 import { MIN_VALUES } from '../analysis/detectShifts';
 import { MIN_RUNS } from '../analysis/shifts/signal';
 import { TUNING } from '../analysis/tuning';
@@ -10,6 +9,7 @@ import { hasFailed, isDatedAhead } from '../model/run';
 import type { SeriesRef } from '../model/series';
 import { DAY_MS } from '../model/units';
 import { churnIn } from '../series/churnIn';
+import { countValues } from '../series/measurements';
 import { hasResults, type JobRuns } from '../series/selectRuns';
 import type { Series } from '../series/series';
 import { isSilentAt, newestRunOf, type ActiveJob } from './health/state';
@@ -73,7 +73,7 @@ export function whyMemberUnjudged(member: Member): Unjudged[] {
 
 /** For each of one metric's series, why its newest values cannot be judged. One that is no longer reported has none. */
 export function whySeriesUnjudged(all: Series[]): Array<string | undefined> {
-  const isYoung = ({ values }: Series) => values.at(-1) !== null && count(values) < MIN_VALUES;
+  const isYoung = ({ values }: Series) => values.at(-1) !== null && countValues(values) < MIN_VALUES;
   const churning = all.some(isYoung) ? churnIn(all).map(({ label }) => label) : [];
   const runs = all.at(0)?.runs ?? [];
   const lastWhole = runs.findLastIndex((run) => !hasFailed(run));

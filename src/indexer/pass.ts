@@ -51,7 +51,13 @@ export interface JobReport {
 export async function openPass(pass: Pass): Promise<OpenPass> {
   const { source, endpoint, settings, out, repo } = pass;
   const folder = new IndexFolder(out);
-  const options = { endpoint, readers: settings.readers, cacheBytes: CACHE_BYTES, jobsLifeMs: ONE_PASS_MS };
+  const options = {
+    endpoint,
+    readers: settings.readers,
+    cacheBytes: CACHE_BYTES,
+    readsOnce: true,
+    jobsLifeMs: ONE_PASS_MS,
+  };
   const results = source === undefined ? undefined : await openSource(source, options);
   const imported = await results?.importInto?.(importTarget(folder, settings));
   const repository = repo === undefined ? undefined : await openRepository(repo);

@@ -3,6 +3,7 @@ const LONGEST_TURN_MS = 8;
 
 let turnStart = 0;
 let pause: Promise<void> | undefined;
+let channel: MessageChannel | undefined;
 
 /**
  * Does a piece of synchronous work, after letting a page draw and take input if the thread has been busy. Waiters wake
@@ -23,9 +24,10 @@ export function giveWay(): Promise<void> {
 /** By a message, not a timer: browsers slow timers in hidden tabs to one a second. */
 function nextTurn(): Promise<void> {
   return new Promise((resolve) => {
-    const { port1, port2 } = new MessageChannel();
+    const { port1, port2 } = (channel ??= new MessageChannel());
     port1.onmessage = () => {
-      port1.close();
+      // A port that is listened to would keep Node running.
+      port1.onmessage = null;
       pause = undefined;
       turnStart = performance.now();
       resolve();

@@ -55,7 +55,9 @@ function isSecret(name: string, value: string): boolean {
 export function maskText(text: string): string {
   const plain = text.replace(LOGIN, '://').replace(TOKENS, MASK);
   let [masked, end] = ['', 0];
-  for (const { 1: name, 2: value, index } of plain.matchAll(ASSIGNMENT)) {
+  // Not `matchAll`, which copies the pattern for each of a job's many texts.
+  for (let match; (match = ASSIGNMENT.exec(plain));) {
+    const { 1: name, 2: value, index } = match;
     if (index >= end && isSecret(name, value)) {
       masked += plain.slice(end, index) + name + MASK;
       end = index + name.length + value.length;

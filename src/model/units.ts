@@ -72,12 +72,15 @@ export function partsOfUnit(unit: string): [counted: string, per?: string] {
 /** What harnesses call one execution of a benchmark. The cost of one is a plain time or size. */
 const OPERATION = /^(op|operation|iter|iteration|it)s?$/i;
 
-/** A unit that is not listed may be a quotient, such as `us/iter` or `ops/ms`, and scales as its parts do. */
 function lookUp(unit: string): Unit | undefined {
-  const known = listed(unit);
-  const [counted, per] = known ? [unit] : partsOfUnit(unit);
-  if (known || per === undefined) {
-    return known;
+  return listed(unit) ?? quotient(unit);
+}
+
+/** A unit that is not listed may be a quotient, such as `us/iter` or `ops/ms`, and scales as its parts do. */
+function quotient(unit: string): Unit | undefined {
+  const [counted, per] = partsOfUnit(unit);
+  if (per === undefined) {
+    return undefined;
   }
   const [top, bottom] = [listed(counted), listed(per)];
   const work = (name: string) => (OPERATION.test(name) ? 'op' : name.toLowerCase().replace(/s$/, ''));

@@ -1,4 +1,4 @@
-import type { Labels } from '../model/labels';
+import { labelsKey, type Labels } from '../model/labels';
 import type { Table } from '../model/table';
 import { controlPlaneRows } from './controlPlaneRows';
 import { labelsOf } from './labelsOf';
@@ -35,9 +35,9 @@ export function groupRows(table: Table, userRules: UserRule[]): RowGroup[] {
   function groupOf(row: number): RowGroup {
     const named = columns.map(({ name, kind, names, indices }) => ({ label: name, kind, name: names[indices[row]] }));
     const { labels, rules } = labelsOf(named, onControlPlane[row] ? 'control-plane' : 'nodes', userRules);
-    const key = JSON.stringify(labels);
+    const key = labelsKey(labels);
     const group = groups.get(key) ?? { labels, rows: [], rules: [] };
-    group.rules = [...new Set([...group.rules, ...rules])].sort();
+    group.rules = rules.length > 0 ? [...new Set([...group.rules, ...rules])].sort() : group.rules;
     seriesCount += groups.has(key) ? 0 : table.columns.filter(({ values }) => !Number.isNaN(values[row])).length || 1;
     groups.set(key, group);
     checkSeriesCount(seriesCount);

@@ -38,6 +38,10 @@ export class Cache<T extends object> {
     return this.memory.get(key) ?? this.loads.join(key, (shared) => this.fill(key, () => load(shared)), signal);
   }
 
+  peek(key: string): T | undefined {
+    return this.memory.get(key);
+  }
+
   forget(key: string): void {
     this.memory.delete(key);
   }

@@ -1,4 +1,5 @@
 import { greatest, groups } from 'd3-array';
+import { labelsKey } from '../model/labels';
 import type { SeriesId } from '../model/series';
 import { convert, dimensionOf } from '../model/units';
 import { measuredIn, samplesAt, type Measurements } from './measurements';
@@ -7,7 +8,7 @@ type Measured = SeriesId & Measurements;
 
 /** Like `seriesKey`, but the same for every scale of a unit. */
 export function quantityKey({ labels, stat, unit }: SeriesId): string {
-  return JSON.stringify([labels, stat, dimensionOf(unit) ?? unit]);
+  return `${labelsKey(labels)}\0${stat}\0${dimensionOf(unit) ?? unit}`;
 }
 
 /** The same series in another unit of its kind. */

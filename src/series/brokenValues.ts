@@ -16,9 +16,9 @@ export interface MeasuredSeries extends Series {
 /** Whatever gives a verdict reads series through this. Charts do not, so that they show what was reported. */
 export function withoutBrokenValues(series: Series & { broken?: number[] }): MeasuredSeries {
   const { runs, values, repetitions, unit, broken = [] } = series;
-  const hasZero = values.includes(0) || [...(repetitions?.values() ?? [])].some((samples) => samples.includes(0));
+  const hasZero = values.includes(0) || (repetitions && [...repetitions.values()].flat().includes(0));
   if (!hasZero || !isBroken(0, unit)) {
-    return { broken, ...series };
+    return Object.assign({ broken }, series);
   }
   const samples = samplesOf(series).map((ofRun) => ofRun.filter((value) => value !== 0));
   const emptied = values.flatMap((value, position) =>

@@ -30,6 +30,15 @@ export function measuredIn(runs: Run[], samples: SampledSeries['samples']): Meas
   return { runs, values, repetitions };
 }
 
+/** How many of the values, or of the `newest` so many, are no gap. */
+export function countValues(values: Measurements['values'], newest = values.length): number {
+  let count = 0;
+  for (let position = Math.max(0, values.length - newest); position < values.length; position++) {
+    count += Number(values[position] !== null);
+  }
+  return count;
+}
+
 export function samplesAt({ runs, values, repetitions }: Measurements, position: number): number[] {
   const value = values[position] ?? null;
   return value === null ? [] : (repetitions?.get(runs[position]) ?? [value]);

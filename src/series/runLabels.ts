@@ -2,11 +2,16 @@ import { normalLabels, type Labels } from '../model/labels';
 import type { Run } from '../model/run';
 import { suggest } from '../model/suggest';
 
-/** What runs can be filtered and grouped by: their own fields, then their metadata. */
+const known = new WeakMap<Run, Labels>();
+
+/** What runs can be filtered and grouped by: their own fields, then their metadata. Each metric of a run asks again. */
 export function runLabels(run: Run): Labels {
-  const { id, result, commit = '', version = '' } = run;
-  const own = Object.entries({ id, result, commit, version, release: releaseOf(version) });
-  return normalLabels([...Object.entries(run.metadata), ...own.filter(([, value]) => value !== '')]);
+  if (!known.has(run)) {
+    const { id, result, commit = '', version = '' } = run;
+    const own = Object.entries({ id, result, commit, version, release: releaseOf(version) });
+    known.set(run, normalLabels([...Object.entries(run.metadata), ...own.filter(([, value]) => value !== '')]));
+  }
+  return known.get(run)!;
 }
 
 /** A version without the build count and commit that change with every run: `v1.36.0-alpha.1.52+f00` is `v1.36.0-alpha.1`. */

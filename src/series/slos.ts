@@ -1,6 +1,5 @@
-import { count } from 'd3-array';
 import { TUNING } from '../analysis/tuning';
-import { labelValue, type Labels } from '../model/labels';
+import { labelsKey, labelValue, type Labels } from '../model/labels';
 import type { Run } from '../model/run';
 import { compileSelector, type Selectable } from '../model/selector';
 import type { SeriesRef } from '../model/series';
@@ -8,6 +7,7 @@ import type { Settings, Slo } from '../model/settings';
 import { convert } from '../model/units';
 import type { ReadContext } from '../results/results';
 import { linked } from './links';
+import { countValues } from './measurements';
 import { metricsOf } from './selectRuns';
 import { refOf, type Series } from './series';
 
@@ -129,11 +129,11 @@ export interface SloRow extends SeriesRef {
 export function sloRows(all: Series[], settings: Settings, context: ReadContext): SloRow[] {
   const sloOf = compileSlos(settings.slos, context);
   const slowCalls = new Map(
-    all.flatMap(({ stat, labels, values }) => (stat === 'SlowCount' ? [[JSON.stringify(labels), values]] : []))
+    all.flatMap(({ stat, labels, values }) => (stat === 'SlowCount' ? [[labelsKey(labels), values]] : []))
   );
   return all.flatMap((series) => {
-    const slo = count(series.values) > 0 && sloOf(series);
-    return slo ? sloRow(series, slo, slowCalls.get(JSON.stringify(series.labels)) ?? [], settings) : [];
+    const slo = countValues(series.values) > 0 && sloOf(series);
+    return slo ? sloRow(series, slo, slowCalls.get(labelsKey(series.labels)) ?? [], settings) : [];
   });
 }
 

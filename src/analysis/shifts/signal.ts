@@ -38,10 +38,17 @@ export function withoutGaps(series: ReadonlyArray<number | null>): Measured {
 }
 
 export function toSignal({ values, runs }: Measured): Signal {
-  const positive = values.filter((value) => value > 0);
-  const logarithmic = values.every((value) => value >= 0) && positive.length >= (1 - TUNING.rareZeros) * values.length;
-  const zero = positive.length < values.length ? Math.min(...positive) / 2 : 0;
-  const unit = levelOf(values.filter((value) => value !== 0).map(Math.abs)) || 1;
+  const sizes: number[] = [];
+  let isSigned = false;
+  for (let i = 0; i < values.length; i++) {
+    isSigned ||= values[i] < 0;
+    if (values[i] !== 0) {
+      sizes.push(Math.abs(values[i]));
+    }
+  }
+  const logarithmic = !isSigned && sizes.length >= (1 - TUNING.rareZeros) * values.length;
+  const zero = sizes.length < values.length ? Math.min(...sizes) / 2 : 0;
+  const unit = levelOf(sizes) || 1;
   const scaled = values.map((value) => (logarithmic ? Math.log((value || zero) / unit) : value / unit));
   const noise = Math.max(RESOLUTION, noiseOf(scaled) || roundingNoise(scaled));
   const clean = scaled.map((_, i) => withoutOutlier(scaled, i, TUNING.outlierDeviations * noise));
@@ -62,8 +69,8 @@ function withoutOutlier(scaled: number[], i: number, limit: number): number {
   let above = 0;
   let below = 0;
   for (let j = start; j < end; j++) {
-    above += Number(scaled[j] > scaled[i] + limit);
-    below += Number(scaled[j] < scaled[i] - limit);
+    above += scaled[j] > scaled[i] + limit ? 1 : 0;
+    below += scaled[j] < scaled[i] - limit ? 1 : 0;
   }
   return Math.max(above, below) > half ? levelOf(scaled.slice(start, end)) : scaled[i];
 }

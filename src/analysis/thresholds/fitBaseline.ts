@@ -1,5 +1,5 @@
 /** What one series' own history says: its baseline, its noise, and how far each run strayed. */
-import { levelOf, noiseOf } from '../baseline';
+import { levelOf, noiseOf, runningLevels } from '../baseline';
 import { CHECK_TUNING } from '../tuning';
 import { detectShifts } from '../detectShifts';
 
@@ -33,7 +33,7 @@ const LINEAR: Scale = { logarithmic: false, to: (value) => value, from: (scaled)
 /** `history` has a value. `since` is the earliest of its runs that the level may rest on. */
 export function fitBaseline(history: ReadonlyArray<number | null>, since = 0): Baseline {
   const { noiseRuns, badShare, residualDeviations, assumedNoise } = CHECK_TUNING;
-  const values = history.filter((value) => value !== null);
+  const values = history.includes(null) ? history.filter((value) => value !== null) : (history as number[]);
   const badRuns = Math.floor(badShare * Math.min(noiseRuns, values.length));
   const logarithmic = values.slice(-noiseRuns).filter((value) => value <= 0).length <= badRuns;
   const scale = logarithmic ? LOGARITHMIC : LINEAR;
@@ -60,8 +60,7 @@ function agesOfNewest(history: ReadonlyArray<number | null>, count: number): num
 }
 
 export function residualsOf(values: number[]): number[] {
-  const reach = CHECK_TUNING.neighbourRuns;
-  return values.map((value, run) => value - levelOf(values.slice(Math.max(0, run - reach), run + reach + 1)));
+  return runningLevels(values, CHECK_TUNING.neighbourRuns).map((level, run) => values[run] - level);
 }
 
 /** How many of the newest values make the baseline: fewer than usual where the level has only just changed. */

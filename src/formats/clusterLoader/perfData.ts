@@ -37,11 +37,13 @@ export function perfDataItems(dataItems: unknown[], report: ReportProblem): Item
   // A phase shorter than a second reads as zeros, which are an answer once any pod has started.
   const somePodStarted = items.some((item) => item.isPodPhase && !isAllZero(item.measures));
   const checked = somePodStarted ? withoutUnmeasuredPhases(items, 'Metric', report) : items;
-  return checked.map((item, at) => {
-    const { isPodPhase, counts } = items[at];
-    const { labels, measures } = somePodStarted && isPodPhase ? item : withoutEmptyLatency(item);
-    return { labels, measures: measures.concat(counts) };
-  });
+  for (const item of checked) {
+    if (!(somePodStarted && item.isPodPhase) && isEmptyLatency(item.measures)) {
+      item.measures = blanked(item.measures);
+    }
+    item.counts.forEach((count) => item.measures.push(count));
+  }
+  return checked;
 }
 
 function itemOf(dataItem: unknown, report: ReportProblem): Item & { counts: Measure[]; isPodPhase: boolean } {
@@ -63,8 +65,6 @@ function itemOf(dataItem: unknown, report: ReportProblem): Item & { counts: Meas
 
 const measure = ({ stat, unit, better }: Quantity, value: number): Measure => ({ stat, unit, better, value });
 
-function withoutEmptyLatency(item: Item): Item {
-  const { labels, measures } = item;
-  const isEmpty = isAllZero(measures) && measures.every(({ stat, unit }) => isSummaryStat(stat) && isDuration(unit));
-  return isEmpty ? { labels, measures: blanked(measures) } : item;
+function isEmptyLatency(measures: Measure[]): boolean {
+  return isAllZero(measures) && measures.every(({ stat, unit }) => isSummaryStat(stat) && isDuration(unit));
 }

@@ -73,6 +73,9 @@ export function noteSeries(activity: Activity, all: MeasuredSeries[], settings: 
 function brokenSeries(series: MeasuredSeries, settings: Settings): BrokenSeries | undefined {
   const { runs, values, broken, unit } = series;
   const last = values.findLastIndex((value) => value !== null);
+  if (runs.length - 1 - last < MIN_RUNS) {
+    return undefined;
+  }
   const zeros = broken.filter((position) => position > last);
   const missing = range(last + 1, runs.length).filter((position) => runs[position].result !== 'failure');
   const wasSteady = last >= MIN_VALUES && !values.slice(last - MIN_VALUES, last).includes(null);

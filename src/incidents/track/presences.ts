@@ -7,6 +7,9 @@ import type { TrackContext } from './context';
 import { aroundEdge, place, type Positions } from './place';
 
 export function findPresences(series: LoadedSeries, context: TrackContext): Presence[] {
+  if (!series.values.includes(null)) {
+    return [];
+  }
   const broken = new Set(series.broken);
   // A run that failed may have stopped before it measured the series, and so tells nothing.
   const isConclusive = (run: number) => broken.has(run) || ['success', 'unknown'].includes(series.runs[run].result);

@@ -13,6 +13,9 @@ import { recoveryAt } from './place';
 
 /** A finding that was `told` gives its id to the `fresh` one that is the same, or else stays as it was. */
 export function keepTold(fresh: Finding[], told: Finding[], series: LoadedSeries, context: TrackContext): Finding[] {
+  if (fresh.length + told.length === 0) {
+    return [];
+  }
   const earlierOf = new Map<Finding, Finding>();
   const lost: Finding[] = [];
   for (const earlier of told) {

@@ -70,6 +70,8 @@ export interface ArtifactReader {
   hasReader(file: ResultFile): boolean;
   /** Never rejects for a fault of the file or its download: those come back as `problems`. */
   read(file: ResultFile, signal?: AbortSignal): Promise<FileReading>;
+  /** The same, for a caller that will not ask again. */
+  readOnce(file: ResultFile, signal?: AbortSignal): Promise<FileReading>;
   /** The same, for some of a file's many runs. Such a file is kept however little else is. */
   readParts(file: ResultFile, parts: string[], signal?: AbortSignal): Promise<FileReading>;
 }
@@ -92,14 +94,14 @@ export function artifactReader(
   };
   const cache = new Cache({ ...policy, lasting: store && { store, schema: readingSchema } });
   const histories = new Cache<History>({ ...policy, maxBytes: HISTORIES_BYTES });
-  const keyOf = (file: ResultFile) =>
-    JSON.stringify(['artifact', version, storage.address, pathOf(file), stateOf(file)]);
+  const keyOf = (file: ResultFile) => ['artifact', version, storage.address, pathOf(file), stateOf(file)].join('\0');
   const read: ArtifactReader['read'] = (file, signal) =>
     cache.get(keyOf(file), (shared) => limit(download, storage, file, readersOf(file), shared), signal);
   return {
     fingerprint: version,
     hasReader: (file) => readersOf(file).length > 0,
     read,
+    readOnce: async (file, signal) => cache.peek(keyOf(file)) ?? download(storage, file, readersOf(file), signal),
     async readParts(file, parts, signal) {
       const withParts = (reading: FileReading) => ({ ...reading, byPart: group(reading.contents, ({ part }) => part) });
       const { byPart, ...whole } = await histories.get(

@@ -33,22 +33,25 @@ export interface TreeOptions {
   store?: Store;
   /** The bound on parsed artifacts in memory. */
   cacheBytes?: number;
+  /** The caller asks for each table once, and bounds how many it asks for at a time. */
+  readsOnce?: boolean;
 }
 
-/** Each takes some 200 bytes. A run that falls out is listed again. */
+/** What a file takes in a listing, or in a run's record. */
+const BYTES_PER_ENTRY = 200;
+/** A run that falls out is listed again. */
 const LISTED_ARTIFACTS = 100_000;
 
-export function treeResults(
-  source: Storage,
-  { readers = [], onlyFile, onlyLinks, jobsLifeMs = FRESH_FOR_MS, store, cacheBytes = 96 * MIB }: TreeOptions = {}
-): Results {
+export function treeResults(source: Storage, options: TreeOptions = {}): Results {
+  const { readers = [], onlyFile, onlyLinks, jobsLifeMs = FRESH_FOR_MS, store, cacheBytes = 96 * MIB } = options;
   const storage = withSharedListings(source);
   const reader = artifactReader(storage, readers, cacheBytes, store);
+  const read = options.readsOnce ? reader.readOnce : reader.read;
   const tree: Tree = { storage, reader, onlyFile, onlyLinks };
   const layout = new Cache<Layout>({ maxBytes: MIB, bytesOf: () => 1, lifeMs: jobsLifeMs });
   const builds = new Cache<RunRecord>({
     maxBytes: cacheBytes / 4,
-    bytesOf: (record) => JSON.stringify(record).length,
+    bytesOf: ({ run, artifacts }) => JSON.stringify(run).length + artifacts.length * BYTES_PER_ENTRY,
     keep: ({ run }) => run.final === true,
     lasting: store && { store, schema: runRecordSchema },
   });
@@ -150,9 +153,7 @@ export function treeResults(
       }
       const perFile = await Promise.all(
         files.map(async ({ file, parts, steps }) => {
-          const reading = await (parts
-            ? reader.readParts(file, parts, context.signal)
-            : reader.read(file, context.signal));
+          const reading = await (parts ? reader.readParts(file, parts, context.signal) : read(file, context.signal));
           const { contents } = reading;
           warningsAbout(file, run.id, reading, parts !== undefined).forEach((warning) => context.warn(warning));
           // With one metric, the file's name may have called it otherwise.
@@ -192,8 +193,6 @@ async function buildsOf(storage: Storage, place: JobPlace, context: ReadContext)
 function keyOf({ job, id }: Run): string {
   return `${job}\0${id}`;
 }
-
-const BYTES_PER_ENTRY = 200;
 
 function withSharedListings(storage: Storage): Storage {
   const listings = new Cache<Listing>({
