@@ -1,6 +1,5 @@
 /** What `serve` needs of one job: its findings, the newest values of its series, and its breaches of SLOs. */
 import { levelOf } from '../analysis/baseline';
-
 import { findingsOf } from '../incidents/findings';
 import { loadHistories, loadMetric, type LoadedSeries } from '../incidents/load';
 import { warnOfIdleAcceptances } from '../incidents/storedFindings';
@@ -17,6 +16,7 @@ import { createContext, type Engine, type QueryContext } from '../series/engine'
 import type { Job } from '../series/jobs';
 import { runRef } from '../series/links';
 import type { MetricPlan } from '../series/loadSeries';
+import { countValues } from '../series/measurements';
 import { refOf } from '../series/series';
 import { hasSimpleTwin, sloRows } from '../series/slos';
 import type { Breach, JobVerdicts, SeriesVerdict } from './verdicts';
@@ -81,15 +81,22 @@ export async function evaluateJob(
 
 /** Watched, and measured within the life of an alert. */
 function isCurrent({ values, watch }: LoadedSeries): boolean {
-  return watch !== undefined && values.slice(-watch.maxAgeRuns).some((value) => value !== null);
+  return watch !== undefined && countValues(values, watch.maxAgeRuns) > 0;
 }
 
 function newestOf(series: LoadedSeries, settings: Settings): SeriesVerdict {
-  const position = series.values.findLastIndex((value) => value !== null);
-  const earlier = series.values.slice(0, position).filter((value) => value !== null);
+  const { values } = series;
+  const position = values.findLastIndex((value) => value !== null);
+  const earlier: number[] = [];
+  for (let at = position - 1; at >= 0 && earlier.length < BASELINE_RUNS; at--) {
+    const value = values[at];
+    if (value !== null) {
+      earlier.push(value);
+    }
+  }
   return Object.assign(refOf(series), {
-    latest: { run: runRef(series.runs[position], settings), value: series.values[position] ?? NaN },
-    baseline: earlier.length > 0 ? levelOf(earlier.slice(-BASELINE_RUNS)) : undefined,
+    latest: { run: runRef(series.runs[position], settings), value: values[position] ?? NaN },
+    baseline: earlier.length > 0 ? levelOf(earlier) : undefined,
   });
 }
 

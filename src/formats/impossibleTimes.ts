@@ -25,15 +25,11 @@ interface Timing {
 
 /** Makes each a gap, in place. A profile's details bear its unit, but hold positions and unscaled sums. */
 export function blankImpossibleTimes(tables: Table[], report: ReportProblem): void {
-  for (const { rowCount, labels, columns } of tables.filter((table) => !isDetail(table))) {
+  for (const { labels, columns } of tables.filter((table) => !isDetail(table))) {
     const times = columns
       .filter(({ unit }) => isDuration(unit))
       .map((column) => ({ column, scale: convert(1, column.unit, 's') ?? 1 }));
-    const isOdd = (seconds: number) => seconds < 0 || seconds > HOUR_SECONDS;
-    for (let row = 0; row < rowCount && times.length > 0; row++) {
-      if (!times.some(({ column, scale }) => isOdd(column.values[row] * scale))) {
-        continue;
-      }
+    for (const row of oddRows(times)) {
       const timings = times.map(({ column, scale }) => ({ column, seconds: column.values[row] * scale }));
       const names = labels.map(({ values }) => values[row]).filter(Boolean);
       const impossible = timings.filter((timing) => isImpossible(timing, timings, names));
@@ -43,6 +39,19 @@ export function blankImpossibleTimes(tables: Table[], report: ReportProblem): vo
       }
     }
   }
+}
+
+/** The rows with a time that is negative or very long, ascending. Nearly all tables have none. */
+function oddRows(times: Array<{ column: ValueColumn; scale: number }>): number[] {
+  const rows: number[] = [];
+  for (const { column, scale } of times) {
+    for (let row = 0; row < column.values.length; row++) {
+      if (column.values[row] < 0 || column.values[row] * scale > HOUR_SECONDS) {
+        rows.push(row);
+      }
+    }
+  }
+  return rows.length > 1 ? [...new Set(rows)].sort((a, b) => a - b) : rows;
 }
 
 /** `siblings` are all the stats of the same thing, and `names` its labels' values. */

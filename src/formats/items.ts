@@ -1,6 +1,6 @@
 import { labelsFrom, labelsKey, normalLabels, type Labels } from '../model/labels';
 import { checkLimit, LIMITS } from '../model/limits';
-import type { LabelColumn, Quantity, Table, ValueColumn } from '../model/table';
+import { keyOfQuantity, type LabelColumn, type Quantity, type Table, type ValueColumn } from '../model/table';
 import { entriesOf, excerpt, numberOf, objectOf, textOf } from './fields';
 import type { ReportProblem } from './format';
 import { statName } from '../model/statName';
@@ -103,14 +103,15 @@ function tableOf(rows: Item[], beforeColumn: () => void): Table {
   const rowCount = rows.length;
   const labels = new Map<string, LabelColumn>();
   const columns = new Map<string, ValueColumn>();
-  function columnOf({ stat, unit, better }: Quantity): ValueColumn {
-    const key = `${stat}\0${unit}\0${better}`;
-    if (!columns.has(key)) {
+  function columnOf(quantity: Quantity): ValueColumn {
+    const key = keyOfQuantity(quantity);
+    let column = columns.get(key);
+    if (!column) {
       beforeColumn();
-      const values = new Float64Array(rowCount).fill(NaN);
-      columns.set(key, better ? { stat, unit, better, labels: {}, values } : { stat, unit, labels: {}, values });
+      const { stat, unit, better } = quantity;
+      columns.set(key, (column = { stat, unit, better, labels: {}, values: new Float64Array(rowCount).fill(NaN) }));
     }
-    return columns.get(key)!;
+    return column;
   }
   // Most rows have the measures of the row before, in the same order, which spares them the search.
   const recent: Array<ValueColumn | undefined> = [];

@@ -3,15 +3,14 @@ export class Numbering<T> {
   readonly values: T[] = [];
   private readonly positions = new Map<string, number>();
 
-  constructor(
-    private readonly keyOf: (value: T) => string = (value) =>
-      typeof value === 'string' ? value : JSON.stringify(value)
-  ) {}
+  constructor(private readonly keyOf: (value: T) => string) {}
 
   numberOf(value: T): number {
     const key = this.keyOf(value);
-    const position = this.positions.get(key) ?? this.values.push(value) - 1;
-    this.positions.set(key, position);
+    let position = this.positions.get(key);
+    if (position === undefined) {
+      this.positions.set(key, (position = this.values.push(value) - 1));
+    }
     return position;
   }
 }

@@ -4,9 +4,9 @@ import { gunzipSync, gzipSync } from 'node:zlib';
 import { evaluateJob } from '../alerting/evaluateJob';
 import type { JobVerdicts, SeriesVerdict } from '../alerting/verdicts';
 import { FINDINGS_VERSION } from '../model/finding';
-import type { Labels } from '../model/labels';
+import { labelsKey, type Labels } from '../model/labels';
 import type { Warning, WarningCode } from '../model/problems';
-import type { Quantity } from '../model/table';
+import { keyOfQuantity, type Quantity } from '../model/table';
 import { jobPaths } from '../results/index/format';
 import { digestOf } from '../results/index/indexFiles';
 import {
@@ -119,9 +119,9 @@ async function headOf({ repository }: Engine): Promise<string> {
 }
 
 function packSeries(series: SeriesVerdict[]): StoredSeries {
-  const metrics = new Numbering<string>();
-  const labels = new Numbering<Labels>();
-  const quantities = new Numbering<Quantity>((each) => `${each.stat}\0${each.unit}\0${each.better}`);
+  const metrics = new Numbering<string>(String);
+  const labels = new Numbering(labelsKey);
+  const quantities = new Numbering(keyOfQuantity);
   const runs = new Numbering<StoredSeries['runs'][number]>(({ id }) => id);
   const rows = series.map(
     ({ stat, unit, better, latest, baseline, metric, labels: own }): StoredSeries['rows'][number] => [

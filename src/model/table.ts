@@ -1,5 +1,5 @@
 import { sum } from 'd3-array';
-import type { Labels } from './labels';
+import { labelsKey, type Labels } from './labels';
 
 /** The way a number moves when things get better. */
 export type Direction = 'lower' | 'higher';
@@ -26,6 +26,11 @@ export interface ValueColumn extends Quantity {
   /** One for each row; NaN where a row has no such number. */
   values: Float64Array;
 }
+
+export const keyOfQuantity = ({ stat, unit, better }: Quantity) => `${stat}\0${unit}\0${better}`;
+
+/** Equal for columns whose numbers mean the same. */
+export const meaningKey = (column: ValueColumn) => `${keyOfQuantity(column)}\0${labelsKey(column.labels)}`;
 
 /**
  * One sample of a metric, before any naming rule: a row for each thing measured. Rows that naming puts in one series

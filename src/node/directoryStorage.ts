@@ -14,7 +14,7 @@ import { giveWay } from '../model/giveWay';
 import { LIMITS } from '../model/limits';
 import { messageOf } from '../model/problems';
 import { checkEntryCount, tooLargeError } from '../storage/failures';
-import { Listing, segmentsOf, Storage, StorageError } from '../storage/storage';
+import { checkPath, Listing, Storage, StorageError } from '../storage/storage';
 
 /**
  * A directory of this machine. Symbolic links are followed. Calls are synchronous, because handing each to the thread
@@ -23,7 +23,7 @@ import { Listing, segmentsOf, Storage, StorageError } from '../storage/storage';
 export function directoryStorage(root: string): Storage {
   const address = resolve(root);
   const base = address.endsWith(sep) ? address.slice(0, -1) : address;
-  const locate = (path: string) => [base, ...segmentsOf(path.replaceAll(sep, '/'))].join(sep) || sep;
+  const locate = (path: string) => (path === '' ? address : base + sep + checkPath(path.replaceAll(sep, '/')));
   return {
     address,
     async list(folder, signal) {

@@ -74,9 +74,13 @@ export interface SloLimit extends Pick<Slo, 'name' | 'bound'> {
   allowedSlowCalls: number;
 }
 
+/** Each metric of each job asks, and a selector remembers what it has worked out. */
+const compiled = new WeakMap<Slo[], SloInForce[]>();
+
 /** Gives the first SLO that covers a series and is in a unit of the same kind. */
 export function compileSlos(own: Slo[], { warn }: ReadContext) {
-  const slos = slosInForce(own);
+  const slos = compiled.get(own) ?? slosInForce(own);
+  compiled.set(own, slos);
   return (series: Selectable & { unit: string }): SloLimit | undefined => {
     for (const { covers, name, bound, limit, unit, allowedSlowCalls = 0 } of slos) {
       const converted = covers(series) ? convert(limit, unit ?? series.unit, series.unit) : undefined;

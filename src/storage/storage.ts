@@ -57,13 +57,17 @@ export function concatenate(chunks: Uint8Array[], size: number): Uint8Array {
   return bytes;
 }
 
-/** The names along a path. Refuses `.` and `..`, which URLs and file systems would resolve, out of the root. */
-export function segmentsOf(path: string): string[] {
-  const segments = path.split('/').filter((segment) => segment !== '');
-  if (!segments.every(isChildName)) {
+/** Refuses `.` and `..`, which URLs and file systems would resolve, out of the root. */
+export function checkPath(path: string): string {
+  if (/(^|\/)\.\.?(\/|$)/.test(path)) {
     throw new StorageError('missing', `The path ${JSON.stringify(path)} cannot be read: "." and ".." are not allowed.`);
   }
-  return segments;
+  return path;
+}
+
+/** The names along a path. */
+export function segmentsOf(path: string): string[] {
+  return checkPath(path).split('/').filter(Boolean);
 }
 
 export function isChildName(name: string): boolean {

@@ -9,7 +9,6 @@ import {
   checkRowCount,
   isAllZero,
   labelsOf,
-  labelText,
   reportedNumber,
   tablesOf,
   type Item,
@@ -51,14 +50,13 @@ function itemOf(dataItem: unknown, report: ReportProblem): Item & { counts: Meas
   if (data !== null && !isObject(data)) {
     report(`An item has no "data": ${excerpt(dataItem)}.`);
   }
-  const [labels, numbers] = [objectOf(field(dataItem, 'labels')), objectOf(data)];
+  const labels = objectOf(field(dataItem, 'labels'));
+  const numbers = objectOf(data);
   const { labelNames, stats, counts, isPodPhase } = shapeOf(labels, numbers, field(dataItem, 'unit'));
   return {
     labels: labelsOf(labels, labelNames),
     measures: stats.map((stat) => measure(stat, reportedNumber(numbers[stat.key], stat.key, report))),
-    counts: counts
-      .filter(({ key }) => labelText(labels[key]) !== '')
-      .map((count) => measure(count, numberOf(labels[count.key]))),
+    counts: counts.map((count) => measure(count, numberOf(labels[count.key]))),
     isPodPhase,
   };
 }

@@ -12,7 +12,8 @@ import { withRelapses } from './relapses';
 import { keepTold } from './told';
 
 export function trackSeries(loaded: LoadedSeries, context: TrackContext, told: Finding[]): Finding[] {
-  const series = withoutRuns(loaded, ({ id }) => loaded.watch?.excludedRuns.includes(id) ?? false);
+  const { excludedRuns = [] } = loaded.watch ?? {};
+  const series = excludedRuns.length > 0 ? withoutRuns(loaded, ({ id }) => excludedRuns.includes(id)) : loaded;
   const find = (some: LoadedSeries, earlier: Finding[]) =>
     keepTold([...findChanges(some, context), ...findPresences(some, context)], earlier, some, context);
   // A late run of an old commit enters history in the middle. What was told before it came is found without it.

@@ -1,6 +1,6 @@
 import { pairs, sum } from 'd3-array';
 import type { Run } from '../../model/run';
-import type { Table, ValueColumn } from '../../model/table';
+import { meaningKey, type Table, type ValueColumn } from '../../model/table';
 import type { RawLayout } from '../../results/index/format';
 import { writeParquet } from '../../node/parquet/writeParquet';
 
@@ -103,11 +103,6 @@ export class RawPacker {
     ];
     return writeParquet(columns, layout);
   }
-}
-
-/** Equal for columns whose numbers mean the same. */
-export function meaningKey({ labels, stat, unit, better }: ValueColumn): string {
-  return `${stat}\0${unit}\0${better}\0${Object.keys(labels).length > 0 ? JSON.stringify(labels) : ''}`;
 }
 
 /** Names that SQL takes without quotes, and that differ even where case is ignored. */

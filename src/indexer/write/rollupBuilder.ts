@@ -1,8 +1,8 @@
 import { groups, range } from 'd3-array';
-import { compareText } from '../../model/labels';
+import { compareText, labelsKey } from '../../model/labels';
 import { LIMITS, MOST_HELD_SERIES } from '../../model/limits';
 import { seriesKey, type SeriesId } from '../../model/series';
-import { isDetail, type Table } from '../../model/table';
+import { isDetail, meaningKey, keyOfQuantity, type Table } from '../../model/table';
 import type { Namer } from '../../names/namer';
 import { catalogOf, ROLLUP_KEYS, VALUE_COLUMNS, type RollupKind, type MetricRollups } from '../../results/index/format';
 import type { ParquetFile } from '../../results/index/readParquet';
@@ -11,7 +11,6 @@ import { numbersAt, seriesOf } from '../../series/rollUp';
 import type { FoldedRow } from '../list/foldedRows';
 import { KnownRows } from '../../names/knownRows';
 import { Numbering } from '../numbering';
-import { meaningKey } from './rawPacker';
 import { RollupRows } from './rollupRows';
 
 /** With fewer runs, a series that only one has may just be new. */
@@ -24,7 +23,7 @@ export class RollupBuilder {
   private readonly rows = { max: new RollupRows('max'), folds: new RollupRows('folds') };
   private series: Array<{ id: SeriesId; key: string }> = [];
   private numbers = new Map<string, number>();
-  private readonly meanings = new Numbering<string>();
+  private readonly meanings = new Numbering(meaningKey);
   private names: KnownRows;
   /** For each series, its members' numbers in the table at hand. Most have one, which needs no array. */
   private readonly members: Array<number | number[] | undefined> = [];
@@ -83,8 +82,8 @@ export class RollupBuilder {
     }
     const presence = this.presence();
     const order = range(this.series.length).sort((a, b) => compareText(this.series[a].key, this.series[b].key));
-    const labels = new Numbering<SeriesId['labels']>();
-    const quantities = new Numbering<MetricRollups['quantities'][number]>();
+    const labels = new Numbering(labelsKey);
+    const quantities = new Numbering(keyOfQuantity);
     const series = order.map((number): MetricRollups['series'][number] => {
       const { labels: own, stat, unit, better } = this.series[number].id;
       return [labels.numberOf(own), quantities.numberOf({ stat, unit, better }), presence.hexOf(number)];
@@ -105,7 +104,7 @@ export class RollupBuilder {
   private gather(table: Table): number[] {
     const { members } = this;
     const present: number[] = [];
-    const meanings = table.columns.map((column) => this.meanings.numberOf(meaningKey(column)));
+    const meanings = table.columns.map((column) => this.meanings.numberOf(column));
     for (const { named, rows } of this.names.group(table)) {
       for (let index = 0; index < meanings.length; index++) {
         const column = table.columns[index];

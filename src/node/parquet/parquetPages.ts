@@ -2,9 +2,9 @@
  * A column as compressed Parquet pages. hyparquet-writer's own encoders take each value by itself, which was the
  * largest cost of indexing after parsing; here numbers are copied in runs.
  */
-import { range } from 'd3-array';
+import { range, sum } from 'd3-array';
 import { ByteWriter } from 'hyparquet-writer';
-import { constants, crc32, deflateRawSync, gzipSync, type ZlibOptions } from 'node:zlib';
+import { constants, crc32, deflateRawSync, type ZlibOptions } from 'node:zlib';
 
 export type ColumnValues = string[] | Int32Array | Float64Array;
 
@@ -38,7 +38,7 @@ export function encodeColumn(values: ColumnValues): EncodedColumn {
 }
 
 function pageOf(encoding: Page['encoding'], count: number, body: Uint8Array): Page {
-  return { encoding, count, size: body.length, gzipped: gzipSync(body, zlibOptions(body)) };
+  return { encoding, count, size: body.length, gzipped: gzip([body]) };
 }
 
 /** zlib clears its tables each time that it is set up, so a small page gets small ones. */
@@ -104,7 +104,7 @@ function numbers(values: Float64Array): EncodedColumn {
   }
   const planes = Array.from({ length: 8 }, (_, plane) => split.subarray(plane * count, (plane + 1) * count));
   const size = (levels?.length ?? 0) + split.length;
-  const gzipped = gzipAroundNoise(levels ? [levels, ...planes] : planes, size);
+  const gzipped = gzip(levels ? [levels, ...planes] : planes);
   return { data: { encoding: 'BYTE_STREAM_SPLIT', count: values.length, size, gzipped }, hasNulls: Boolean(levels) };
 }
 
@@ -133,27 +133,31 @@ function withoutNaN(values: Float64Array): { levels?: Uint8Array; present: Float
 const GZIP_HEADER = Uint8Array.of(0x1f, 0x8b, 8, 0, 0, 0, 0, 0, 0, 0xff);
 const LAST_BLOCK = Uint8Array.of(3, 0);
 const LONGEST_STORED = 0xffff;
+/** Fewer bytes than this gain little, and zlib takes longer to set up than a small column takes to write. */
+const SHORTEST_DEFLATED = 256;
 
 /**
  * One gzip stream, in which parts that are noise are stored as they are. Six of a measured number's eight bytes are,
  * and searching them for repeats would cost a fifth of a first index.
  */
-function gzipAroundNoise(parts: Uint8Array[], size: number): Uint8Array {
+function gzip(parts: Uint8Array[]): Uint8Array {
+  const size = sum(parts, ({ length }) => length);
   const blocks: Uint8Array[] = [];
   const noisy = parts.map(isNoise);
   for (let start = 0, end = 0; start < parts.length; start = end) {
     while (end < parts.length && noisy[end] === noisy[start]) {
       end++;
     }
-    const part = Buffer.concat(parts.slice(start, end));
+    const part = end - start > 1 ? Buffer.concat(parts.slice(start, end)) : parts[start];
     const options = { ...zlibOptions(part), finishFlush: constants.Z_SYNC_FLUSH };
-    blocks.push(...(noisy[start] ? storedBlocks(part) : [deflateRawSync(part, options)]));
+    blocks.push(
+      ...(noisy[start] || part.length < SHORTEST_DEFLATED ? storedBlocks(part) : [deflateRawSync(part, options)])
+    );
   }
   const checksum = parts.reduce((soFar, part) => (part.length > 0 ? crc32(part, soFar) : soFar), 0);
   return Buffer.concat([GZIP_HEADER, ...blocks, LAST_BLOCK, bytesOf(Uint32Array.of(checksum, size))]);
 }
 
-/** Not by zlib, which takes longer to set up than a small column takes to write. */
 function storedBlocks(part: Uint8Array): Uint8Array[] {
   return range(0, part.length, LONGEST_STORED).flatMap((start) => {
     const bytes = part.subarray(start, start + LONGEST_STORED);
@@ -162,13 +166,13 @@ function storedBlocks(part: Uint8Array): Uint8Array[] {
   });
 }
 
-/** Of 1,024 random bytes, about 251 are distinct. A wrong guess costs only space or time. */
+/** Of 256 random bytes, about 162 are distinct. A wrong guess costs only space or time. */
 function isNoise(part: Uint8Array): boolean {
   const seen = new Uint8Array(256);
   let distinct = 0;
-  for (let at = Math.max(0, part.length - 1024); at < part.length; at++) {
+  for (let at = Math.max(0, part.length - 256); at < part.length; at++) {
     distinct += 1 - seen[part[at]];
     seen[part[at]] = 1;
   }
-  return distinct > 230;
+  return distinct > 145;
 }

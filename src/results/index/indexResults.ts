@@ -67,6 +67,18 @@ export function indexResults(storage: Storage, rootBytes?: Uint8Array): Results 
     throw new UserError(`The index at ${storage.address} has no run ${id} of ${job}.`);
   }
 
+  /** A run mostly lies right after the one before it, and then needs no search. */
+  async function placesOf(runs: Run[], context: ReadContext): Promise<Place[]> {
+    const places: Place[] = [];
+    for (const run of runs) {
+      const last = places.at(-1);
+      const next = last?.segment.runs[last.position + 1];
+      const follows = last && next?.id === run.id && next.job === run.job;
+      places.push(follows ? { segment: last.segment, position: last.position + 1 } : await placeOf(run, context));
+    }
+    return places;
+  }
+
   /** Loads segments newest first, until no further one could hold a wanted run. */
   async function runsOf(
     { job, head, sealed, warnings }: JobManifest,
@@ -130,7 +142,7 @@ export function indexResults(storage: Storage, rootBytes?: Uint8Array): Results 
   return {
     ...beside,
     address: storage.address,
-    rollups: indexRollups(storage, (runs, context) => Promise.all(runs.map((run) => placeOf(run, context)))),
+    rollups: indexRollups(storage, placesOf),
 
     jobs: ({ signal }) => jobLists.get('', listJobs, signal),
 
