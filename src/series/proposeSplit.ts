@@ -68,12 +68,15 @@ export function describeSplit({ job, key, values }: SplitProposal): string {
 /** The keys whose values take turns. `column` has a value for each run, and `values` those that are common. */
 function candidatesIn(runs: Run[]) {
   const facts = runs.length >= 2 * LEAST_RUNS ? runs.map(runLabels) : [];
-  return [...new Set(facts.flatMap(Object.keys))].flatMap((key) => {
+  const keys = [...new Set(facts.flatMap(Object.keys))].filter((key) => !NO_SHAPES.includes(key));
+  return keys.flatMap((key) => {
     const column = facts.map((labels) => labelValue(labels, key));
+    if (column.filter((value, at) => at > 0 && value !== column[at - 1]).length < LEAST_SWITCHES) {
+      return [];
+    }
     const kinds = groups(column, (value) => value);
     const values = kinds.filter(([, own]) => own.length >= LEAST_RUNS).map(([value]) => value);
-    const takesTurns = pairs(column).filter(([a, b]) => a !== b).length >= LEAST_SWITCHES;
-    const isShape = !NO_SHAPES.includes(key) && takesTurns && values.length > 1 && kinds.length <= MOST_VALUES;
+    const isShape = values.length > 1 && kinds.length <= MOST_VALUES;
     return isShape ? [{ key, column, values: values.sort(new Intl.Collator('en', { numeric: true }).compare) }] : [];
   });
 }

@@ -33,7 +33,7 @@ export interface TreeOptions {
   store?: Store;
   /** The bound on parsed artifacts in memory. */
   cacheBytes?: number;
-  /** The caller asks for each table once, and bounds how many it asks for at a time. */
+  /** The caller asks for each run and table once, and for few tables at a time, so that keeping them would only cost. */
   readsOnce?: boolean;
 }
 
@@ -46,7 +46,7 @@ export function treeResults(source: Storage, options: TreeOptions = {}): Results
   const { readers = [], onlyFile, onlyLinks, jobsLifeMs = FRESH_FOR_MS, store, cacheBytes = 96 * MIB } = options;
   const storage = withSharedListings(source);
   const reader = artifactReader(storage, readers, cacheBytes, store);
-  const read = options.readsOnce ? reader.readOnce : reader.read;
+  const [open, read] = options.readsOnce ? [openOnce, reader.readOnce] : [openUnlessKnown, reader.read];
   const tree: Tree = { storage, reader, onlyFile, onlyLinks };
   const layout = new Cache<Layout>({ maxBytes: MIB, bytesOf: () => 1, lifeMs: jobsLifeMs });
   const builds = new Cache<RunRecord>({
@@ -74,11 +74,19 @@ export function treeResults(source: Storage, options: TreeOptions = {}): Results
     return { ...build, state: await stateOfBuild(storage, build.folder, signal) };
   }
 
-  async function tryBuild(build: Build, context: ReadContext): Promise<RunRecord | undefined> {
+  async function openUnlessKnown(build: Build, signal?: AbortSignal): Promise<RunRecord> {
     const key = JSON.stringify(['build', reader.fingerprint, storage.address, build.folder, build.job, build.id]);
+    const own = await located.get(key, (shared) => locate(build, shared), signal);
+    return builds.get(key + own.state, (shared) => openBuild(tree, own, shared), signal);
+  }
+
+  async function openOnce(build: Build, signal?: AbortSignal): Promise<RunRecord> {
+    return openBuild({ ...tree, storage: source }, await followed(source, build, signal), signal);
+  }
+
+  async function tryBuild(build: Build, context: ReadContext): Promise<RunRecord | undefined> {
     try {
-      const own = await located.get(key, (shared) => locate(build, shared), context.signal);
-      return await builds.get(key + own.state, (shared) => openBuild(tree, own, shared), context.signal);
+      return await open(build, context.signal);
     } catch (error) {
       const folder = { folder: '', name: build.folder };
       warningsAbout(folder, build.id, troubleFrom(error, folder)).forEach((warning) => context.warn(warning));
