@@ -103,6 +103,14 @@ function tableOf(rows: Item[], beforeColumn: () => void): Table {
   const rowCount = rows.length;
   const labels = new Map<string, LabelColumn>();
   const columns = new Map<string, ValueColumn>();
+  function labelColumnOf(name: string): LabelColumn {
+    let column = labels.get(name);
+    if (!column) {
+      beforeColumn();
+      labels.set(name, (column = { name, values: new Array<string>(rowCount).fill('') }));
+    }
+    return column;
+  }
   function columnOf(quantity: Quantity): ValueColumn {
     const key = keyOfQuantity(quantity);
     let column = columns.get(key);
@@ -115,14 +123,10 @@ function tableOf(rows: Item[], beforeColumn: () => void): Table {
   }
   // Most rows have the measures of the row before, in the same order, which spares them the search.
   const recent: Array<ValueColumn | undefined> = [];
-  rows.forEach(({ labels: own, measures }, row) => {
-    for (const name of Object.keys(own)) {
-      let column = labels.get(name);
-      if (!column) {
-        beforeColumn();
-        labels.set(name, (column = { name, values: new Array<string>(rowCount).fill('') }));
-      }
-      column.values[row] = own[name];
+  for (let row = 0; row < rowCount; row++) {
+    const { labels: own, measures } = rows[row];
+    for (const name in own) {
+      labelColumnOf(name).values[row] = own[name];
     }
     for (let index = 0; index < measures.length; index++) {
       const measure = measures[index];
@@ -130,6 +134,6 @@ function tableOf(rows: Item[], beforeColumn: () => void): Table {
       const isSame = last?.stat === measure.stat && last.unit === measure.unit && last.better === measure.better;
       (isSame ? last : (recent[index] = columnOf(measure))).values[row] = measure.value;
     }
-  });
+  }
   return { rowCount, labels: [...labels.values()], columns: [...columns.values()] };
 }

@@ -3,7 +3,6 @@ const LONGEST_TURN_MS = 8;
 
 let turnStart = 0;
 let pause: Promise<void> | undefined;
-let channel: MessageChannel | undefined;
 
 /**
  * Does a piece of synchronous work, after letting a page draw and take input if the thread has been busy. Waiters wake
@@ -24,10 +23,9 @@ export function giveWay(): Promise<void> {
 /** By a message, not a timer: browsers slow timers in hidden tabs to one a second. */
 function nextTurn(): Promise<void> {
   return new Promise((resolve) => {
-    const { port1, port2 } = (channel ??= new MessageChannel());
+    const { port1, port2 } = new MessageChannel();
     port1.onmessage = () => {
-      // A port that is listened to would keep Node running.
-      port1.onmessage = null;
+      port1.close();
       pause = undefined;
       turnStart = performance.now();
       resolve();

@@ -9,7 +9,7 @@ class IdleObserver {
 
 // Node's own would keep the process alive.
 class MessageChannel {
-  port1 = {};
+  port1 = { close() {} };
   port2 = { postMessage: () => setTimeout(() => this.port1.onmessage?.()) };
 }
 
