@@ -1,6 +1,6 @@
 import { build } from 'esbuild';
 import { chmodSync, readFileSync, rmSync } from 'node:fs';
-import { basename, resolve } from 'node:path';
+import { nativeTwins } from './nativeTwins.mjs';
 
 const { dependencies, peerDependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
 // Every command loads these, and finding their hundreds of modules would be most of its start-up.
@@ -23,15 +23,6 @@ const BUNDLED = [
   're2js',
 ];
 
-// These files of the engine have twins in `src/node`, which call Node's own code.
-const nativeTwins = {
-  name: 'native twins',
-  setup: ({ onResolve }) =>
-    onResolve({ filter: /\/(gunzip|gunzipPage|sha256)$/ }, ({ path }) => ({
-      path: resolve('src/node', `${basename(path)}.ts`),
-    })),
-};
-
 rmSync('lib', { recursive: true, force: true });
 await build({
   entryPoints: {
@@ -53,8 +44,9 @@ await build({
   // For commander, which is CommonJS and requires Node's own modules.
   banner: { js: "import { createRequire } from 'node:module'; const require = createRequire(import.meta.url);" },
   // Less text is less to compile at each start. Names stay, for stack traces.
-  minifyWhitespace: !process.env.PROF,
-  minifySyntax: !process.env.PROF,
+  minifyWhitespace: true,
+  minifySyntax: true,
+  lineLimit: 200,
   platform: 'node',
   format: 'esm',
   target: 'node20',

@@ -2,6 +2,7 @@
 import { range } from 'd3-array';
 import { build } from 'esbuild';
 import { resolve } from 'node:path';
+import { nativeTwins } from '../../../scripts/nativeTwins.mjs';
 import { tempDir } from '../../support/tempDir';
 import { atLeast, type Row } from '../printRows';
 import { childCost, type Cost } from './childCost';
@@ -59,10 +60,9 @@ function piecesFor(large: string, small: string): Piece[] {
       module: /sharedLoads\.ts$/,
       standIn: `export class SharedLoads {
         running = new Map();
-        never = new AbortController().signal;
         join(key, start) {
-          const { running, never } = this;
-          return running.get(key) ?? running.set(key, start(never).finally(() => running.delete(key))).get(key);
+          const { running } = this;
+          return running.get(key) ?? running.set(key, start().finally(() => running.delete(key))).get(key);
         }
       }`,
       entry: 'dev/bench/index/abandonedChart.ts',
@@ -84,12 +84,10 @@ async function programOf(entry: string, { module = /^$/, standIn }: Partial<Piec
     platform: 'node',
     format: 'esm',
     plugins: [
+      nativeTwins,
       {
         name: 'stand-in',
-        setup({ onLoad, onResolve }) {
-          onLoad({ filter: module }, () => ({ contents: standIn, resolveDir: resolve() }));
-          onResolve({ filter: /^\.\/unpack$/ }, () => ({ path: resolve('src/node/unpack.ts') }));
-        },
+        setup: ({ onLoad }) => onLoad({ filter: module }, () => ({ contents: standIn, resolveDir: resolve() })),
       },
     ],
   });
