@@ -7,6 +7,7 @@ import type { Watch } from '../model/watches';
 import { withoutBrokenValues, type MeasuredSeries } from '../series/brokenValues';
 import type { Engine, QueryContext } from '../series/engine';
 import { planMetrics, readSeries, unfold, type MetricPlan } from '../series/loadSeries';
+import { lostRuns } from '../series/readMetric';
 import { hasResults, selectRuns, type JobRuns } from '../series/selectRuns';
 import { findLateRuns, inOrder } from './ancestry';
 
@@ -60,7 +61,10 @@ export interface LoadedSeries extends MeasuredSeries {
 }
 
 export async function loadMetric(engine: Engine, plan: MetricPlan, context: QueryContext): Promise<LoadedSeries[]> {
-  const along = plan.selected.runs.filter((run) => hasResults(run) || run.metrics.includes(plan.metric));
+  const lost = new Set(await lostRuns(engine, plan, context));
+  const along = plan.selected.runs.filter(
+    (run) => !lost.has(run) && (hasResults(run) || run.metrics.includes(plan.metric))
+  );
   const reported = await readSeries(engine, plan, context, along);
   const partsOf = await unfold(engine, plan, context);
   return reported.map((series) => {

@@ -35,6 +35,8 @@ export function runsWithin(runs: Run[], { from, to, limit, accept }: RunWindow):
 export interface Rollups {
   /** False when these runs were rolled up under other naming rules. */
   match(runs: Run[], namingFingerprint: string, context: ReadContext): Promise<boolean>;
+  /** The runs whose results of the metric are no longer there in that form, since their raw rows were pruned. */
+  lostRuns(runs: Run[], metric: string, form: 'rollups' | 'raw rows', context: ReadContext): Promise<Run[]>;
   /** The series that have a number in at least one of the runs, or in at least two. Reads no data file. */
   series(runs: Run[], metric: string, context: ReadContext, inAtLeast?: 1 | 2): Promise<SeriesId[]>;
   samples(runs: Run[], metric: string, wanted: SeriesId[], fold: Fold, context: ReadContext): Promise<SampledSeries[]>;

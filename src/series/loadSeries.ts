@@ -65,9 +65,10 @@ export async function readSeries(
   along: Run[] = plan.runs
 ): Promise<Series[]> {
   const positions = new Map(plan.runs.map((run, position) => [run, position]));
+  const isAligned = along.length === plan.runs.length && along.every((run, position) => run === plan.runs[position]);
   const sampled = (await readMetric(engine, plan, context)).map(({ id, samples }) => ({
     id,
-    samples: along.length === plan.runs.length ? samples : along.map((run) => samples[positions.get(run) ?? -1]),
+    samples: isAligned ? samples : along.map((run) => samples[positions.get(run) ?? -1]),
   }));
   const series = toSeries(sampled, { ...plan, runs: along });
   const proposal = proposeSplit(series);

@@ -55,6 +55,17 @@ export async function readMetric(engine: Engine, read: MetricRead, context: Read
   return finish(stored);
 }
 
+/** The runs that reported the metric, and of which this read can learn nothing. Their gaps do not mean that a series was absent. */
+export async function lostRuns(
+  engine: Engine,
+  { metric, runs, shape }: MetricRead,
+  context: ReadContext
+): Promise<Run[]> {
+  const needsMembers = shape.regroup && !FOLD_OF_FOLDS[shape.across];
+  const form = needsMembers || !(await usableRollups(engine, runs, context)) ? 'raw rows' : 'rollups';
+  return (await engine.results.rollups?.lostRuns(runs, metric, form, context)) ?? [];
+}
+
 /** From rollups where they can answer, and from raw tables otherwise. Neither knows of splits. */
 async function readStored(engine: Engine, read: MetricRead, context: ReadContext): Promise<SampledSeries[]> {
   const { metric, runs, shape } = read;

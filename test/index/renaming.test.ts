@@ -1,6 +1,7 @@
 /** The naming rules change after raw rows were pruned. */
-import { builds, startOf, usage, wobble } from '../../dev/support/builds';
+import { builds, latency, startOf, usage, wobble } from '../../dev/support/builds';
 import { tempDir } from '../../dev/support/tempDir';
+import { findChanges } from '../../src/answers/changes';
 import { findIncidents } from '../../src/answers/incidents';
 import { pruneIndex } from '../../src/indexer/pruneIndex';
 import { engineOver, messagesOf, queryFor, valuesOf } from '../support/engineOver';
@@ -62,6 +63,35 @@ test.each([MASKED, REPLACED])('runs that cannot be parted again are left out, an
   expect(messagesOf(await ask(out))).toEqual([expect.stringContaining('left out under these rules')]);
   await index(undefined, out, { settings });
   await expectAsOnTree(out, settings);
+});
+
+describe('no series seems to appear where the raw rows begin', () => {
+  const appearedIn = async (out: string, settings: object, query = {}) => {
+    const { engine } = await engineOver(out, settings);
+    const { presences, counts } = await findChanges(engine, queryFor({ runs: { last: 60 }, ...query }), {});
+    expect(counts.judged).toBeGreaterThan(0);
+    return presences;
+  };
+
+  test('for a reader with other rules than the index', async () => {
+    expect(await appearedIn(await pruned({}), MASKED)).toEqual([]);
+  });
+
+  test('for a fold that needs every member', async () => {
+    expect(await appearedIn(await pruned({}), {}, { groupBy: ['Resource'], across: 'mean' })).toEqual([]);
+  });
+
+  test('where the rules leave one metric out of the old runs, and keep another', async () => {
+    const artifacts = (day: number) => ({
+      ...latency(100 * wobble(day)),
+      ResourceUsageSummary_load: usage({ 'web-pr12-api/main': 1e8 * wobble(day), 'web-pr13-api/main': 3e8 }),
+    });
+    const out = tempDir();
+    await index(tempDir(builds(60, (day) => ({ artifacts: artifacts(day) }))), out, { settings: MASKED });
+    await pruneIndex(out, { rawBefore: startOf(40) });
+    await index(undefined, out);
+    expect(await appearedIn(out, {})).toEqual([]);
+  });
 });
 
 test('runs that the source still has are read again', async () => {

@@ -123,6 +123,18 @@ export const segmentSchema = z.object({
 });
 export type Segment = z.output<typeof segmentSchema>;
 
+/** The naming rules part series that this run has only joined, so the entry's own rollups lack it. */
+export function isLeftOut({ originals = [] }: MetricEntry, run: string): boolean {
+  return originals.some(({ leftOut, runs }) => leftOut && runs.includes(run));
+}
+
+/** The run had numbers of the metric, and its raw rows are gone. */
+export function isPruned(entry: MetricEntry, { runs }: Segment, position: number): boolean {
+  const isRolledUp = () =>
+    entry.series.some(([, , presence]) => (BigInt(`0x${presence}`) >> BigInt(position)) & BigInt(1));
+  return !entry.raw[position] && (isLeftOut(entry, runs[position].id) || isRolledUp());
+}
+
 export const jobManifestSchema = z.object({
   version,
   job: z.string(),

@@ -9,6 +9,7 @@ import { StorageError, type Storage } from '../../storage/storage';
 import { Cache, FRESH_FOR_MS } from '../cache';
 import { runsWithin, type ReadContext, type Results, type RunWindow } from '../results';
 import {
+  isPruned,
   jobManifestSchema,
   jobPaths,
   JOBS_FOLDER,
@@ -89,7 +90,7 @@ export function indexResults(storage: Storage, rootBytes?: Uint8Array): Results 
     const ofRuns: Warning[] = [];
     const take = (segment: Segment) => {
       ofRuns.push(...segment.warnings);
-      runs = runsWithin([...runs, ...withoutLeftOut(segment, ofRuns)], window);
+      runs = runsWithin([...runs, ...segment.runs], window);
     };
     take(head);
     const overlapping = sealed.filter(({ from, to }) => from <= window.to && to >= window.from);
@@ -110,7 +111,7 @@ export function indexResults(storage: Storage, rootBytes?: Uint8Array): Results 
     warningsOfRun(entry?.warnings ?? [], run.id).forEach((warning) => context.warn(warning));
     const path = entry && rawPath(jobPaths(run.job), segment, entry, position);
     if (!path) {
-      if (entry?.series.some(([, , presence]) => (BigInt(`0x${presence}`) >> BigInt(position)) & BigInt(1))) {
+      if (entry && isPruned(entry, segment, position)) {
         context.warn({
           message: `The index no longer has the raw rows of some runs of ${metric}, which this answer needs. They are left out.`,
         });
@@ -156,20 +157,6 @@ export function indexResults(storage: Storage, rootBytes?: Uint8Array): Results 
 
     tables: (run, metric, context) => tablesOf(run, metric, context),
   };
-}
-
-/** A run lacks the metrics that the rules cannot name, or their series would seem to appear where the raw rows begin. */
-function withoutLeftOut({ runs, metrics }: Segment, warnings: Warning[]): Run[] {
-  return runs.map((run) => {
-    const lacked = metrics.flatMap(({ name, originals }) =>
-      originals?.some((each) => each.leftOut && each.runs.includes(run.id)) ? name : []
-    );
-    for (const metric of lacked) {
-      const message = `The naming rules part series of ${metric} that old runs of ${run.job} have only joined, since their raw rows are gone. Those runs are left out under these rules.`;
-      warnings.push({ code: 'unstable-names', message, run: run.id });
-    }
-    return lacked.length > 0 ? { ...run, metrics: run.metrics.filter((name) => !lacked.includes(name)) } : run;
-  });
 }
 
 async function readRoot(storage: Storage, signal?: AbortSignal): Promise<RootManifest> {

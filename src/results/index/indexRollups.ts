@@ -6,7 +6,16 @@ import type { Storage } from '../../storage/storage';
 import { Cache } from '../cache';
 import type { ReadContext, Rollups } from '../results';
 import { samplesByTable, setSample, type SampledSeries } from '../sampledSeries';
-import { catalogOf, jobPaths, presenceOf, ROLLUP_KEYS, type MetricEntry, type Segment } from './format';
+import {
+  catalogOf,
+  isLeftOut,
+  isPruned,
+  jobPaths,
+  presenceOf,
+  ROLLUP_KEYS,
+  type MetricEntry,
+  type Segment,
+} from './format';
 import { readVerified } from './indexFiles';
 import { readParquet, type ParquetFile } from './readParquet';
 
@@ -50,6 +59,10 @@ export function indexRollups(
         parts.set(entry, part);
         part.positions[position] = wantedAt;
         warningsOfRun(entry.warnings, run.id).forEach((warning) => context.warn(warning));
+        if (isLeftOut(entry, run.id)) {
+          const message = `The naming rules part series of ${metric} that old runs of ${run.job} have only joined, since their raw rows are gone. Those runs are left out under these rules.`;
+          context.warn({ code: 'unstable-names', message, run: run.id });
+        }
       }
     });
     return [...parts.values()];
@@ -98,6 +111,15 @@ export function indexRollups(
   return {
     match: async (runs, naming, context) =>
       (await placesOf(runs, context)).every(({ segment }) => segment.naming === naming),
+
+    async lostRuns(runs, metric, form, context) {
+      return (await placesOf(runs, context)).flatMap(({ segment, position }, at) => {
+        const entry = segment.metrics.find(({ name }) => name === metric);
+        const isLost =
+          entry && (form === 'rollups' ? isLeftOut(entry, runs[at].id) : isPruned(entry, segment, position));
+        return isLost ? [runs[at]] : [];
+      });
+    },
 
     async series(runs, metric, context, inAtLeast = 1) {
       const found = new Map<string, SeriesId>();
