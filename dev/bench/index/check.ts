@@ -34,6 +34,10 @@ export function checkCostRows(seriesCount = 2000, runs = 100): Row[] {
       1
     ),
     atMost(
+      `${name}, CPU s`,
+      middle(rounds, ({ check }) => check.cpuSeconds)
+    ),
+    atMost(
       `${name}, in starts of the command`,
       middle(rounds, ({ check, start }) => check.wallSeconds / start.wallSeconds)
     ),

@@ -95,13 +95,13 @@ export function artifactReader(
   const cache = new Cache({ ...policy, lasting: store && { store, schema: readingSchema } });
   const histories = new Cache<History>({ ...policy, maxBytes: HISTORIES_BYTES });
   const keyOf = (file: ResultFile) => ['artifact', version, storage.address, pathOf(file), stateOf(file)].join('\0');
-  const read: ArtifactReader['read'] = (file, signal) =>
-    cache.get(keyOf(file), (shared) => limit(download, storage, file, readersOf(file), shared), signal);
+  const load = (file: ResultFile, signal?: AbortSignal) => limit(download, storage, file, readersOf(file), signal);
+  const read: ArtifactReader['read'] = (file, signal) => cache.get(keyOf(file), (shared) => load(file, shared), signal);
   return {
     fingerprint: version,
     hasReader: (file) => readersOf(file).length > 0,
     read,
-    readOnce: async (file, signal) => cache.peek(keyOf(file)) ?? download(storage, file, readersOf(file), signal),
+    readOnce: async (file, signal) => cache.peek(keyOf(file)) ?? load(file, signal),
     async readParts(file, parts, signal) {
       const withParts = (reading: FileReading) => ({ ...reading, byPart: group(reading.contents, ({ part }) => part) });
       const { byPart, ...whole } = await histories.get(

@@ -33,7 +33,7 @@ export interface TreeOptions {
   store?: Store;
   /** The bound on parsed artifacts in memory. */
   cacheBytes?: number;
-  /** The caller asks for each run and table once, and for few tables at a time, so that keeping them would only cost. */
+  /** The caller asks for each run and table once, so that keeping them would only cost. */
   readsOnce?: boolean;
 }
 
