@@ -4,7 +4,7 @@ import { basename, resolve } from 'node:path';
 export const nativeTwins = {
   name: 'native twins',
   setup: ({ onResolve }) =>
-    onResolve({ filter: /\/(gunzip|gunzipPage|sha256)$/ }, ({ path }) => ({
+    onResolve({ filter: /^\.[./\w]*\/(gunzip|gunzipPage|sha256)$/ }, ({ path }) => ({
       path: resolve('src/node', `${basename(path)}.ts`),
     })),
 };

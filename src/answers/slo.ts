@@ -1,4 +1,4 @@
-import { count, groups } from 'd3-array';
+import { groups } from 'd3-array';
 import * as z from 'zod';
 import { assess, decisionsOf } from '../incidents/assess';
 import { compileKnown } from '../incidents/decide/decide';
@@ -14,6 +14,7 @@ import { withoutBrokenValues } from '../series/brokenValues';
 import { createContext, type Answer, type Engine, type QueryContext, type QueryScope } from '../series/engine';
 import { explainSelection } from '../series/explainMistakes';
 import { warnIfIdle } from '../series/idleEntries';
+import { countValues } from '../series/measurements';
 import { planMetrics, readSeries, type MetricPlan } from '../series/loadSeries';
 import { hasResults, quietly, selectRuns } from '../series/selectRuns';
 import type { Series } from '../series/series';
@@ -81,7 +82,7 @@ export async function checkSlos(engine: Engine, query: Query, scope: QueryScope)
     const { wants, regroup = (id) => id, across } = plan.shape;
     const whole = { ...plan, shape: { across, wants: () => true } };
     const all = (await readSeries(engine, whole, context, runsToCheck(plan))).map(withoutBrokenValues);
-    unmeasured.push(...all.filter((series) => count(series.values) === 0 && wants(series) && sloOf(series)));
+    unmeasured.push(...all.filter((series) => countValues(series.values) === 0 && wants(series) && sloOf(series)));
     const results = sloRows(all, engine.settings, context).filter(wants).sort(worstFirst);
     const grouped = results.map((row) => ({ ...row, labels: regroup(row).labels }));
     rows.push(

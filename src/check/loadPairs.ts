@@ -10,6 +10,7 @@ import { inUnit, quantityKey } from '../series/acrossUnits';
 import type { QueryContext } from '../series/engine';
 import { explainSelection } from '../series/explainMistakes';
 import { planMetrics, planSeries, readSeries, type MetricPlan } from '../series/loadSeries';
+import { measuredIn, samplesAt, samplesOf } from '../series/measurements';
 import { hasResults, metricsOf, selectRuns } from '../series/selectRuns';
 import type { Series } from '../series/series';
 import { selectBase, type Base, type BaseSelection } from './chooseBase';
@@ -73,7 +74,7 @@ export async function loadPairs(
   return { pairs: [...pairs.values()], baseRuns, selection };
 }
 
-const lacking = (series: Series): Series => Object.assign({}, series, { runs: [], values: [], repetitions: undefined });
+const lacking = (series: Series): Series => ({ ...series, runs: [], values: [], repetitions: undefined });
 
 const newPair = (series: Series): Pair => ({ base: lacking(series), next: lacking(series), members: [series] });
 
@@ -130,11 +131,12 @@ function plansLike(plans: MetricPlan[], newPlans: MetricPlan[], context: QueryCo
 }
 
 function joined(next: Series, more: Series): Series {
-  const { runs, values, repetitions } = more.unit === next.unit ? more : inUnit(more, next.unit);
+  const scaled = more.unit === next.unit ? more : inUnit(more, next.unit);
+  const present = [...scaled.runs.keys()].filter((position) => scaled.values[position] !== null);
+  // Copies, since a run that reports the series in two units comes twice, each time with repetitions of its own.
+  const runs = [...next.runs, ...present.map((position) => ({ ...scaled.runs[position] }))];
   return {
     ...next,
-    runs: [...next.runs, ...runs.filter((_, position) => values[position] !== null)],
-    values: [...next.values, ...values.filter((value) => value !== null)],
-    repetitions: repetitions ? new Map([...(next.repetitions ?? []), ...repetitions]) : next.repetitions,
+    ...measuredIn(runs, [...samplesOf(next), ...present.map((position) => samplesAt(scaled, position))]),
   };
 }

@@ -12,8 +12,9 @@ const NEWEST_RUNS = 3;
  */
 export function recordedCopy(all: Array<{ base: Series; next: Series }>): Run | undefined {
   const measured = all.filter(({ base, next }) => base.runs.length > 0 && next.runs.length > 0);
-  const runs = measured.at(0)?.base.runs ?? [];
   const numbersIn = (base: Series, run: Run) => String(samplesAt(base, base.runs.indexOf(run)));
+  const runs =
+    measured.at(0)?.base.runs.filter((run) => measured.some(({ base }) => numbersIn(base, run) !== '')) ?? [];
   const equal = runs.filter((run) =>
     measured.every(({ base, next }) => numbersIn(base, run) === String(samplesOf(next)))
   );

@@ -43,15 +43,15 @@ export function blankImpossibleTimes(tables: Table[], report: ReportProblem): vo
 
 /** The rows with a time that is negative or very long, ascending. Nearly all tables have none. */
 function oddRows(times: Array<{ column: ValueColumn; scale: number }>): number[] {
-  const rows: number[] = [];
+  const rows = new Set<number>();
   for (const { column, scale } of times) {
     for (let row = 0; row < column.values.length; row++) {
       if (column.values[row] < 0 || column.values[row] * scale > HOUR_SECONDS) {
-        rows.push(row);
+        rows.add(row);
       }
     }
   }
-  return rows.length > 1 ? [...new Set(rows)].sort((a, b) => a - b) : rows;
+  return [...rows].sort((a, b) => a - b);
 }
 
 /** `siblings` are all the stats of the same thing, and `names` its labels' values. */

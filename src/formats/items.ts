@@ -1,6 +1,6 @@
 import { labelsFrom, labelsKey, normalLabels, type Labels } from '../model/labels';
 import { checkLimit, LIMITS } from '../model/limits';
-import { keyOfQuantity, type LabelColumn, type Quantity, type Table, type ValueColumn } from '../model/table';
+import { statKey, type LabelColumn, type Quantity, type Table, type ValueColumn } from '../model/table';
 import { entriesOf, excerpt, numberOf, objectOf, textOf } from './fields';
 import type { ReportProblem } from './format';
 import { statName } from '../model/statName';
@@ -18,7 +18,8 @@ export interface Item {
 
 /** A producer's labels, without the empty ones. `names` are some of its keys, sorted. */
 export function labelsOf(json: unknown, names = Object.keys(objectOf(json)).sort()): Labels {
-  return labelsFrom(names, (name) => (name === '__name__' ? '' : labelText(objectOf(json)[name])));
+  const given = objectOf(json);
+  return labelsFrom(names, (name) => (name === '__name__' ? '' : labelText(given[name])));
 }
 
 /** Empty for scheduler_perf's padding. */
@@ -112,7 +113,7 @@ function tableOf(rows: Item[], beforeColumn: () => void): Table {
     return column;
   }
   function columnOf(quantity: Quantity): ValueColumn {
-    const key = keyOfQuantity(quantity);
+    const key = statKey(quantity);
     let column = columns.get(key);
     if (!column) {
       beforeColumn();

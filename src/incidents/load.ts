@@ -74,6 +74,7 @@ export async function loadMetric(engine: Engine, plan: MetricPlan, context: Quer
     const values = watch?.excludedRuns.length
       ? measured.values.map((value, run) => (watch.excludedRuns.includes(series.runs[run].id) ? null : value))
       : measured.values;
+    // Not a spread, which Node 20 takes twenty times as long over where fields are added.
     return Object.assign(measured, { values, parts: plan.shape.regroup && parts, watch });
   });
 }

@@ -29,7 +29,7 @@ export async function claimFolder(out: string, source?: string): Promise<void> {
   );
   // Nothing else is named after the digest of its bytes, so such a file shows an index that has lost its root manifest.
   const isOurs = (file: string) => kindOfFile(file) && folder.revisionOf(file) === digestIn(file);
-  if (others.length > 0 && !(folder.sizeOf(ROOT_MANIFEST) >= 0) && !folder.filesIn(JOBS_FOLDER).some(isOurs)) {
+  if (others.length > 0 && !folder.has(ROOT_MANIFEST) && !folder.filesIn(JOBS_FOLDER).some(isOurs)) {
     throw new UserError(
       `${out} is no index, and holds other files: ${listSome(others.sort())}. Give a new or empty folder.`
     );

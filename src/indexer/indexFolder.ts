@@ -97,6 +97,10 @@ export class IndexFolder {
     return unlessMissing(() => statSync(join(this.root, path)).size) ?? NaN;
   }
 
+  has(path: string): boolean {
+    return this.sizeOf(path) >= 0;
+  }
+
   ageOf(path: string): number {
     return Date.now() - (unlessMissing(() => statSync(join(this.root, path)).mtimeMs) ?? NaN);
   }

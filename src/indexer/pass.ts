@@ -3,7 +3,6 @@ import { findingsKey } from '../incidents/judgedBy';
 import type { Config } from '../model/config';
 import { messageOf, type Warning } from '../model/problems';
 import type { Settings } from '../model/settings';
-import { DAY_MS } from '../model/units';
 import { openRepository } from '../node/gitRepository';
 import { openSource } from '../node/openSource';
 import type { StorageOptions } from '../node/openStorage';
@@ -16,12 +15,6 @@ import { IndexFolder, IndexWriteError } from './indexFolder';
 import { indexJob, type JobIndexing, type JobOutcome } from './indexJob';
 import { readStoredJob } from './list/storedJob';
 import { updateSummary, type Judging } from './publish/summaries';
-
-/** Each artifact is read once, so only the small ones that had to be opened to learn their metric are worth keeping. */
-const CACHE_BYTES = 256 * 1024;
-
-/** The jobs are found once for a pass, however long it takes. */
-const ONE_PASS_MS = 7 * DAY_MS;
 
 export interface Pass extends StorageOptions, Pick<JobIndexing, 'verify' | 'cutoffs'> {
   /** Without one, the index is only kept in order: repaired, upgraded and summarised. */
@@ -51,13 +44,7 @@ export interface JobReport {
 export async function openPass(pass: Pass): Promise<OpenPass> {
   const { source, endpoint, settings, out, repo } = pass;
   const folder = new IndexFolder(out);
-  const options = {
-    endpoint,
-    readers: settings.readers,
-    cacheBytes: CACHE_BYTES,
-    readsOnce: true,
-    jobsLifeMs: ONE_PASS_MS,
-  };
+  const options = { endpoint, readers: settings.readers, readsOnce: true };
   const results = source === undefined ? undefined : await openSource(source, options);
   const imported = await results?.importInto?.(importTarget(folder, settings));
   const repository = repo === undefined ? undefined : await openRepository(repo);
@@ -66,7 +53,7 @@ export async function openPass(pass: Pass): Promise<OpenPass> {
 }
 
 function importTarget(folder: IndexFolder, { aliases }: Settings): ImportTarget {
-  const has = (job: string) => folder.sizeOf(jobPaths(job).manifest) >= 0;
+  const has = (job: string) => folder.has(jobPaths(job).manifest);
   return {
     joins: (name, job) =>
       !has(name) && (has(job) || aliases.some((alias) => alias.name === name && alias.jobs.includes(job))),

@@ -3,8 +3,8 @@ import { configSchema } from '../model/config';
 import { UserError, type Warning } from '../model/problems';
 import { laterOf, type Pruned } from '../model/retention';
 import { createNamer } from '../names/namer';
-import { jobPaths, ROOT_MANIFEST, rootManifestSchema } from '../results/index/format';
-import { readManifest } from '../results/index/indexFiles';
+import { jobPaths } from '../results/index/format';
+import { readRoot } from '../results/index/indexResults';
 import { chooseJobs, underAliases } from './chooseJobs';
 import { unchanged } from './compare/members';
 import { DryFolder } from './dryFolder';
@@ -40,10 +40,7 @@ export async function pruneIndex(
   settings: Pass['settings'] = configSchema.parse({})
 ): Promise<Removed> {
   const folder = options.dryRun ? new DryFolder(out) : new IndexFolder(out);
-  const root = await readManifest(folder.storage, ROOT_MANIFEST, rootManifestSchema);
-  if (!root) {
-    throw new UserError(`${out} holds no index: there is no ${ROOT_MANIFEST}.`);
-  }
+  const root = await readRoot(folder.storage);
   const { jobs, unknown } = chooseJobs(underAliases(await indexedJobs(folder), settings.aliases), options, out);
   if (unknown.length > 0) {
     throw new UserError(`${unknown[0].message} Nothing was pruned.`);

@@ -8,6 +8,11 @@ export function emptySegment({ naming = '', reader }: Partial<Segment> = {}): Se
   return { version: FORMAT_VERSION, naming, reader, runs: [], warnings: [], metrics: [] };
 }
 
+/** Without the other fields of an entry. */
+export function rollupsOf({ labels, quantities, series, rollups }: MetricRollups): MetricRollups {
+  return { labels, quantities, series, rollups };
+}
+
 export function rollupPaths(rollups: MetricRollups['rollups'], paths: JobPaths): string[] {
   return rollups.flatMap(({ max, folds }) => (folds === undefined ? [max] : [max, folds])).map(paths.rollup);
 }

@@ -6,7 +6,7 @@ import type { JobVerdicts, SeriesVerdict } from '../alerting/verdicts';
 import { FINDINGS_VERSION } from '../model/finding';
 import { labelsKey, type Labels } from '../model/labels';
 import type { Warning, WarningCode } from '../model/problems';
-import { keyOfQuantity, type Quantity } from '../model/table';
+import { statKey, type Quantity } from '../model/table';
 import { jobPaths } from '../results/index/format';
 import { digestOf } from '../results/index/indexFiles';
 import {
@@ -43,14 +43,14 @@ interface StoredSeries {
   rows: Array<[metric: number, labels: number, quantity: number, run: number, latest: number, baseline?: number]>;
 }
 
-const revisionOf = rememberFile(digestOf);
+const rememberedRevisionOf = rememberFile(digestOf);
 
 /** Of the summary at a path, if that is sound. */
 export const summaryHeaderOf = rememberFile((bytes) => openSummary(bytes)?.header);
 
 export function basisOf(folder: IndexFolder, sources: string[]): SummaryHeader['basis'] {
   return sources.toSorted().flatMap((job) => {
-    const revision = revisionOf(folder, jobPaths(job).manifest);
+    const revision = rememberedRevisionOf(folder, jobPaths(job).manifest);
     return revision ? [[job, revision]] : [];
   });
 }
@@ -121,7 +121,7 @@ async function headOf({ repository }: Engine): Promise<string> {
 function packSeries(series: SeriesVerdict[]): StoredSeries {
   const metrics = new Numbering<string>(String);
   const labels = new Numbering(labelsKey);
-  const quantities = new Numbering(keyOfQuantity);
+  const quantities = new Numbering(statKey);
   const runs = new Numbering<StoredSeries['runs'][number]>(({ id }) => id);
   const rows = series.map(
     ({ stat, unit, better, latest, baseline, metric, labels: own }): StoredSeries['rows'][number] => [

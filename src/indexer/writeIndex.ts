@@ -52,7 +52,7 @@ export async function writeIndex(
   // Jobs that only the index still has are included: their rollups must follow the naming rules too.
   const existing = [...(inSource ?? []), ...(await indexedJobs(folder))];
   const choice = { ...options, jobs: options.jobs?.map((name) => opened.renamed?.get(name) ?? name) };
-  const { jobs, unknown } = chooseJobs(underAliases([...new Set(existing)], settings.aliases), choice, address);
+  const { jobs, unknown } = chooseJobs(underAliases(existing, settings.aliases), choice, address);
 
   let publishedAt = performance.now();
   async function publish(): Promise<void> {

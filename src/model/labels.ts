@@ -37,11 +37,11 @@ export function labelsFrom(names: string[], valueOf: (name: string) => string): 
   return labels;
 }
 
-/** Equal for equal labels, in a third of the time that JSON takes. It is not for storing. */
+/** Equal for equal labels, and quicker to make than JSON. It is not for storing. */
 export function labelsKey(labels: Labels): string {
   let key = '';
   for (const name in labels) {
-    key += `${name}\0${labels[name]}\0`;
+    key += `${name.length}:${name}${labels[name].length}:${labels[name]}`;
   }
   return key;
 }

@@ -27,10 +27,10 @@ export interface ValueColumn extends Quantity {
   values: Float64Array;
 }
 
-export const keyOfQuantity = ({ stat, unit, better }: Quantity) => `${stat}\0${unit}\0${better}`;
+export const statKey = ({ stat, unit, better }: Quantity) => `${stat}\0${unit}\0${better}`;
 
 /** Equal for columns whose numbers mean the same. */
-export const meaningKey = (column: ValueColumn) => `${keyOfQuantity(column)}\0${labelsKey(column.labels)}`;
+export const meaningKey = (column: ValueColumn) => `${statKey(column)}\0${labelsKey(column.labels)}`;
 
 /**
  * One sample of a metric, before any naming rule: a row for each thing measured. Rows that naming puts in one series

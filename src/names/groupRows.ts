@@ -37,7 +37,7 @@ export function groupRows(table: Table, userRules: UserRule[]): RowGroup[] {
     const { labels, rules } = labelsOf(named, onControlPlane[row] ? 'control-plane' : 'nodes', userRules);
     const key = labelsKey(labels);
     const group = groups.get(key) ?? { labels, rows: [], rules: [] };
-    group.rules = rules.length > 0 ? [...new Set([...group.rules, ...rules])].sort() : group.rules;
+    group.rules = [...new Set([...group.rules, ...rules])].sort();
     seriesCount += groups.has(key) ? 0 : table.columns.filter(({ values }) => !Number.isNaN(values[row])).length || 1;
     groups.set(key, group);
     checkSeriesCount(seriesCount);

@@ -23,7 +23,8 @@ import { checkPath, Listing, Storage, StorageError } from '../storage/storage';
 export function directoryStorage(root: string): Storage {
   const address = resolve(root);
   const base = address.endsWith(sep) ? address.slice(0, -1) : address;
-  const locate = (path: string) => (path === '' ? address : base + sep + checkPath(path.replaceAll(sep, '/')));
+  const locate = (path: string) =>
+    path === '' ? address : base + sep + checkPath(path.replaceAll(sep, '/')).replaceAll('/', sep);
   return {
     address,
     async list(folder, signal) {

@@ -18,7 +18,7 @@ export function withoutBrokenValues(series: Series & { broken?: number[] }): Mea
   const { runs, values, repetitions, unit, broken = [] } = series;
   const hasZero = values.includes(0) || (repetitions && [...repetitions.values()].flat().includes(0));
   if (!hasZero || !isBroken(0, unit)) {
-    return Object.assign({ broken }, series);
+    return { broken, ...series };
   }
   const samples = samplesOf(series).map((ofRun) => ofRun.filter((value) => value !== 0));
   const emptied = values.flatMap((value, position) =>

@@ -1,4 +1,4 @@
-import { count, group } from 'd3-array';
+import { group } from 'd3-array';
 import {
   adjustPValues,
   compareSamples,
@@ -10,7 +10,7 @@ import {
 import type { SeriesRef } from '../model/series';
 import type { ReadContext } from '../results/results';
 import { withoutBrokenValues } from './brokenValues';
-import { samplesOf } from './measurements';
+import { countValues, samplesOf } from './measurements';
 import { pairSeries } from './pairSeries';
 import { refOf, type Series } from './series';
 
@@ -54,7 +54,7 @@ export function compareSeries(
   context: ReadContext
 ): Comparison {
   const pooled = (side: Series[]) => side.flatMap(samplesOf).flat();
-  const measured = (side: Series[]) => side.map(withoutBrokenValues).filter(({ values }) => count(values) > 0);
+  const measured = (side: Series[]) => side.map(withoutBrokenValues).filter(({ values }) => countValues(values) > 0);
   const compared = pairSeries(measured(base), measured(next), byJob, context).map((pair) => ({
     ...refOf(pair.next[0]),
     ...compareSamples(pooled(pair.base), pooled(pair.next)),

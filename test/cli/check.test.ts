@@ -221,6 +221,21 @@ const verdictAgainst = async (base: object, fresh: object, options = {}, setting
   (await open(tempDir(base), settings)).check({ new: tempDir(fresh), ...options });
 const history = builds(40, (day) => ({ artifacts: usual(day) }));
 
+test('a run that reports a series in two units keeps the repetitions of both', async () => {
+  const repeated = (unit: string, ...values: number[]) => values.map((Perc99) => [{ Verb: 'LIST' }, { Perc99 }, unit]);
+  const base = build(0, { artifacts: { Latency_load: perfData(...repeated('ms', 100, 101, 99)) } });
+  const both = perfData(...repeated('ms', 150, 151, 152), ...repeated('s', 0.1, 0.101, 0.099));
+  const { verdict, rows } = await verdictAgainst(base, files({ Latency_load: both }));
+  expect([verdict, rows[0].new]).toEqual(['undecided', { n: 6, center: 125.5 }]);
+});
+
+test('a recorded copy of the new results is left out of the base, also beside runs that a watch excludes', async () => {
+  const base = builds(8, (day) => ({ artifacts: day < 7 ? usual(day) : artifacts(200) }));
+  const alerts = { watches: [{ excludedRuns: [idOf(1), idOf(2)] }] };
+  const { baseRuns, warnings } = await verdictAgainst(base, files(artifacts(200)), {}, { alerts });
+  expect([baseRuns, warnings]).toMatchObject([7, [{ message: expect.stringContaining('has the very numbers') }]]);
+});
+
 describe('runs that failed', () => {
   const failed = build(50, { result: 'FAILURE', artifacts: artifacts() });
 

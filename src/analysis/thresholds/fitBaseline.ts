@@ -33,7 +33,7 @@ const LINEAR: Scale = { logarithmic: false, to: (value) => value, from: (scaled)
 /** `history` has a value. `since` is the earliest of its runs that the level may rest on. */
 export function fitBaseline(history: ReadonlyArray<number | null>, since = 0): Baseline {
   const { noiseRuns, badShare, residualDeviations, assumedNoise } = CHECK_TUNING;
-  const values = history.includes(null) ? history.filter((value) => value !== null) : (history as number[]);
+  const values = history.filter((value) => value !== null);
   const badRuns = Math.floor(badShare * Math.min(noiseRuns, values.length));
   const logarithmic = values.slice(-noiseRuns).filter((value) => value <= 0).length <= badRuns;
   const scale = logarithmic ? LOGARITHMIC : LINEAR;

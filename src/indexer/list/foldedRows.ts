@@ -15,15 +15,17 @@ export interface FoldedRow {
   folds: Record<Fold, number>;
 }
 
+export function areAllPresent({ paths, stored }: Indexing, rollups: MetricRollups['rollups']): boolean {
+  return rollupPaths(rollups, paths).every((file) => stored.present.has(file));
+}
+
 /** Those of the units whose files are all there, each `max` file before its `folds` file. */
-export async function* rollupFiles({ folder, paths, stored }: Indexing, { rollups }: MetricRollups) {
-  for (const ofUnit of rollups) {
-    const files = rollupPaths([ofUnit], paths);
-    for (const [index, path] of files.every((file) => stored.present.has(file)) ? files.entries() : []) {
-      yield {
-        kind: index === 0 ? 'max' : 'folds',
-        file: await readParquet(await readVerified(folder.storage, path)),
-      } as const;
+export async function* rollupFiles(indexing: Indexing, { rollups }: MetricRollups) {
+  const { folder, paths } = indexing;
+  for (const ofUnit of rollups.filter((each) => areAllPresent(indexing, [each]))) {
+    for (const [index, path] of rollupPaths([ofUnit], paths).entries()) {
+      const file = await readParquet(await readVerified(folder.storage, path));
+      yield { kind: index === 0 ? 'max' : 'folds', file } as const;
     }
   }
 }

@@ -1,8 +1,8 @@
 /** Lets a pass skip the segments of a job in which nothing has changed, so that an idle cycle does not grow with history. */
 import { LRUCache } from 'lru-cache';
+import { fingerprint } from '../../model/fingerprint';
 import { HOUR_MS } from '../../model/units';
 import { jobPaths } from '../../results/index/format';
-import { digestOf } from '../../results/index/indexFiles';
 import type { Search } from '../indexing';
 import type { Outline } from './sourceRuns';
 
@@ -12,7 +12,7 @@ const known = new LRUCache<string, { stamp: string; outline: Outline }>({ max: 1
 /** Call it before reading the job. `quiet` is there if the job's files, the source and the rules are as they were. */
 export function recall(job: string, { folder, source, namer, verify }: Search) {
   const files = folder.filesIn(jobPaths(job).folder).map((file) => [file, folder.stampOf(file)]);
-  const stamp = digestOf(Buffer.from(JSON.stringify([source?.address, source?.reader, namer.fingerprint, files])));
+  const stamp = fingerprint([source?.address, source?.reader, namer.fingerprint, files]);
   const key = JSON.stringify([folder.root, job]);
   const before = known.get(key);
   return {

@@ -1,10 +1,10 @@
 /** What the source has of a job. Opening every run in every pass would cost too much, so settled ones are left closed. */
 import { group, least, rollup, shuffle } from 'd3-array';
+import { fingerprint } from '../../model/fingerprint';
 import type { Warning } from '../../model/problems';
 import { laterOf, type Pruned } from '../../model/retention';
 import { compareRunIds, idInSource, oldestFirst, timeOfBuild, type Run } from '../../model/run';
 import { HOUR_MS } from '../../model/units';
-import { digestOf } from '../../results/index/indexFiles';
 import { EVERY_RUN, type Results } from '../../results/results';
 import type { Search } from '../indexing';
 import type { StoredJob, StoredRun } from './storedJob';
@@ -64,17 +64,8 @@ export function outlineOf({ runs, manifest }: StoredJob, search: Search): Outlin
     ({ run }) => idInSource(run)
   );
   const all = stored.filter((each) => lastOf.get(idInSource(each.run)) === each);
-  const outline: Outline = {
-    runCount: runs.size,
-    pruned: manifest.pruned,
-    oldest: { before: stored[0]?.run.start, rawBefore: stored.find(({ raw }) => raw.size > 0)?.run.start },
-    settled: '',
-    suspects: [],
-    reusable: new Map(),
-    next: [],
-    fingerprints: new Map(),
-  };
-  const settled: string[] = [];
+  const [settled, suspects]: string[][] = [[], []];
+  const [reusable, fingerprints] = [new Map<string, number>(), new Map<string, string>()];
   all.forEach((each, at) => {
     const { run, warnings, flawed, segment } = each;
     if (isOutdated(segment, search.source) || lacking(each, search).length > 0) {
@@ -86,19 +77,30 @@ export function outlineOf({ runs, manifest }: StoredJob, search: Search): Outlin
     const isSuspect = flawed || run.metrics.length === 0 || nearby.some((name) => !run.metrics.includes(name));
     if (isSettled) {
       settled.push(id);
-      outline.suspects.push(...(isSuspect ? [id] : []));
+      suspects.push(...(isSuspect ? [id] : []));
     }
     if (isSettled && timeOfBuild(id) === undefined) {
-      outline.reusable.set(id, run.start);
+      reusable.set(id, run.start);
     }
     if (!isSettled || isSuspect) {
-      outline.fingerprints.set(id, runFingerprint(run, warnings));
+      fingerprints.set(id, runFingerprint(run, warnings));
     }
   });
-  const [ids, newest] = [[...outline.reusable.keys()], all.at(-1)?.run];
+  const [ids, newest] = [[...reusable.keys()], all.at(-1)?.run];
   const later = ids.filter((id) => newest && compareRunIds(id, idInSource(newest)) > 0);
   const next = [ids, later].flatMap((some) => least(some, compareRunIds) ?? []);
-  return { ...outline, next, settled: JSON.stringify(settled) };
+  const oldest = { before: stored[0]?.run.start, rawBefore: stored.find(({ raw }) => raw.size > 0)?.run.start };
+  const { pruned } = manifest;
+  return {
+    runCount: runs.size,
+    pruned,
+    oldest,
+    settled: JSON.stringify(settled),
+    suspects,
+    reusable,
+    next,
+    fingerprints,
+  };
 }
 
 export async function listSource(job: string, outline: Outline, search: Search): Promise<SourceListing> {
@@ -150,5 +152,5 @@ export function runFingerprint(run: Run, warnings: Warning[]): string {
   const { start, end, result, commit, repo, version, link, metadata, metrics, revision, final } = run;
   const messages = warnings.map(({ message }) => message).sort();
   const facts = [start, end, result, commit, repo, version, link, metadata, metrics, revision, final, messages];
-  return digestOf(Buffer.from(JSON.stringify(facts)));
+  return fingerprint(facts);
 }

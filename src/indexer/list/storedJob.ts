@@ -56,6 +56,8 @@ export interface StoredJob {
   runs: Map<string, StoredRun>;
   /** Every file in the job's folder. */
   present: Set<string>;
+  /** Those that no segment of the manifest names. */
+  loose: string[];
 }
 
 export function isExpired({ run, raw }: StoredRun, { before = -Infinity, rawBefore = -Infinity }: Pruned): boolean {
@@ -86,6 +88,7 @@ export async function readStoredJob(folder: IndexFolder, job: string): Promise<S
     segments: [],
     runs: new Map(),
     present,
+    loose: [],
   };
 
   for (const { digest } of sealed) {
@@ -95,10 +98,10 @@ export async function readStoredJob(folder: IndexFolder, job: string): Promise<S
   stored.segments.push(note(stored, manifest.head, { load: async () => manifest.head, files: [], isLoose: false }));
 
   const used = new Set(stored.segments.flatMap(({ files }) => files));
-  const loose = [...present].filter((file) => !used.has(file));
+  stored.loose = [...present].filter((file) => !used.has(file));
   // Old segments and rollups linger for readers, and hold nothing new while the rest is in order.
-  if (!found || unreadable.length > 0 || loose.some(isArchive)) {
-    await noteLoose(folder, stored, loose);
+  if (!found || unreadable.length > 0 || stored.loose.some(isArchive)) {
+    await noteLoose(folder, stored);
   }
   return stored;
 }
@@ -157,10 +160,10 @@ function note(stored: StoredJob, content: Segment, place: Pick<StoredSegment, 'l
 }
 
 /** A kill leaves such files, and so does a manifest that was lost or put back. The newest copy of a thing counts. */
-async function noteLoose(folder: IndexFolder, stored: StoredJob, files: string[]): Promise<void> {
-  const { manifest, runs } = stored;
-  const ages = new Map(files.map((file) => [file, folder.ageOf(file)]));
-  const newestFirst = files.toSorted((a, b) => Number(ages.get(a)) - Number(ages.get(b)));
+async function noteLoose(folder: IndexFolder, stored: StoredJob): Promise<void> {
+  const { manifest, runs, loose } = stored;
+  const ages = new Map(loose.map((file) => [file, folder.ageOf(file)]));
+  const newestFirst = loose.toSorted((a, b) => Number(ages.get(a)) - Number(ages.get(b)));
   for await (const { content, pruned, load } of looseSegments(folder, newestFirst)) {
     manifest.pruned = laterOf(pruned, manifest.pruned);
     note(stored, content, { load, files: [], isLoose: true });

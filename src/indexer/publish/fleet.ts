@@ -7,13 +7,11 @@ import {
   encodeLines,
   fleetHeaderSchema,
   fleetPath,
-  summaryPath,
 } from '../../results/index/summaryFile';
 import { shardOf, type Shard } from '../chooseJobs';
 import type { IndexFolder } from '../indexFolder';
-import { openSummary } from '../summary';
 import { indexedJobs } from './root';
-import { currentSummaries } from './summaries';
+import { currentSummaries, linesOf } from './summaries';
 
 /** A job whose verdicts compress to more costs its readers a request of its own, and the others nothing. */
 const LONGEST_LINE_BYTES = 64 * 1024;
@@ -38,16 +36,15 @@ async function publishShard(folder: IndexFolder, { index, count }: Shard): Promi
   const path = fleetPath(index, count);
   await folder.update(path, async () => {
     const current = currentSummaries(folder).filter(({ job }) => shardOf(job, count) === index);
-    const jobs = (await indexedJobs(folder)).filter((job) => folder.sizeOf(jobPaths(job).manifest) >= 0);
+    const jobs = (await indexedJobs(folder)).filter((job) => folder.has(jobPaths(job).manifest));
     const header = { jobs, summaries: current.map(({ job, key, digest }) => ({ job, key, digest })) };
     const before = decodeLines(folder.read(path), fleetHeaderSchema);
     const { version: _, digest: __, ...listed } = before?.header ?? {};
     if (JSON.stringify(listed) === JSON.stringify(header) && before?.lines()) {
       return undefined;
     }
-    const lines = current.map(({ job, digest }) => {
-      const summary = openSummary(folder.read(summaryPath(job)));
-      const line = (summary?.header.digest === digest && summary.lines()?.[0]) || '';
+    const lines = current.map((summary) => {
+      const [line = ''] = linesOf(folder, summary) ?? [];
       return line.length > LONGEST_LINE_BYTES && gzipSync(line).length > LONGEST_LINE_BYTES ? '' : line;
     });
     return gzipSync(encodeLines(header, lines));

@@ -79,7 +79,7 @@ export class JobPublisher {
     const bytes = Buffer.from(JSON.stringify(manifest));
     await this.unlessOvertaken(async () => {
       // Another indexer takes what no manifest names for rubbish.
-      if (this.staged.some((file) => Number.isNaN(folder.sizeOf(file)))) {
+      if (!this.staged.every((file) => folder.has(file))) {
         throw new Overtaken(job);
       }
       const damaged = stored.unreadable.includes(paths.manifest) && folder.read(paths.manifest);
@@ -97,13 +97,10 @@ export class JobPublisher {
   /** Removes our own files that were loose when the pass began. Call it once all that they held is in the manifest. */
   async sweep(): Promise<void> {
     const { folder, stored, paths, keepsNothing } = this;
-    const used = new Set(stored.segments.flatMap(({ files }) => files));
     const isOurs = (file: string) => kindOfFile(file) !== undefined || file === paths.manifest;
-    const due = this.unused([...stored.present]).filter(
+    const due = this.unused(stored.loose).filter(
       (file) =>
-        !used.has(file) &&
-        isOurs(withoutDraftEnding(file)) &&
-        (keepsNothing || isArchive(file) || folder.ageOf(file) >= UNUSED_GRACE_MS)
+        isOurs(withoutDraftEnding(file)) && (keepsNothing || isArchive(file) || folder.ageOf(file) >= UNUSED_GRACE_MS)
     );
     if (due.length > 0 && this.revision !== undefined) {
       await this.unlessOvertaken(() => folder.remove(due, [...this.files.flat(), paths.manifest]));

@@ -21,7 +21,7 @@ export async function publishRoot(folder: IndexFolder, shards?: number): Promise
       error instanceof NewerFormat ? Promise.reject(error) : undefined
     );
     // A job whose manifest was lost stays, so that readers say so.
-    const isPublished = (job: string) => current?.jobs.includes(job) || folder.sizeOf(jobPaths(job).manifest) >= 0;
+    const isPublished = (job: string) => current?.jobs.includes(job) || folder.has(jobPaths(job).manifest);
     const jobs = (await indexedJobs(folder)).filter(isPublished);
     const root: RootManifest = { version: FORMAT_VERSION, jobs, shards };
     return JSON.stringify(current) === JSON.stringify(root) ? undefined : JSON.stringify(root);

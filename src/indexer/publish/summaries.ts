@@ -41,13 +41,17 @@ export function currentSummaries(folder: IndexFolder): SummaryHeader[] {
   return headers.filter((header) => fits(header, { ...header, basis: basisOf(folder, sourcesOf(header)) }));
 }
 
+/** Nothing where the summary has been replaced since its header was read. */
+export function linesOf(folder: IndexFolder, { job, digest }: SummaryHeader): string[] | undefined {
+  const summary = openSummary(folder.read(summaryPath(job)));
+  return summary?.header.digest === digest ? summary.lines() : undefined;
+}
+
 /** Has a summary hold for its jobs' new manifests, after a change that touched no value. */
 export async function renewBasis(folder: IndexFolder, header: SummaryHeader): Promise<void> {
-  const path = summaryPath(header.job);
-  const summary = openSummary(folder.read(path));
-  const lines = summary?.header.digest === header.digest && summary.lines();
+  const lines = linesOf(folder, header);
   if (lines) {
     const basis = basisOf(folder, sourcesOf(header));
-    await folder.replace(path, gzipSync(encodeLines({ ...header, basis }, lines)));
+    await folder.replace(summaryPath(header.job), gzipSync(encodeLines({ ...header, basis }, lines)));
   }
 }

@@ -11,9 +11,9 @@ import { fold } from '../../series/fold';
 import { renameSeries } from '../../series/renameSeries';
 import { createNamer } from '../../names/namer';
 import type { Indexing } from '../indexing';
-import { foldedRows, rollupFiles, type FoldedRow } from '../list/foldedRows';
+import { areAllPresent, foldedRows, rollupFiles, type FoldedRow } from '../list/foldedRows';
 import { isOutdated } from '../list/sourceRuns';
-import { rollupPaths } from '../segments';
+import { rollupsOf } from '../segments';
 import type { MetricPlan } from './planMetric';
 import type { RollupBuilder } from './rollupBuilder';
 
@@ -24,7 +24,7 @@ export async function carryRollups(
   folded: Set<number>,
   builder: RollupBuilder
 ): Promise<Original[] | undefined> {
-  const { namer, paths, stored } = indexing;
+  const { namer } = indexing;
   const needed: Original[] = [];
 
   async function carry(from: MetricRollups, moved: number[]): Promise<void> {
@@ -72,20 +72,9 @@ export async function carryRollups(
     const places = new Map(
       moved.flatMap((place) => (place < 0 || !mayNeedOriginal(place) ? [] : [[runs[place].member.run.id, place]]))
     );
-    const { labels, quantities, series, rollups, originals = [] } = entry;
     const { naming, rules } = segment;
-    const own: Original = {
-      labels,
-      quantities,
-      series,
-      rollups,
-      naming,
-      rules,
-      runs: segment.runs.map(({ id }) => id),
-    };
-    const sound = originals.filter((each) =>
-      rollupPaths(each.rollups, paths).every((file) => stored.present.has(file))
-    );
+    const own: Original = { ...rollupsOf(entry), naming, rules, runs: segment.runs.map(({ id }) => id) };
+    const sound = entry.originals?.filter(({ rollups }) => areAllPresent(indexing, rollups)) ?? [];
     // Each run is taken from the first of these that has it.
     for (const original of [...sound, own]) {
       const placed = original.runs.map((id) => places.get(id ?? '') ?? -1);

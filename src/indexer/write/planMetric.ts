@@ -2,8 +2,9 @@ import type { Warning } from '../../model/problems';
 import { rawPath, type MetricEntry, type MetricRollups, type Segment } from '../../results/index/format';
 import { isNew, type Member } from '../compare/members';
 import type { Indexing } from '../indexing';
+import { areAllPresent } from '../list/foldedRows';
 import { unsettled } from '../list/storedJob';
-import { rollupPaths, SEGMENT_RUNS } from '../segments';
+import { SEGMENT_RUNS } from '../segments';
 
 /** Raw files under this size are merged. Larger would leave fewer files, and rewrite more bytes for each new run. */
 const SMALL_FILE_BYTES = 128 * 1024;
@@ -42,13 +43,13 @@ export interface MetricPlan {
 
 /** Decides which runs of a metric are read, and which of its files are rewritten. */
 export function planMetric(indexing: Indexing, from: Origin[], members: Member[], name: string): MetricPlan {
-  const { paths, stored, pruned, namer } = indexing;
+  const { paths, pruned, namer } = indexing;
   const runs = members.map((member): RunPlan => {
     const archived = member.run.metrics.includes(name) ? member.had?.raw.get(name) : undefined;
     const raw = member.run.start < (pruned.rawBefore ?? -Infinity) ? 'drop' : 'pack';
     return { member, archived, read: member.due.includes(name), refold: archived !== undefined, raw };
   });
-  const isThere = ({ rollups }: MetricRollups) => rollupPaths(rollups, paths).every((file) => stored.present.has(file));
+  const isThere = ({ rollups }: MetricRollups) => areAllPresent(indexing, rollups);
   const origins: MetricPlan['origins'] = [];
   // A file is immutable, so when one of its runs leaves it, the others move too.
   const dissolved = new Set<string | undefined>();

@@ -1,8 +1,8 @@
 import { groups, range } from 'd3-array';
 import { compareText, labelsKey } from '../../model/labels';
 import { LIMITS, MOST_HELD_SERIES } from '../../model/limits';
-import { seriesKey, type SeriesId } from '../../model/series';
-import { isDetail, meaningKey, keyOfQuantity, type Table } from '../../model/table';
+import { seriesKey } from '../../model/series';
+import { isDetail, meaningKey, statKey, type Table } from '../../model/table';
 import type { Namer } from '../../names/namer';
 import { catalogOf, ROLLUP_KEYS, VALUE_COLUMNS, type RollupKind, type MetricRollups } from '../../results/index/format';
 import type { ParquetFile } from '../../results/index/readParquet';
@@ -21,8 +21,8 @@ export class RollupBuilder {
   /** For each run, how many of its series were left out to keep within the limits. */
   readonly strays = new Map<number, number>();
   private readonly rows = { max: new RollupRows('max'), folds: new RollupRows('folds') };
-  private series: Array<{ id: SeriesId; key: string }> = [];
-  private numbers = new Map<string, number>();
+  /** The first id of a series stands. Carried rows come last, and a mended reader may know a direction that they lack. */
+  private series = new Numbering(seriesKey);
   private readonly meanings = new Numbering(meaningKey);
   private names: KnownRows;
   /** For each series, its members' numbers in the table at hand. Most have one, which needs no array. */
@@ -45,7 +45,7 @@ export class RollupBuilder {
       const run = moved[runs[row]];
       if (run >= 0) {
         this.runs.add(run);
-        rows.push((numbers[series[row]] ??= this.numberOf(catalog[series[row]].id)), run, samples[row]);
+        rows.push((numbers[series[row]] ??= this.series.numberOf(catalog[series[row]].id)), run, samples[row]);
         for (let column = 0; column < values.length; column++) {
           rows.set(column, values[column][row] ?? NaN);
         }
@@ -56,7 +56,7 @@ export class RollupBuilder {
   addFolded({ id, run, sample, folds }: FoldedRow): void {
     this.runs.add(run);
     for (const kind of folds.count > 1 ? (['max', 'folds'] as const) : (['max'] as const)) {
-      this.rows[kind].push(this.numberOf(id), run, sample);
+      this.rows[kind].push(this.series.numberOf(id), run, sample);
       VALUE_COLUMNS[kind].forEach((how, column) => this.rows[kind].set(column, folds[how]));
     }
   }
@@ -69,7 +69,7 @@ export class RollupBuilder {
         this.push(series, run, sample, this.members[series]!);
         this.members[series] = undefined;
       }
-      if (this.series.length > MOST_HELD_SERIES) {
+      if (this.series.values.length > MOST_HELD_SERIES) {
         this.dropStrays(MOST_HELD_SERIES, Infinity);
       }
     });
@@ -77,19 +77,20 @@ export class RollupBuilder {
 
   /** `save` stores a file and gives its digest. */
   async finish(save: (bytes: Uint8Array) => Promise<string>): Promise<MetricRollups> {
-    if (this.series.length > LIMITS.series && this.runs.size >= RUNS_TO_TELL_STRAYS) {
+    if (this.series.values.length > LIMITS.series && this.runs.size >= RUNS_TO_TELL_STRAYS) {
       this.dropStrays(LIMITS.series, 1);
     }
     const presence = this.presence();
-    const order = range(this.series.length).sort((a, b) => compareText(this.series[a].key, this.series[b].key));
+    const [ids, keys] = [this.series.values, this.series.values.map(seriesKey)];
+    const order = range(ids.length).sort((a, b) => compareText(keys[a], keys[b]));
     const labels = new Numbering(labelsKey);
-    const quantities = new Numbering(keyOfQuantity);
+    const quantities = new Numbering(statKey);
     const series = order.map((number): MetricRollups['series'][number] => {
-      const { labels: own, stat, unit, better } = this.series[number].id;
+      const { labels: own, stat, unit, better } = ids[number];
       return [labels.numberOf(own), quantities.numberOf({ stat, unit, better }), presence.hexOf(number)];
     });
     const rollups: MetricRollups['rollups'] = [];
-    for (const [unit, places] of groups(order.keys(), (place) => this.series[order[place]].id.unit)) {
+    for (const [unit, places] of groups(order.keys(), (place) => ids[order[place]].unit)) {
       const numbers = new Int32Array(order.length).fill(-1);
       places.forEach((place) => (numbers[order[place]] = place));
       const [max, folds] = [this.rows.max.encode(numbers), this.rows.folds.encode(numbers)];
@@ -110,7 +111,7 @@ export class RollupBuilder {
         const column = table.columns[index];
         const found = rows.length === 1 ? column.values[rows[0]] : numbersAt(column.values, rows);
         if (typeof found === 'number' ? !Number.isNaN(found) : found.length > 0) {
-          const series = (named.series[meanings[index]] ??= this.numberOf(seriesOf(named.labels, column)));
+          const series = (named.series[meanings[index]] ??= this.series.numberOf(seriesOf(named.labels, column)));
           const earlier = members[series];
           members[series] = earlier === undefined ? found : [earlier, found].flat();
           if (earlier === undefined) {
@@ -132,21 +133,12 @@ export class RollupBuilder {
     }
   }
 
-  private numberOf(id: SeriesId): number {
-    const key = seriesKey(id);
-    const number = this.numbers.get(key) ?? this.series.length;
-    // Carried rows come last, and a mended reader may know a direction that they lack.
-    this.series[number] ??= { id, key };
-    this.numbers.set(key, number);
-    return number;
-  }
-
   /** Drops the series that the fewest runs have, and no more than `mostRuns`: first those of the run with the most. */
   private dropStrays(limit: number, mostRuns: number): void {
     const presence = this.presence();
     const dropped = new Set<number>();
     const candidates = groups(
-      this.series.keys(),
+      this.series.values.keys(),
       (number) => presence.counts[number],
       (number) => presence.last[number]
     );
@@ -155,7 +147,7 @@ export class RollupBuilder {
       .sort(([a], [b]) => a - b)
       .flatMap(([, byRun]) => byRun.sort(([, a], [, b]) => b.length - a.length));
     for (const [run, numbers] of cohorts) {
-      if (this.series.length - dropped.size > limit) {
+      if (this.series.values.length - dropped.size > limit) {
         numbers.forEach((number) => dropped.add(number));
         this.strays.set(run, numbers.length + (this.strays.get(run) ?? 0));
       }
@@ -165,10 +157,10 @@ export class RollupBuilder {
 
   /** Keeps the rows of some series, and forgets the others. */
   private retain(keep: (series: number) => boolean): void {
-    const before = this.series;
-    [this.series, this.numbers] = [[], new Map()];
+    const before = this.series.values;
+    this.series = new Numbering(seriesKey);
     this.names = new KnownRows(this.namer);
-    const renumbered = before.map(({ id }, series) => (keep(series) ? this.numberOf(id) : -1));
+    const renumbered = before.map((id, series) => (keep(series) ? this.series.numberOf(id) : -1));
     Object.values(this.rows).forEach((rows) => rows.retain(renumbered));
   }
 
@@ -176,8 +168,8 @@ export class RollupBuilder {
   private presence() {
     const { max } = this.rows;
     const width = Math.ceil((Math.max(0, ...this.runs) + 1) / 8);
-    const bits = Buffer.alloc(this.series.length * width);
-    const [counts, last] = [new Int32Array(this.series.length), new Int32Array(this.series.length)];
+    const bits = Buffer.alloc(this.series.values.length * width);
+    const [counts, last] = [new Int32Array(this.series.values.length), new Int32Array(this.series.values.length)];
     for (let row = 0; row < max.length; row++) {
       const series = max.seriesAt(row);
       const run = max.runAt(row);

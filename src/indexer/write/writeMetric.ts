@@ -6,16 +6,15 @@ import { digestIn } from '../indexFolder';
 import type { Indexing } from '../indexing';
 import { foldedRowsOf } from '../list/foldedRows';
 import { isRemote } from '../list/sourceRuns';
+import { rollupsOf } from '../segments';
 import { carryRollups } from './carryRollups';
+import { inBatches } from './inBatches';
 import type { MetricPlan, RunPlan } from './planMetric';
 import { RawPacker } from './rawPacker';
 import { RollupBuilder } from './rollupBuilder';
 
-/**
- * Runs that are loaded together, and so are in memory at once. Small artifacts cost a tenth less in a batch, where each
- * step runs many times in a row. From a bucket a few come together whatever their size, which hides its latency.
- */
-const BATCH = { bytes: 256 * 1024, leastRemoteRuns: 3 };
+/** Each run on its way holds its artifact in memory, so there are only enough to hide a bucket's latency. */
+const REMOTE_RUNS_AHEAD = 2;
 
 interface Loaded {
   plan: RunPlan;
@@ -29,7 +28,7 @@ interface Loaded {
 
 /** Archives what is new of one metric in one segment, and writes its rollups. */
 export async function writeMetric(indexing: Indexing, metric: MetricPlan): Promise<MetricEntry> {
-  const { folder, paths, signal, namer } = indexing;
+  const { folder, paths, source, signal, namer } = indexing;
   const { name, runs, origins, kept } = metric;
   const builder = new RollupBuilder(namer);
   const packer = new RawPacker(name, (bytes) => folder.save((digest) => paths.raw(name, digest), bytes));
@@ -41,8 +40,10 @@ export async function writeMetric(indexing: Indexing, metric: MetricPlan): Promi
   );
 
   const needed = runs.filter(({ read, archived, refold, raw }) => read || (archived && (refold || raw === 'pack')));
+  const bytesOf = ({ read, member }: RunPlan) => (read ? source?.sizeOf?.(member.given!, name) : undefined) ?? Infinity;
+  const loads = inBatches(needed, bytesOf, loader(indexing, name), source && isRemote(source) ? REMOTE_RUNS_AHEAD : 0);
   const folded = new Set<number>();
-  for await (const { plan, tables, whole, outlived, ...loaded } of loadAll(indexing, name, needed)) {
+  for await (const { plan, tables, whole, outlived, ...loaded } of loads) {
     signal?.throwIfAborted();
     const { member, read, refold, raw } = plan;
     warnings.push(...loaded.warnings);
@@ -70,8 +71,7 @@ export async function writeMetric(indexing: Indexing, metric: MetricPlan): Promi
   await packer.flush();
 
   const originals = kept ? kept.originals : await carryRollups(indexing, metric, folded, builder);
-  const { labels, quantities, series, rollups } =
-    kept ?? (await builder.finish((bytes) => folder.save(paths.rollup, bytes)));
+  const rolledUp = kept ?? (await builder.finish((bytes) => folder.save(paths.rollup, bytes)));
   for (const [place, count] of builder.strays) {
     const { id } = runs[place].member.run;
     const message = `Run ${id}, ${name}: ${count} series that few other runs have are left out, or the metric would have too many. A naming rule can join them.`;
@@ -82,7 +82,7 @@ export async function writeMetric(indexing: Indexing, metric: MetricPlan): Promi
       packer.digests.get(each.member.run.id) ?? (each.raw === 'keep' && each.archived ? digestIn(each.archived) : null)
   );
   const distinct = [...new Map(warnings.map((warning) => [warning.message, warning])).values()];
-  return { name, raw, warnings: distinct, labels, quantities, series, rollups, originals };
+  return { name, raw, warnings: distinct, ...rollupsOf(rolledUp), originals };
 }
 
 function loader(indexing: Indexing, metric: string): (plan: RunPlan) => Promise<Loaded> {
@@ -118,18 +118,4 @@ function loader(indexing: Indexing, metric: string): (plan: RunPlan) => Promise<
       : (await foldedRowsOf(indexing, had, metric)).some(({ sample }) => sample >= tables.length);
     return { plan, warnings, outlived, tables: outlived ? archived : tables };
   };
-}
-
-/** Yields in order, so that the same runs always give the same files. */
-async function* loadAll(indexing: Indexing, metric: string, plans: RunPlan[]): AsyncGenerator<Loaded> {
-  const { source } = indexing;
-  const load = loader(indexing, metric);
-  const least = source && isRemote(source) ? BATCH.leastRemoteRuns : 1;
-  const sizes = plans.map(({ member: { given } }) => (given && source?.sizeOf?.(given, metric)) ?? Infinity);
-  for (let start = 0, end = 0; start < plans.length; start = end) {
-    for (let bytes = 0; end < plans.length && ((bytes += sizes[end]) <= BATCH.bytes || end < start + least);) {
-      end++;
-    }
-    yield* await Promise.all(plans.slice(start, end).map(load));
-  }
 }

@@ -159,7 +159,7 @@ export function indexResults(storage: Storage, rootBytes?: Uint8Array): Results 
   };
 }
 
-async function readRoot(storage: Storage, signal?: AbortSignal): Promise<RootManifest> {
+export async function readRoot(storage: Storage, signal?: AbortSignal): Promise<RootManifest> {
   const root = await readManifest(storage, ROOT_MANIFEST, rootManifestSchema, signal);
   if (!root) {
     throw new UserError(`${storage.address} holds no index: there is no ${ROOT_MANIFEST}.`);

@@ -1,3 +1,4 @@
+import { groups } from 'd3-array';
 import { describeFile, isTableName, JOB_SUMMARY } from '../../formats/artifactName';
 import type { RunClues } from '../../formats/format';
 import { fingerprint } from '../../model/fingerprint';
@@ -142,16 +143,7 @@ function asDump(file: ResultFile, stem: string, summaries: Found[]): Found | und
 
 /** People keep a gzipped copy, or one with the colons taken out of its name; counting both would double the samples. */
 function withoutCopies(found: Found[]): Found[] {
-  const kept = new Map<string, Found>();
-  for (const each of found) {
-    const { named, metric, part, time, file } = each;
-    const identity = JSON.stringify([
-      metric,
-      part,
-      named && time !== undefined ? time : file.name.replace(/\.gz$/i, ''),
-    ]);
-    const first = kept.get(identity);
-    kept.set(identity, first && (first.file.size !== 0 || file.size === 0) ? first : each);
-  }
-  return [...kept.values()];
+  const identity = ({ named, metric, part, time, file }: Found) =>
+    JSON.stringify([metric, part, named && time !== undefined ? time : file.name.replace(/\.gz$/i, '')]);
+  return groups(found, identity).map(([, copies]) => copies.find(({ file }) => file.size !== 0) ?? copies[0]);
 }

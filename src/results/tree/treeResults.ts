@@ -33,7 +33,7 @@ export interface TreeOptions {
   store?: Store;
   /** The bound on parsed artifacts in memory. */
   cacheBytes?: number;
-  /** The caller asks for each run and table once, so that keeping them would only cost. */
+  /** For a pass of the indexer, which asks for each run and table once, so that keeping them would only cost. */
   readsOnce?: boolean;
 }
 
@@ -43,12 +43,14 @@ const BYTES_PER_ENTRY = 200;
 const LISTED_ARTIFACTS = 100_000;
 
 export function treeResults(source: Storage, options: TreeOptions = {}): Results {
-  const { readers = [], onlyFile, onlyLinks, jobsLifeMs = FRESH_FOR_MS, store, cacheBytes = 96 * MIB } = options;
+  const { readers = [], onlyFile, onlyLinks, jobsLifeMs = FRESH_FOR_MS, store, readsOnce } = options;
+  // A pass keeps only the small files that had to be opened to learn their metric.
+  const { cacheBytes = readsOnce ? MIB / 4 : 96 * MIB } = options;
   const storage = withSharedListings(source);
   const reader = artifactReader(storage, readers, cacheBytes, store);
-  const [open, read] = options.readsOnce ? [openOnce, reader.readOnce] : [openUnlessKnown, reader.read];
+  const [open, read] = readsOnce ? [openOnce, reader.readOnce] : [openUnlessKnown, reader.read];
   const tree: Tree = { storage, reader, onlyFile, onlyLinks };
-  const layout = new Cache<Layout>({ maxBytes: MIB, bytesOf: () => 1, lifeMs: jobsLifeMs });
+  const layout = new Cache<Layout>({ maxBytes: MIB, bytesOf: () => 1, lifeMs: readsOnce ? undefined : jobsLifeMs });
   const builds = new Cache<RunRecord>({
     maxBytes: cacheBytes / 4,
     bytesOf: ({ run, artifacts }) => JSON.stringify(run).length + artifacts.length * BYTES_PER_ENTRY,
