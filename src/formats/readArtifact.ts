@@ -107,7 +107,12 @@ class LazyFile implements ArtifactFile {
   }
 
   get json(): unknown {
-    return (this.parsed ??= { json: this.parse(this.text) }).json;
+    if (!this.parsed) {
+      this.parsed = { json: this.parse(this.text) };
+      // A large text that outlives one collection stays until a full one. Few formats want both forms.
+      this.decoded = this.parsed.json === undefined ? this.decoded : undefined;
+    }
+    return this.parsed.json;
   }
 
   private parse(text: string): unknown {

@@ -20,7 +20,9 @@ const REPORT_ON_EXIT = preloading(`process.on('exit', () => fs.writeSync(3, JSON
 /** What a Node process costs, from its start and over all its threads. */
 export function childCost(args: string[]): Cost & { stdout: string; wallSeconds: number } {
   const start = performance.now();
-  const { status, stdout, stderr, output } = spawnSync(process.execPath, [...REPORT_ON_EXIT, ...args], {
+  // Through a shell, since on Linux a child's peak memory starts at that of its parent.
+  const command = ['-c', '"$@"; exit $?', 'sh', process.execPath, ...REPORT_ON_EXIT, ...args];
+  const { status, stdout, stderr, output } = spawnSync('sh', command, {
     stdio: ['ignore', 'pipe', 'pipe', 'pipe'],
     encoding: 'utf8',
     maxBuffer: Infinity,
