@@ -1,4 +1,4 @@
-/** Judges the newest runs of every watched job. The index, the config and the decisions alone decide, so a restart changes no verdict. */
+/** Judges the newest runs of every watched job. The index, the config and the decisions alone decide what fires, even after a restart. */
 import { decisionsOf, warnOfIdleDecisions } from '../incidents/assess';
 import type { Incident } from '../incidents/incident';
 import { createContext, type Engine } from '../series/engine';
