@@ -17,3 +17,12 @@ test.each([
   expect(shape(usual)).not.toMatchObject(expected);
   expect(shape({ ...usual, ...difference })).toMatchObject(expected);
 });
+
+test.each([
+  [{ Verb: '', verb: 'GET', Count: '3' }, { Perc99: 1 }, { counts: [{ stat: 'Count' }] }],
+  [{ Metric: '', metric: 'SchedulingThroughput' }, { Average: 1 }, { stats: [{ unit: 'pods/s' }] }],
+  [{ run_length_seconds: '' }, { perc90: 1 }, { stats: [{ stat: 'p90' }] }],
+  [{ run_length_seconds: '60' }, { perc90: 1 }, { stats: [{ stat: 'p95' }] }],
+])('an empty label is no label: %j', (labels, data, expected) => {
+  expect(shapeOf(labels, data, 'ms')).toMatchObject(expected);
+});

@@ -2,7 +2,7 @@
 import { statName } from '../../model/statName';
 import type { Quantity } from '../../model/table';
 import { field, keyIn, textOf, type JsonObject } from '../fields';
-import { labelText } from '../items';
+import { labelsOf, labelText } from '../items';
 import { isPhase } from '../podPhases';
 import { directionOf, unitName } from '../quantity';
 
@@ -28,6 +28,8 @@ interface Traits {
   subject: string;
   unit: unknown;
   isApiCall: boolean;
+  /** The DNS benchmark is known by its parameters. */
+  isDns: boolean;
 }
 
 let last: { traits: Traits; shape: ItemShape } | undefined;
@@ -36,9 +38,10 @@ export function shapeOf(labels: JsonObject, data: JsonObject, unit: unknown): It
   const traits: Traits = {
     labelKeys: Object.keys(labels),
     dataKeys: Object.keys(data),
-    subject: labelText(field(labels, 'Metric')),
+    subject: textUnder(labels, 'Metric'),
     unit,
-    isApiCall: labelText(field(labels, 'Verb')) !== '',
+    isApiCall: textUnder(labels, 'Verb') !== '',
+    isDns: labelText(labels.run_length_seconds) !== '',
   };
   if (!last || !areAlike(last.traits, traits)) {
     last = { traits, shape: shapeFrom(traits, labels) };
@@ -46,22 +49,27 @@ export function shapeOf(labels: JsonObject, data: JsonObject, unit: unknown): It
   return last.shape;
 }
 
+/** An empty label is none, so it does not hide one that is spelled in another case. */
+function textUnder(labels: JsonObject, name: string): string {
+  const given = field(labels, name);
+  return given === undefined ? '' : labelText(given) || textOf(field(labelsOf(labels), name));
+}
+
 function areAlike(a: Traits, b: Traits): boolean {
-  const isSameText = a.subject === b.subject && a.unit === b.unit && a.isApiCall === b.isApiCall;
+  const isSameText = a.subject === b.subject && a.unit === b.unit && a.isApiCall === b.isApiCall && a.isDns === b.isDns;
   return isSameText && areSameKeys(a.labelKeys, b.labelKeys) && areSameKeys(a.dataKeys, b.dataKeys);
 }
 
 const areSameKeys = (a: string[], b: string[]) => a.length === b.length && a.every((key, at) => key === b[at]);
 
-function shapeFrom({ labelKeys, dataKeys, subject, unit, isApiCall }: Traits, labels: JsonObject): ItemShape {
+function shapeFrom({ labelKeys, dataKeys, subject, unit, isApiCall, isDns }: Traits, labels: JsonObject): ItemShape {
   // Only an API call's: elsewhere a label named `count` is a parameter, and tells items apart.
   const counts = (isApiCall ? COUNTS : []).flatMap((quantity) => {
     const key = keyIn(labels, quantity.stat);
     return key === undefined ? [] : { key, ...quantity };
   });
-  // The DNS benchmark, known by its parameters, writes its 95th percentile under the key of the 90th.
-  const statOf = (key: string) =>
-    key === 'perc90' && labelKeys.includes('run_length_seconds') ? 'p95' : statName(key);
+  // The DNS benchmark writes its 95th percentile under the key of the 90th.
+  const statOf = (key: string) => (key === 'perc90' && isDns ? 'p95' : statName(key));
   return {
     labelNames: labelKeys.filter((name) => !counts.some(({ key }) => key === name)).sort(),
     stats: dataKeys.map((key) => ({ key, ...quantityOf(subject, textOf(unit), statOf(key)) })),
