@@ -3,7 +3,7 @@ import * as z from 'zod';
 import { assess, type Assessment } from '../incidents/assess';
 import type { Member } from '../incidents/incident';
 import type { Change } from '../model/finding';
-import { isoTime } from '../model/formatTime';
+import { dayOf, isoTime } from '../model/formatTime';
 import { UsageError } from '../model/problems';
 import type { Query } from '../model/query';
 import { createContext, type Answer, type Engine, type QueryScope } from '../series/engine';
@@ -109,9 +109,7 @@ export function changesSheet({ changes, unjudged, leftOut, counts }: ChangesAnsw
       ...groups(changes, ({ job, firstRun }) => `${job} ${firstRun.id}`).flatMap(([, together]) => {
         const [{ firstRun, suspects }] = together;
         const notes = [...new Set([...together.flatMap(sentencesOn), suspects.link])].filter(Boolean);
-        return notes.length > 0
-          ? `Run ${firstRun.id}, ${isoTime(firstRun.start).slice(0, 10)}: ${notes.join(' ')}`
-          : [];
+        return notes.length > 0 ? `Run ${firstRun.id}, ${dayOf(firstRun.start)}: ${notes.join(' ')}` : [];
       }),
       `${counted(changes.length, 'lasting change')} in ${counts.judged} series.`,
     ],

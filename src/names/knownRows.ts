@@ -1,4 +1,4 @@
-import type { Labels } from '../model/labels';
+import { labelsKey, type Labels } from '../model/labels';
 import type { Table } from '../model/table';
 import type { Namer } from './namer';
 
@@ -38,7 +38,7 @@ export class KnownRows {
       return [...groups.values()];
     }
     return this.namer.group(table).map(({ labels, rows }) => {
-      const key = JSON.stringify(labels);
+      const key = labelsKey(labels);
       const named = this.byLabels.get(key) ?? { labels, series: [] };
       this.byLabels.set(key, named);
       if (leaves) {

@@ -20,7 +20,7 @@ export function withoutBrokenValues(series: Series & { broken?: number[] }): Mea
   if (!hasZero || !isBroken(0, unit)) {
     return { broken, ...series };
   }
-  const samples = samplesOf(series).map((ofRun) => ofRun.filter((value) => value !== 0));
+  const samples = samplesOf(series).map((ofRun) => ofRun.filter((value) => !isBroken(value, unit)));
   const emptied = values.flatMap((value, position) =>
     value !== null && samples[position].length === 0 ? position : []
   );

@@ -71,7 +71,7 @@ function candidatesIn(runs: Run[]) {
   const keys = [...new Set(facts.flatMap(Object.keys))].filter((key) => !NO_SHAPES.includes(key));
   return keys.flatMap((key) => {
     const column = facts.map((labels) => labelValue(labels, key));
-    if (column.filter((value, at) => at > 0 && value !== column[at - 1]).length < LEAST_SWITCHES) {
+    if (pairs(column).filter(([a, b]) => a !== b).length < LEAST_SWITCHES) {
       return [];
     }
     const kinds = groups(column, (value) => value);

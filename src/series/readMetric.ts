@@ -32,6 +32,8 @@ export interface MetricRead {
 /** How folded series fold further. The others (mean, median, p90) need every member, which only raw tables have. */
 const FOLD_OF_FOLDS: Partial<Record<Fold, Fold>> = { max: 'max', min: 'min', sum: 'sum', count: 'sum' };
 
+const needsMembers = ({ regroup, across }: SeriesShape) => regroup !== undefined && !FOLD_OF_FOLDS[across];
+
 /** One metric's series over some runs. */
 export async function readMetric(engine: Engine, read: MetricRead, context: ReadContext): Promise<SampledSeries[]> {
   const {
@@ -61,8 +63,7 @@ export async function lostRuns(
   { metric, runs, shape }: MetricRead,
   context: ReadContext
 ): Promise<Run[]> {
-  const needsMembers = shape.regroup && !FOLD_OF_FOLDS[shape.across];
-  const form = needsMembers || !(await usableRollups(engine, runs, context)) ? 'raw rows' : 'rollups';
+  const form = needsMembers(shape) || !(await usableRollups(engine, runs, context)) ? 'raw rows' : 'rollups';
   return (await engine.results.rollups?.lostRuns(runs, metric, form, context)) ?? [];
 }
 
@@ -71,7 +72,7 @@ async function readStored(engine: Engine, read: MetricRead, context: ReadContext
   const { metric, runs, shape } = read;
   const { wants, across, regroup } = shape;
   const further = FOLD_OF_FOLDS[across];
-  if (regroup && !further) {
+  if (regroup && needsMembers(shape)) {
     const project: Projection = (id) => (wants(id) ? regroup(id) : undefined);
     return collect(
       read,

@@ -1,6 +1,6 @@
 /** kube-burner's dump of a Prometheus query: a document for each sample of each series, and no unit. */
 import { groups, max, mean } from 'd3-array';
-import { labelValue, normalLabels, type Labels } from '../../model/labels';
+import { labelsKey, labelValue, normalLabels, type Labels } from '../../model/labels';
 import type { Direction } from '../../model/table';
 import { field, keyIn, listOf, textOf } from '../fields';
 import type { Content, Format, ReportProblem } from '../format';
@@ -48,7 +48,7 @@ function seriesOf(documents: unknown[], metric: string): Array<{ labels: Labels;
     const labels = normalLabels(Object.entries({ ...labelsOf(field(first, 'labels')), ...jobOf(first), ...other }));
     return { labels, samples };
   });
-  return groups(labelled, ({ labels }) => JSON.stringify(labels)).map(([, same]) => ({
+  return groups(labelled, ({ labels }) => labelsKey(labels)).map(([, same]) => ({
     labels: same[0].labels,
     samples: same.flatMap(({ samples }) => samples),
   }));

@@ -37,8 +37,9 @@ export function encodeColumn(values: ColumnValues): EncodedColumn {
   return values instanceof Int32Array ? { data: pageOf('PLAIN', values.length, bytesOf(values)) } : numbers(values);
 }
 
-function pageOf(encoding: Page['encoding'], count: number, body: Uint8Array): Page {
-  return { encoding, count, size: body.length, gzipped: gzip([body]) };
+function pageOf(encoding: Page['encoding'], count: number, ...parts: Uint8Array[]): Page {
+  const size = sum(parts, ({ length }) => length);
+  return { encoding, count, size, gzipped: gzipAroundNoise(parts, size) };
 }
 
 /** zlib clears its tables each time that it is set up, so a small page gets small ones. */
@@ -103,9 +104,8 @@ function numbers(values: Float64Array): EncodedColumn {
     }
   }
   const planes = Array.from({ length: 8 }, (_, plane) => split.subarray(plane * count, (plane + 1) * count));
-  const size = (levels?.length ?? 0) + split.length;
-  const gzipped = gzip(levels ? [levels, ...planes] : planes);
-  return { data: { encoding: 'BYTE_STREAM_SPLIT', count: values.length, size, gzipped }, hasNulls: Boolean(levels) };
+  const parts = levels ? [levels, ...planes] : planes;
+  return { data: pageOf('BYTE_STREAM_SPLIT', values.length, ...parts), hasNulls: Boolean(levels) };
 }
 
 /** `levels` are the lengths of the runs of numbers and of nulls, where there is a null. */
@@ -140,8 +140,7 @@ const SHORTEST_DEFLATED = 256;
  * One gzip stream, in which parts that are noise are stored as they are. Six of a measured number's eight bytes are,
  * and searching them for repeats would cost a fifth of a first index.
  */
-function gzip(parts: Uint8Array[]): Uint8Array {
-  const size = sum(parts, ({ length }) => length);
+function gzipAroundNoise(parts: Uint8Array[], size: number): Uint8Array {
   const blocks: Uint8Array[] = [];
   const noisy = parts.map(isNoise);
   for (let start = 0, end = 0; start < parts.length; start = end) {
